@@ -1,0 +1,171 @@
+//! Measures the labels that dbal needs and how far its stop can be trusted, and fails if a figure
+//! is past its bar. docs/benchmarks.md describes the problems.
+//!
+//!     cargo bench --bench claims -- [labels] [stop] [culprits] [rare] [--first-seed N]
+
+#[path = "../tests/common/mod.rs"]
+mod common;
+
+use std::process::ExitCode;
+
+use common::{Points, Trials, flipped, learner, literals, median, run, run_until};
+use dbal::{Noise, State};
+use rayon::prelude::*;
+
+const POOL: usize = 10_000;
+
+struct Report {
+    first_seed: u64,
+    misses: usize,
+}
+
+impl Report {
+    fn runs<T: Send>(&self, count: u64, run: impl Fn(u64) -> T + Send + Sync) -> Vec<T> {
+        (self.first_seed..self.first_seed + count).into_par_iter().map(run).collect()
+    }
+
+    fn at_most(&mut self, name: &str, value: f64, bar: f64) {
+        let verdict = if value <= bar { "" } else { " MISSED" };
+        self.misses += usize::from(value > bar);
+        println!("| {name} | {value:.1} | {bar}{verdict} |");
+    }
+
+    /// Runs that each give their labels at the stop, and whether the result was wrong.
+    fn stops(
+        &mut self,
+        name: &str,
+        runs: Vec<(usize, bool)>,
+        labels_bar: Option<f64>,
+        wrong_bar: f64,
+    ) {
+        let labels = median(runs.iter().map(|run| run.0).collect());
+        match labels_bar {
+            Some(bar) => self.at_most(&format!("{name}: labels at the stop"), labels, bar),
+            None => println!("| {name}: labels at the stop | {labels:.1} | |"),
+        }
+        let wrong = runs.iter().filter(|run| run.1).count();
+        self.at_most(
+            &format!("{name}: % of runs wrong"),
+            100.0 * wrong as f64 / runs.len() as f64,
+            wrong_bar,
+        );
+    }
+}
+
+fn labels_to_one_percent(report: &mut Report) {
+    let cases = [
+        (Noise::None, 10, 54.0),
+        (Noise::None, 25, 141.0),
+        (Noise::None, 50, 287.0),
+        (Noise::Auto, 25, 150.0),
+    ];
+    for (noise, dim, bar) in cases {
+        let labels = report.runs(200, |seed| {
+            let sphere = Points::sphere(POOL, dim, seed);
+            let mut learner = learner(sphere.paper_config(noise, 0.0, seed), sphere.rows());
+            run_until(&mut learner, &sphere.labels, |learner| sphere.angle(learner) <= 0.01).len()
+        });
+        report.at_most(
+            &format!("Sphere, d = {dim}, noise {noise:?}: labels to 1% error"),
+            median(labels),
+            bar,
+        );
+    }
+}
+
+fn trust_in_the_stop(report: &mut Report) {
+    for (percent, bar) in [(0, 70.0), (5, 92.0)] {
+        let runs = report.runs(1000, |seed| {
+            let sphere = Points::sphere(POOL, 10, seed);
+            let mut learner = learner(sphere.paper_config(Noise::Auto, 0.02, seed), sphere.rows());
+            let state =
+                run(&mut learner, &flipped(&sphere.labels, f64::from(percent) / 100.0, seed));
+            (learner.status().labels, state != State::Converged || sphere.angle(&learner) > 0.02)
+        });
+        report.stops(&format!("Sphere, d = 10, {percent}% flipped"), runs, Some(bar), 5.0);
+    }
+}
+
+fn culprits(report: &mut Report) {
+    let cases = [
+        (Noise::None, 0, [24.0, 28.0]),
+        (Noise::Auto, 0, [32.0, 43.0]),
+        (Noise::Auto, 5, [40.0, 58.0]),
+    ];
+    for (noise, percent, bars) in cases {
+        for (known, bar) in [Some(4), None].into_iter().zip(bars) {
+            let runs = report.runs(1000, |seed| {
+                let trials = Trials::new(POOL, 100, 0.25, 4, seed);
+                let mut config = trials.config(noise, 0.002, seed);
+                config.literals = known;
+                let mut learner = learner(config, trials.rows());
+                run(&mut learner, &flipped(&trials.labels(), f64::from(percent) / 100.0, seed));
+                (learner.status().labels, literals(&learner) != trials.culprits)
+            });
+            let count = if known.is_some() { "4" } else { "unset" };
+            let name =
+                format!("Disjunction, literals {count}, noise {noise:?}, {percent}% flipped");
+            report.stops(&name, runs, Some(bar), 2.0);
+        }
+    }
+    for noise in [Noise::None, Noise::Auto] {
+        let runs = report.runs(1000, |seed| {
+            let mut trials = Trials::new(POOL, 100, 0.25, 4, seed);
+            let rare = trials.culprits[seed as usize % 4];
+            trials.redraw(rare, 0.002, seed);
+            let mut learner = learner(trials.config(noise, 0.002, seed), trials.rows());
+            run(&mut learner, &trials.labels());
+            (learner.status().labels, !literals(&learner).contains(&rare))
+        });
+        report.stops(&format!("Culprit on in 0.2% of rows, noise {noise:?}"), runs, None, 5.0);
+    }
+}
+
+fn rare_classes(report: &mut Report) {
+    type Case = (&'static str, fn(u64) -> Points, f64);
+    let cases: [Case; 5] = [
+        ("1% tail, d = 10", |seed| Points::tail(POOL, 10, 2.326, seed), 5.0),
+        ("1% tail, d = 50", |seed| Points::tail(POOL, 50, 2.326, seed), 5.0),
+        ("1% cluster, spread 3", |seed| Points::clusters(POOL, 30, 3.0, seed), 5.0),
+        ("1% cluster, spread 1", |seed| Points::clusters(POOL, 30, 1.0, seed), 5.0),
+        ("0.2% tail, d = 10", |seed| Points::tail(POOL, 10, 2.878, seed), 10.0),
+    ];
+    for (name, make, bar) in cases {
+        let runs = report.runs(200, |seed| {
+            let points = make(seed);
+            let mut learner = learner(points.config(seed), points.rows());
+            run(&mut learner, &points.labels);
+            (learner.status().labels, points.recall(&learner) <= 0.8)
+        });
+        report.stops(name, runs, None, bar);
+    }
+    let runs = report.runs(200, |seed| {
+        let points = Points::tail(POOL, 10, if seed % 2 == 0 { 99.0 } else { -99.0 }, seed);
+        let mut learner = learner(points.config(seed), points.rows());
+        let state = run(&mut learner, &points.labels);
+        (learner.status().labels, state != State::OneClass)
+    });
+    report.stops("One class, d = 10", runs, None, 0.0);
+}
+
+fn main() -> ExitCode {
+    type Part = (&'static str, fn(&mut Report));
+    let parts: [Part; 4] = [
+        ("labels", labels_to_one_percent),
+        ("stop", trust_in_the_stop),
+        ("culprits", culprits),
+        ("rare", rare_classes),
+    ];
+    let args: Vec<String> = std::env::args().collect();
+    let named = |part: &Part| args.iter().any(|arg| arg == part.0);
+    let first_seed = args.iter().skip_while(|arg| *arg != "--first-seed").nth(1);
+    let first_seed =
+        first_seed.map_or(0, |seed| seed.parse().expect("--first-seed takes a number"));
+
+    let mut report = Report { first_seed, misses: 0 };
+    println!("| Figure | Measured | Bar |\n|---|---|---|");
+    for part in parts.iter().filter(|part| named(part) || !parts.iter().any(named)) {
+        part.1(&mut report);
+    }
+    if report.misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,245 @@
+//! A committee of disjunctions, kept as a sample of the posterior.
+
+use super::gibbs::{Columns, Strictness};
+use super::summary::Summary;
+use super::{Seats, VACANT, literals, seat_count};
+use crate::class::{Arena, Labels, Random, Sampler};
+use crate::committee::votes::{ayes, words_for};
+use crate::config::Config;
+use crate::store::rows::Rows;
+use crate::store::{at, bit, put, run, run_mut, set_bit};
+
+/// The odds of a mistake in each sweep of a fresh chain, from lenient to strict.
+const COOLING: [f32; 4] = [0.4, 0.25, 0.12, 0.05];
+
+pub(super) struct Committee<'a> {
+    config: &'a Config,
+    summary: &'a mut [u32],
+    /// Each member's seats, one run after another.
+    members: &'a mut [u32],
+    /// For each feature, the vote bits of the members that name it.
+    backers: &'a mut [u64],
+    /// Which features any member names.
+    named: &'a mut [u64],
+    columns: Columns<'a>,
+    // Scratch: the loaded row, and one row's votes.
+    row: &'a mut [u64],
+    votes: &'a mut [u64],
+}
+
+impl<'a> Committee<'a> {
+    pub(super) fn carve(config: &'a Config, summary: &'a mut [u32], arena: &mut Arena<'a>) -> Self {
+        let vote_words = words_for(config.committee);
+        Self {
+            config,
+            summary,
+            columns: Columns::carve(config, arena),
+            members: arena.take(config.committee * seat_count(config)),
+            backers: arena.take(config.dim * vote_words),
+            named: arena.take(config.dim.div_ceil(64)),
+            row: arena.take(config.dim.div_ceil(64)),
+            votes: arena.take(vote_words),
+        }
+    }
+
+    fn seats(&self, member: usize) -> &[u32] {
+        run(self.members, member, seat_count(self.config))
+    }
+
+    fn copy_of(&self, member: usize) -> Seats {
+        Seats::from_slice(self.seats(member)).unwrap_or_default()
+    }
+
+    /// Replaces a member, and keeps `backers` and `named` in step.
+    fn replace(&mut self, member: usize, seats: &[u32]) {
+        let old = self.copy_of(member);
+        for literal in literals(&old).chain(literals(seats)) {
+            let backers = run_mut(self.backers, literal, words_for(self.config.committee));
+            set_bit(backers, member, seats.contains(&(literal as u32)));
+            set_bit(self.named, literal, backers.iter().any(|&word| word != 0));
+        }
+        for (seat, &literal) in run_mut(self.members, member, seats.len()).iter_mut().zip(seats) {
+            *seat = literal;
+        }
+    }
+
+    fn draw_from_prior(&self, random: &mut Random) -> Seats {
+        let count = seat_count(self.config);
+        let size = self.config.literals.unwrap_or_else(|| random.below(count as u32 + 1) as usize);
+        let mut seats = Seats::new();
+        seats.resize(count, VACANT).ok();
+        // Floyd's method draws distinct features with no retries.
+        for (seat, top) in (self.config.dim - size..self.config.dim).enumerate() {
+            let pick = random.below(top as u32 + 1);
+            let pick = if seats.contains(&pick) { top as u32 } else { pick };
+            put(&mut seats, seat, pick);
+        }
+        // A sweep is exact only if literals and vacancies come in a random order.
+        for seat in 1..count {
+            let other = random.below(seat as u32 + 1) as usize;
+            let (a, b) = (at(&seats, seat), at(&seats, other));
+            put(&mut seats, seat, b);
+            put(&mut seats, other, a);
+        }
+        seats
+    }
+
+    /// The most probable member, without any literal that explains no label.
+    fn most_probable(&self, count: usize) -> Seats {
+        let mut best = 0;
+        for member in 1..self.config.committee {
+            if self.columns.odds(self.seats(member), self.seats(best), count) > 1.0 {
+                best = member;
+            }
+        }
+        let mut seats = self.copy_of(best);
+        if self.config.literals.is_none() {
+            for seat in 0..seats.len() {
+                let (literal, mistakes) = (at(&seats, seat), self.columns.mistakes(&seats, count));
+                put(&mut seats, seat, VACANT);
+                if self.columns.mistakes(&seats, count) > mistakes {
+                    put(&mut seats, seat, literal);
+                }
+            }
+        }
+        seats
+    }
+
+    /// The share of members that vote 1 on the loaded row.
+    fn support(&mut self) -> f32 {
+        let votes = core::mem::take(&mut self.votes);
+        self.vote(votes);
+        self.votes = votes;
+        ayes(self.votes) as f32 / self.config.committee as f32
+    }
+}
+
+impl Sampler for Committee<'_> {
+    fn start(&mut self) {
+        Summary::BLANK.write(self.summary);
+        self.members.fill(VACANT);
+        self.backers.fill(0);
+        self.named.fill(0);
+    }
+
+    fn load(&mut self, rows: &Rows<'_>, row: usize) {
+        for (word, bits) in self.row.iter_mut().enumerate() {
+            *bits = rows.read_bits(row, word);
+        }
+    }
+
+    fn loaded(&self) -> &[u32] {
+        bytemuck::try_cast_slice(self.row).unwrap_or_default()
+    }
+
+    fn store(&mut self, slot: usize, label: bool) {
+        self.columns.push(slot, |feature| bit(self.row, feature), label);
+    }
+
+    fn flip(&mut self, slot: usize) {
+        self.columns.flip(slot);
+    }
+
+    fn matches(&self, slot: usize) -> bool {
+        (0..self.config.dim)
+            .all(|feature| self.columns.is_on(slot, feature) == bit(self.row, feature))
+    }
+
+    fn vote(&mut self, votes: &mut [u64]) {
+        let width = votes.len();
+        for (part, votes) in votes.iter_mut().enumerate() {
+            *votes = 0;
+            for (word, (row, named)) in self.row.iter().zip(&*self.named).enumerate() {
+                let mut on = row & named;
+                while on != 0 {
+                    let feature = 64 * word + on.trailing_zeros() as usize;
+                    *votes |= at(self.backers, feature * width + part);
+                    on &= on - 1;
+                }
+            }
+        }
+    }
+
+    fn score(&mut self) -> f32 {
+        (self.support() - 0.5).abs()
+    }
+
+    fn draw(&mut self, member: usize, random: &mut Random) {
+        let seats = self.draw_from_prior(random);
+        self.replace(member, &seats);
+    }
+
+    fn copy(&mut self, from: usize, to: usize) {
+        self.replace(to, &self.copy_of(from));
+    }
+
+    fn weigh(&mut self, labels: Labels, weights: &mut [f32]) {
+        let earlier = labels.count.saturating_sub(1);
+        for (member, weight) in weights.iter_mut().enumerate() {
+            let seats = self.seats(member);
+            let mistakes = self.columns.mistakes(seats, earlier);
+            let flip = self.columns.flip_chance(mistakes, earlier);
+            let agrees = self.columns.mistakes(seats, labels.count) == mistakes;
+            *weight *= if agrees { 1.0 - flip } else { flip };
+        }
+    }
+
+    fn step(&mut self, member: usize, labels: Labels, random: &mut Random) {
+        let mut seats = self.copy_of(member);
+        for _ in 0..2 {
+            self.columns.sweep(&mut seats, labels.count, Strictness::Posterior, random);
+        }
+        self.replace(member, &seats);
+    }
+
+    /// Single swaps can be trapped on the wrong literals, however many are made. So this anneals
+    /// a fresh chain, and weighs the set that it finds by its exact posterior.
+    fn leap(&mut self, member: usize, labels: Labels, random: &mut Random) {
+        let mut fresh = self.draw_from_prior(random);
+        for strictness in
+            COOLING.map(Strictness::Loose).into_iter().chain([Strictness::Posterior; 2])
+        {
+            self.columns.sweep(&mut fresh, labels.count, strictness, random);
+        }
+        if random.uniform() < self.columns.odds(&fresh, self.seats(member), labels.count) {
+            self.replace(member, &fresh);
+        }
+    }
+
+    fn repair(&mut self, member: usize, labels: Labels, random: &mut Random) -> f32 {
+        self.leap(member, labels, random);
+        self.step(member, labels, random);
+        self.columns.mistakes(self.seats(member), labels.count) as f32
+    }
+
+    fn has_rivals(&self) -> bool {
+        let named: u32 = self.named.iter().map(|word| word.count_ones()).sum();
+        (0..self.config.committee)
+            .any(|member| literals(self.seats(member)).count() != named as usize)
+    }
+
+    fn summarise(
+        &mut self,
+        labels: Labels,
+        pool: &Rows<'_>,
+        probes: &mut dyn Iterator<Item = usize>,
+    ) -> f32 {
+        let seats = self.most_probable(labels.count);
+        let flip =
+            self.columns.flip_chance(self.columns.mistakes(&seats, labels.count), labels.count);
+
+        // How far the committee backs this set where it fires, and where it does not. Each side
+        // starts with one imagined row, so that a side with no probes has an answer.
+        let (mut support, mut rows) = ([0.0, 1.0], [1.0, 1.0]);
+        for row in probes {
+            self.load(pool, row);
+            let side = usize::from(literals(&seats).any(|literal| bit(self.row, literal)));
+            support[side] += self.support();
+            rows[side] += 1.0;
+        }
+        let chance = |side: usize| flip + (1.0 - 2.0 * flip) * support[side] / rows[side];
+        let chances = [chance(0).min(0.5), chance(1).max(0.5_f32.next_up())];
+        Summary { chances, seats: &seats }.write(self.summary);
+        flip
+    }
+}

@@ -1,0 +1,147 @@
+//! Hypothesis classes. A [`Class`] is a constant descriptor, and a [`Sampler`] is its view of one
+//! learner's memory. The learner reaches both through `dyn`, so a program holds the code of only
+//! those classes that it names.
+
+pub(crate) mod disjunction;
+pub(crate) mod model;
+pub(crate) mod separator;
+
+use crate::config::Config;
+use crate::error::Error;
+pub use crate::random::Random;
+pub use crate::store::arena::Arena;
+use crate::store::rows::Rows;
+
+/// The first `count` entries of the label log, of which `positives` say 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Labels {
+    /// How many entries.
+    pub count: usize,
+    /// How many of them say 1.
+    pub positives: usize,
+}
+
+impl Labels {
+    pub(crate) fn add(&mut self, label: bool) {
+        self.count += 1;
+        self.positives += usize::from(label);
+    }
+
+    /// How many say what fewer of them say.
+    pub fn minority(self) -> usize {
+        self.positives.min(self.count - self.positives)
+    }
+}
+
+/// A hypothesis class: what memory it needs, which rows it takes, and how its summary predicts.
+///
+/// The summary is a few plain words that stand for the whole committee. It is what users predict
+/// with and export.
+pub trait Class: Sync + core::fmt::Debug {
+    /// A number that no other class uses, to mark exported models.
+    fn tag(&self) -> u32;
+
+    /// Words in the summary.
+    fn summary_words(&self, config: &Config) -> usize;
+
+    /// Takes the class's memory from `arena` and hands `run` a sampler over it. To find the size,
+    /// this is also called with an empty arena and summary; `run` may then be skipped.
+    fn open<'a>(
+        &self,
+        config: &'a Config,
+        summary: &'a mut [u32],
+        arena: &mut Arena<'a>,
+        run: &mut dyn FnMut(&mut dyn Sampler),
+    );
+
+    /// Refuses rows that hold a value this class cannot take, and names the first.
+    fn check(&self, rows: &Rows<'_>) -> Result<(), Error>;
+
+    /// A number that is positive if the summary gives this row the label 1.
+    fn margin(&self, summary: &[u32], rows: &Rows<'_>, row: usize) -> f32;
+
+    /// The chance that a row with this margin would be labelled 1.
+    fn probability(&self, summary: &[u32], margin: f32) -> f32;
+}
+
+/// A committee of one class's hypotheses, with that class's copies of the labelled rows.
+///
+/// Several calls are about the *loaded* row, the one last given to [`load`](Self::load). Any call
+/// that is about members, or that flips a label, may forget it.
+pub trait Sampler {
+    /// Sets up fresh memory, and a summary that knows nothing.
+    fn start(&mut self);
+
+    /// Learns what it needs from the pool, such as its scale. No label has been stored yet.
+    fn adapt_to(&mut self, _pool: &Rows<'_>) {}
+
+    /// Reads one row.
+    fn load(&mut self, rows: &Rows<'_>, row: usize);
+
+    /// The loaded row as words, the same for equal rows.
+    fn loaded(&self) -> &[u32];
+
+    /// Keeps the loaded row and its label as the log's next entry, `slot`.
+    fn store(&mut self, slot: usize, label: bool);
+
+    /// Gives a stored row the other label. The committee is then drawn and weighed anew.
+    fn flip(&mut self, slot: usize);
+
+    /// Whether the loaded row equals a stored one.
+    fn matches(&self, slot: usize) -> bool;
+
+    /// Sets bit `m` if member `m` gives the loaded row the label 1, and clears every other bit.
+    fn vote(&mut self, votes: &mut [u64]);
+
+    /// A quick guess at how evenly the loaded row divides the committee: from zero, the most even, up.
+    fn score(&mut self) -> f32;
+
+    /// Whether asking about rows far from the labelled ones is how this class finds a rare label.
+    fn explores(&self) -> bool {
+        false
+    }
+
+    /// How far the loaded row is from the nearest labelled one, in a class that explores.
+    fn novelty(&mut self, _labels: Labels) -> f32 {
+        0.0
+    }
+
+    /// Replaces a member with a draw from the prior. Members are drawn in order.
+    fn draw(&mut self, member: usize, random: &mut Random);
+
+    /// Replaces member `to` with a copy of member `from`.
+    fn copy(&mut self, from: usize, to: usize);
+
+    /// Multiplies each member's weight by its likelihood of the last of `labels`, given those
+    /// before it. Labels are weighed once each, in order.
+    fn weigh(&mut self, labels: Labels, weights: &mut [f32]);
+
+    /// Moves a member by a Markov step that leaves the posterior given `labels` unchanged.
+    fn step(&mut self, member: usize, labels: Labels, random: &mut Random);
+
+    /// Like [`step`](Self::step), with an effort to reach hypotheses that steps would miss. It
+    /// runs before a stop.
+    fn leap(&mut self, member: usize, labels: Labels, random: &mut Random) {
+        self.step(member, labels, random);
+    }
+
+    /// Moves a member of likelihood zero towards one that fits `labels`. Returns how far it still
+    /// is from that: zero once it fits.
+    fn repair(&mut self, member: usize, labels: Labels, random: &mut Random) -> f32;
+
+    /// Whether members name different hypotheses, in a class whose user wants the hypothesis
+    /// itself and not just its predictions.
+    fn has_rivals(&self) -> bool {
+        false
+    }
+
+    /// Rewrites the summary from the committee, using the rows of `pool` that `probes` names to
+    /// calibrate it. Returns the inferred noise: the share of rows whose label would differ from
+    /// the best hypothesis.
+    fn summarise(
+        &mut self,
+        labels: Labels,
+        pool: &Rows<'_>,
+        probes: &mut dyn Iterator<Item = usize>,
+    ) -> f32;
+}

@@ -1,0 +1,110 @@
+//! What has been learned, as a plain block of words that predicts with no learner and no pool.
+
+use super::Class;
+use crate::config::Config;
+use crate::error::Error;
+use crate::store::log::fingerprint;
+use crate::store::rows::Rows;
+use crate::store::{first_mut, put};
+
+/// "dbM" and the format's version.
+const MAGIC: u32 = u32::from_le_bytes(*b"dbM\x01");
+/// The magic, the class's tag, the dimension and the summary's length come first. A checksum
+/// comes last.
+const HEADER: usize = 4;
+
+/// A learned model: borrowed from a [`Learner`](crate::Learner), or from exported words.
+#[derive(Clone, Copy, Debug)]
+pub struct Model<'a> {
+    class: &'static dyn Class,
+    dim: usize,
+    summary: &'a [u32],
+}
+
+impl<'a> Model<'a> {
+    pub(crate) fn new(config: &Config, summary: &'a [u32]) -> Self {
+        Self { class: config.model, dim: config.dim, summary }
+    }
+
+    /// Opens the words that [`export`](Self::export) wrote. Words after them are ignored.
+    pub fn open(class: &'static dyn Class, words: &'a [u32]) -> Result<Self, Error> {
+        let Some(&[MAGIC, tag, dim, length]) = words.first_chunk() else {
+            return Err(Error::DamagedModel);
+        };
+        match words.split_at_checked(HEADER.saturating_add(length as usize)) {
+            Some((checked @ [_, _, _, _, summary @ ..], [checksum, ..]))
+                if fingerprint(checked) == *checksum =>
+            {
+                Self { class, dim: dim as usize, summary }.tagged(tag)
+            }
+            _ => Err(Error::DamagedModel),
+        }
+    }
+
+    /// Features in a row.
+    pub fn dim(&self) -> usize {
+        self.dim
+    }
+
+    /// Words that [`export`](Self::export) writes. It never changes for one learner.
+    pub fn export_words(&self) -> usize {
+        HEADER + self.summary.len() + 1
+    }
+
+    /// Copies the model to the front of `out`.
+    pub fn export(&self, out: &mut [u32]) -> Result<(), Error> {
+        let end = self.export_words() - 1;
+        if out.len() <= end {
+            return Err(Error::OutputTooSmall);
+        }
+        let header = [MAGIC, self.class.tag(), self.dim as u32, self.summary.len() as u32];
+        for (out, word) in out.iter_mut().zip(header.iter().chain(self.summary)) {
+            *out = *word;
+        }
+        let checksum = fingerprint(first_mut(out, end));
+        put(out, end, checksum);
+        Ok(())
+    }
+
+    /// Writes the label, 0 or 1, of each row.
+    pub fn predict(&self, rows: &Rows<'_>, labels: &mut [i32]) -> Result<(), Error> {
+        self.for_each_margin(rows, labels, |margin| (margin > 0.0).into())
+    }
+
+    /// Writes, for each row, the chance that it would be labelled 1. That counts both what the
+    /// learner does not yet know and the noise in the labels.
+    pub fn predict_proba(&self, rows: &Rows<'_>, chances: &mut [f32]) -> Result<(), Error> {
+        self.for_each_margin(rows, chances, |margin| self.class.probability(self.summary, margin))
+    }
+
+    fn for_each_margin<T>(
+        &self,
+        rows: &Rows<'_>,
+        out: &mut [T],
+        convert: impl Fn(f32) -> T,
+    ) -> Result<(), Error> {
+        let out = out.get_mut(..rows.count()).ok_or(Error::OutputTooSmall)?;
+        self.check(rows)?;
+        for (row, out) in out.iter_mut().enumerate() {
+            *out = convert(self.class.margin(self.summary, rows, row));
+        }
+        Ok(())
+    }
+
+    /// Refuses rows that this model cannot take.
+    pub(crate) fn check(&self, rows: &Rows<'_>) -> Result<(), Error> {
+        if rows.dim() != self.dim {
+            return Err(Error::DimMismatch);
+        }
+        self.class.check(rows)
+    }
+
+    /// The summary, for a call that belongs to the class with this tag.
+    pub(super) fn summary_of(&self, tag: u32) -> Result<&'a [u32], Error> {
+        Ok(self.tagged(tag)?.summary)
+    }
+
+    fn tagged(self, tag: u32) -> Result<Self, Error> {
+        if self.class.tag() == tag { Ok(self) } else { Err(Error::WrongClass) }
+    }
+}

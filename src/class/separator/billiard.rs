@@ -1,0 +1,188 @@
+//! Exact Hamiltonian motion inside the version space (Pakman and Paninski, 2014).
+//!
+//! Under a Gaussian prior, weights `w` with a fresh Gaussian velocity `v` follow
+//! `w cos t + v sin t`. Each label is a wall, at the gap `a = y x.w`, which changes at the speed
+//! `b = y x.v`. The wall is reached when `tan t = a / -b`, and the velocity is then reflected.
+//!
+//! Only gaps and speeds are tracked from bounce to bounce. Time is kept as its tangent and the
+//! common factor `cos t` is left until the end, so there is no trigonometry.
+
+use fearless_simd::prelude::*;
+
+use crate::kernel::panel::Panel;
+use crate::kernel::vector::{lane_numbers, lanes, lanes_mut, load, splat};
+use crate::kernel::{LANES, dispatch, padded};
+use crate::store::arena::Arena;
+use crate::store::{at, first, first_mut, put, run, run_mut};
+
+/// The gap of a wall that is not there. No flight lasts long enough to reach it.
+pub(super) const FAR: f32 = 1e12;
+/// The least gap. A wall that a member has crossed is put here, just behind it, so that the
+/// member can come back but go no farther.
+const TOUCHING: f32 = 1e-20;
+
+/// The labelled rows, each times its label's sign, and their dot products with one another.
+pub(super) struct Walls<'a> {
+    pub rows: Panel<'a>,
+    gram: &'a mut [f32],
+    gram_labels: usize,
+}
+
+impl<'a> Walls<'a> {
+    pub(super) fn carve(
+        arena: &mut Arena<'a>,
+        labels: usize,
+        gram_labels: usize,
+        dim: usize,
+    ) -> Self {
+        let gram_labels = gram_labels.min(labels);
+        let rows = Panel::carve(arena, labels, dim);
+        Self { rows, gram: arena.take(gram_labels * gram_stride(gram_labels)), gram_labels }
+    }
+
+    /// Extends the Gram matrix to the wall in `slot`, whose coordinates are `x`.
+    pub(super) fn extend_gram(&mut self, slot: usize, x: &[f32]) {
+        if slot >= self.gram_labels {
+            return;
+        }
+        let stride = gram_stride(self.gram_labels);
+        let (earlier, rest) = self.gram.split_at_mut_checked(slot * stride).unwrap_or_default();
+        let products = first_mut(rest, padded(slot + 1));
+        self.rows.dots(x, products);
+        for (other, &product) in first(products, slot).iter().enumerate() {
+            let line = run_mut(earlier, other, stride);
+            if slot.is_multiple_of(LANES) {
+                run_mut(line, slot / LANES, LANES).fill(0.0);
+            }
+            put(line, slot, product);
+        }
+    }
+
+    /// One wall's dot product with each of the first `count`.
+    #[inline(always)]
+    fn products<'s>(
+        &'s self,
+        wall: usize,
+        count: usize,
+        x: &mut [f32],
+        spare: &'s mut [f32],
+    ) -> &'s [f32] {
+        if count <= self.gram_labels {
+            return first(run(self.gram, wall, gram_stride(self.gram_labels)), spare.len());
+        }
+        self.rows.get(wall, x);
+        self.rows.dots(x, spare);
+        spare
+    }
+}
+
+/// An odd number of cache lines, so that the rows do not all compete for the same few.
+const fn gram_stride(labels: usize) -> usize {
+    padded(labels) | LANES
+}
+
+/// One member about to fly. The arrays over labels are padded to the same length.
+pub(super) struct Flight<'a> {
+    pub labels: usize,
+    /// On return, where the member landed.
+    pub position: &'a mut [f32],
+    pub velocity: &'a mut [f32],
+    pub gaps: &'a mut [f32],
+    pub speeds: &'a mut [f32],
+    pub spare: &'a mut [f32],
+    /// Each wall also has a noise coordinate of its own, of this length.
+    pub blur: f32,
+    /// The tangent of the flight's duration.
+    pub duration: f32,
+}
+
+/// Flies to the end and returns the number of bounces; or gives up at `most_bounces`. The path
+/// back has as many bounces, so refusing such a flight leaves the posterior as it is.
+pub(super) fn fly(walls: &Walls<'_>, flight: Flight<'_>, most_bounces: usize) -> Option<usize> {
+    let Flight { labels, position, velocity, gaps, speeds, spare, blur, duration } = flight;
+
+    // The motion is linear, so the landing point is that of a free flight plus a term a bounce.
+    let cosine = 1.0 / libm::sqrtf(1.0 + duration * duration);
+    for (w, v) in position.iter_mut().zip(&*velocity) {
+        *w = (*w + v * duration) * cosine;
+    }
+
+    dispatch!(simd => {
+        spare.fill(0.0);
+        let mut next = advance(simd, gaps, speeds, spare, Bounce::default());
+        let mut remaining = duration;
+        // Gaps and speeds are too large by the square root of this.
+        let mut growth = 1.0;
+        for bounces in 0..most_bounces {
+            if next.urgency * remaining <= 1.0 {
+                return Some(bounces);
+            }
+            let (wall, time) = (next.wall as usize, 1.0 / next.urgency);
+            remaining = (remaining - time) / (1.0 + remaining * time);
+            growth *= 1.0 + time * time;
+
+            let products = walls.products(wall, labels, velocity, spare);
+            let speed = at(speeds, wall) - time * at(gaps, wall);
+            let kick = -2.0 * speed / (at(products, wall) + blur * blur);
+            let bounce = Bounce { wall: next.wall, time, kick, own_kick: kick * blur * blur };
+            next = advance(simd, gaps, speeds, products, bounce);
+
+            let shift = kick * remaining / libm::sqrtf(growth * (1.0 + remaining * remaining));
+            for (w, x) in position.iter_mut().zip(walls.rows.vector(wall)) {
+                *w += shift * x;
+            }
+        }
+        None
+    })
+}
+
+/// After `time`, the velocity gains `kick` times the wall's row, and the wall's own noise
+/// coordinate adds `own_kick` to its speed.
+#[derive(Default)]
+struct Bounce {
+    wall: u32,
+    time: f32,
+    kick: f32,
+    own_kick: f32,
+}
+
+/// The wall that will be reached first, and the reciprocal of the time until then. The urgency
+/// is zero if every wall recedes.
+struct Next {
+    wall: u32,
+    urgency: f32,
+}
+
+/// Applies one bounce to every gap and speed, and finds the next.
+#[inline(always)]
+fn advance<S: Simd>(
+    simd: S,
+    gaps: &mut [f32],
+    speeds: &mut [f32],
+    products: &[f32],
+    bounce: Bounce,
+) -> Next {
+    let mut numbers = lane_numbers(simd);
+    let (mut soonest, mut urgencies) = (numbers, splat(simd, 0.0));
+    let pieces = lanes_mut(simd, gaps).zip(lanes_mut(simd, speeds));
+    for ((gaps, speeds), products) in pieces.zip(lanes(simd, products)) {
+        let (a, b) = (load(simd, gaps).max(TOUCHING), load(simd, speeds));
+        let own =
+            numbers.simd_eq(bounce.wall).select(splat(simd, bounce.own_kick), splat(simd, 0.0));
+        let gap = (a + b * bounce.time).max(TOUCHING);
+        let speed = b - a * bounce.time + (load(simd, products) * bounce.kick + own);
+        gap.store_slice(gaps);
+        speed.store_slice(speeds);
+
+        let urgency = -speed / gap;
+        let sooner = urgency.simd_gt(urgencies);
+        urgencies = sooner.select(urgency, urgencies);
+        soonest = sooner.select(numbers, soonest);
+        numbers += S::u32s::LEN as u32;
+    }
+    // Of equally urgent walls take the first, whatever the number of lanes.
+    let urgency = urgencies.reduce_max();
+    let wall =
+        urgencies.simd_eq(urgency).select(soonest, S::u32s::splat(simd, u32::MAX)).reduce_min();
+    Next { wall, urgency }
+}

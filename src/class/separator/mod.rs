@@ -1,0 +1,61 @@
+//! Linear separators: the label is 1 where `weights . row + bias > 0`.
+//!
+//! Rows are scaled to a root-mean-square length of 1, and the bias is one more feature. The
+//! prior on the weights is then a standard Gaussian, whose direction is uniform as in the paper.
+
+mod billiard;
+mod noise;
+mod sampler;
+mod scaling;
+mod summary;
+
+use super::{Arena, Class, Sampler};
+use crate::config::Config;
+use crate::error::Error;
+use crate::kernel::dispatch;
+use crate::store::rows::Rows;
+use sampler::Committee;
+use summary::Summary;
+
+const TAG: u32 = 1;
+/// The largest value in a row. It leaves room to centre a column without overflow.
+const LARGEST: f32 = 1e30;
+
+/// The class of linear separators.
+#[derive(Clone, Copy, Debug)]
+pub struct Separator;
+
+impl Class for Separator {
+    fn tag(&self) -> u32 {
+        TAG
+    }
+
+    fn summary_words(&self, config: &Config) -> usize {
+        summary::words(config.dim)
+    }
+
+    fn open<'a>(
+        &self,
+        config: &'a Config,
+        summary: &'a mut [u32],
+        arena: &mut Arena<'a>,
+        run: &mut dyn FnMut(&mut dyn Sampler),
+    ) {
+        if let Some(mut committee) = Committee::carve(config, summary, arena) {
+            run(&mut committee);
+        }
+    }
+
+    fn check(&self, rows: &Rows<'_>) -> Result<(), Error> {
+        let invalid = dispatch!(_ => rows.find_invalid(|value| value.abs() <= LARGEST));
+        invalid.map_or(Ok(()), |(row, column)| Err(Error::NotFinite { row, column }))
+    }
+
+    fn margin(&self, summary: &[u32], rows: &Rows<'_>, row: usize) -> f32 {
+        Summary::view(summary, rows.dim()).margin(rows, row)
+    }
+
+    fn probability(&self, summary: &[u32], margin: f32) -> f32 {
+        Summary::view(summary, 0).probability(margin)
+    }
+}

@@ -1,0 +1,368 @@
+//! A committee of separators, kept as a sample of the posterior.
+
+use fearless_simd::prelude::*;
+
+use super::billiard::{FAR, Flight, Walls, fly};
+use super::noise::{Level, Seen, likelihood, trusted_sign};
+use super::scaling;
+use super::summary::{FLIP_RATE, INTERCEPT, Parts, SPREAD, Summary};
+use crate::class::{Arena, Labels, Random, Sampler};
+use crate::config::{Config, Noise};
+use crate::kernel::math::Variates;
+use crate::kernel::panel::Panel;
+use crate::kernel::vector::{dot, lanes, lanes_mut, load, positive_bits, splat};
+use crate::kernel::{dispatch, padded};
+use crate::store::rows::Rows;
+use crate::store::{at, first, first_mut, put};
+
+/// The constant feature that the bias multiplies, beside rows of length about 1.
+const BIAS_FEATURE: f32 = 0.4;
+/// The tangent of the longest average flight. A quarter turn, tangent infinity, forgets all.
+const LONGEST_FLIGHT: f32 = 4.0;
+/// A flight is given up at so many times the average number of bounces.
+const BOUNCE_ALLOWANCE: usize = 6;
+/// A repaired member must clear each wall by this angle, which rounding cannot fake.
+const CLEARANCE: f32 = 1e-6;
+
+pub(super) struct Committee<'a> {
+    config: &'a Config,
+    summary: &'a mut [u32],
+    /// Coordinates of a member: the features, and the bias if there is one.
+    dim: usize,
+    members: Panel<'a>,
+    blurs: &'a mut [f32],
+    flip_rates: &'a mut [f32],
+    /// The tangent of an average flight's duration, tuned to the bounces that it may cost.
+    duration: &'a mut f32,
+    walls: Walls<'a>,
+    /// Each label as 1 or -1, and its row's squared length.
+    signs: &'a mut [f32],
+    squares: &'a mut [f32],
+    // The rest is scratch: by coordinate, by member, by label, and by feature.
+    row: &'a mut [f32],
+    position: &'a mut [f32],
+    velocity: &'a mut [f32],
+    margins: &'a mut [f32],
+    shrinks: &'a mut [f32],
+    deviations: &'a mut [f32],
+    errors: &'a mut [f32],
+    gaps: &'a mut [f32],
+    speeds: &'a mut [f32],
+    spare: &'a mut [f32],
+    moments: &'a mut [f64],
+}
+
+impl<'a> Committee<'a> {
+    pub(super) fn carve(
+        config: &'a Config,
+        summary: &'a mut [u32],
+        arena: &mut Arena<'a>,
+    ) -> Option<Self> {
+        let dim = config.dim + usize::from(config.bias);
+        let (members, labels) = (padded(config.committee), padded(config.max_labels));
+        // Whole vectors come first, so that they keep the arena's alignment.
+        Some(Self {
+            config,
+            summary,
+            dim,
+            members: Panel::carve(arena, members, dim),
+            blurs: arena.take(members),
+            flip_rates: arena.take(members),
+            margins: arena.take(members),
+            shrinks: arena.take(members),
+            deviations: arena.take(members),
+            errors: arena.take(members),
+            row: arena.take(padded(dim)),
+            position: arena.take(padded(dim)),
+            velocity: arena.take(padded(dim)),
+            signs: arena.take(labels),
+            squares: arena.take(labels),
+            gaps: arena.take(labels),
+            speeds: arena.take(labels),
+            spare: arena.take(labels),
+            walls: Walls::carve(arena, config.max_labels, config.gram_labels, dim),
+            moments: arena.take(2 * config.dim),
+            duration: arena.take(1).first_mut()?,
+        })
+    }
+
+    fn level(&self, member: usize) -> Level {
+        Level { blur: at(self.blurs, member), flip_rate: at(self.flip_rates, member) }
+    }
+
+    fn set_level(&mut self, member: usize, level: Level) {
+        put(self.blurs, member, level.blur);
+        put(self.flip_rates, member, level.flip_rate);
+    }
+
+    /// Copies a member to `position`, and its margin on each label's side to `gaps`.
+    fn measure_gaps(&mut self, member: usize, labels: usize) {
+        self.members.get(member, self.position);
+        let gaps = first_mut(self.gaps, padded(labels));
+        self.walls.rows.dots(self.position, gaps);
+        gaps.get_mut(labels..).unwrap_or_default().fill(FAR);
+    }
+
+    /// Flights last as long as `bounces` allows. Each one nudges the duration, by so little that
+    /// a whole sweep of the committee is needed to halve or double it.
+    fn tune_duration(&mut self, bounces: usize) {
+        let shortfall = 1.0 - bounces as f32 / self.config.bounces as f32;
+        let factor = 1.0 + shortfall / self.config.committee as f32;
+        *self.duration = (*self.duration * factor).clamp(1e-7, LONGEST_FLIGHT);
+    }
+
+    /// Sets the summary to the mean of the members, each shrunk to length 1.
+    fn average(&mut self) {
+        self.row.fill(0.0);
+        for member in 0..self.config.committee {
+            self.members.get(member, self.position);
+            dispatch!(simd => {
+                let shrink = 1.0 / libm::sqrtf(dot(simd, self.position, self.position));
+                put(self.shrinks, member, shrink);
+                for (total, w) in self.row.iter_mut().zip(&*self.position) {
+                    *total += w * shrink;
+                }
+            });
+        }
+        let members = self.config.committee as f32;
+        let parts = Parts::of(self.summary, self.config.dim);
+        for (weight, total) in parts.weights.iter_mut().zip(&*self.row) {
+            *weight = total / members;
+        }
+        put(parts.scalars, INTERCEPT, at(self.row, self.config.dim) / members * BIAS_FEATURE);
+    }
+
+    /// For the loaded row, adds to each member's totals its squared distance from the mean
+    /// margin, and its chance that the row's label would be wrong.
+    fn probe(&mut self) {
+        self.members.dots(self.row, self.margins);
+        let summary = Summary::view(self.summary, self.config.dim);
+        dispatch!(simd => {
+            let mean = summary.scaled_margin(simd, self.row);
+            let margins = self.margins.iter().zip(&*self.shrinks);
+            for (total, (margin, shrink)) in self.deviations.iter_mut().zip(margins) {
+                *total += (margin * shrink - mean) * (margin * shrink - mean);
+            }
+            if self.config.noise == Noise::Auto {
+                let levels = lanes(simd, self.blurs).zip(lanes(simd, self.flip_rates));
+                let members = lanes(simd, self.margins).zip(levels);
+                for (total, (margins, (blurs, flips))) in lanes_mut(simd, self.errors).zip(members) {
+                    let wrong_side = -load(simd, margins).abs();
+                    let chance = likelihood(simd, wrong_side, load(simd, blurs), load(simd, flips));
+                    (load(simd, total) + chance).store_slice(total);
+                }
+            }
+        });
+    }
+}
+
+impl Sampler for Committee<'_> {
+    fn start(&mut self) {
+        self.summary.fill(0);
+        *self.duration = LONGEST_FLIGHT;
+        // Padding must hold harmless numbers.
+        self.blurs.fill(1.0);
+        for scratch in [
+            &mut self.flip_rates,
+            &mut self.row,
+            &mut self.position,
+            &mut self.signs,
+            &mut self.shrinks,
+        ] {
+            scratch.fill(0.0);
+        }
+    }
+
+    fn adapt_to(&mut self, pool: &Rows<'_>) {
+        let dim = self.config.dim;
+        let (sums, squares) = self.moments.split_at_mut_checked(dim).unwrap_or_default();
+        let scratch = scaling::Scratch { row: first_mut(self.row, dim), sums, squares };
+        scaling::fit(self.config, pool, &mut Parts::of(self.summary, dim), scratch);
+    }
+
+    fn load(&mut self, rows: &Rows<'_>, row: usize) {
+        let dim = self.config.dim;
+        let scaling = Summary::view(self.summary, dim).scaling;
+        dispatch!(_ => rows.read(row, 0, scaling, first_mut(self.row, dim)));
+        if self.config.bias {
+            put(self.row, dim, BIAS_FEATURE);
+        }
+    }
+
+    fn loaded(&self) -> &[u32] {
+        bytemuck::try_cast_slice(self.row).unwrap_or_default()
+    }
+
+    fn store(&mut self, slot: usize, label: bool) {
+        let sign = if label { 1.0 } else { -1.0 };
+        self.walls.rows.push(slot, self.row, sign);
+        put(self.signs, slot, sign);
+        put(self.squares, slot, dispatch!(simd => dot(simd, self.row, self.row)));
+    }
+
+    fn flip(&mut self, slot: usize) {
+        self.walls.rows.get(slot, self.row);
+        self.walls.rows.set(slot, self.row, -1.0);
+        put(self.signs, slot, -at(self.signs, slot));
+    }
+
+    fn matches(&self, slot: usize) -> bool {
+        let sign = at(self.signs, slot);
+        self.walls.rows.vector(slot).zip(&*self.row).all(|(stored, &x)| stored * sign == x)
+    }
+
+    fn vote(&mut self, votes: &mut [u64]) {
+        self.members.dots(self.row, self.margins);
+        dispatch!(simd => positive_bits(simd, self.margins, votes));
+    }
+
+    fn score(&mut self) -> f32 {
+        let summary = Summary::view(self.summary, self.config.dim);
+        dispatch!(simd => summary.scaled_margin(simd, self.row).abs())
+    }
+
+    fn explores(&self) -> bool {
+        true
+    }
+
+    fn novelty(&mut self, labels: Labels) -> f32 {
+        let products = first_mut(self.spare, padded(labels.count));
+        self.walls.rows.dots(self.row, products);
+        let labelled = first(self.squares, labels.count).iter().zip(&*self.signs).zip(&*products);
+        let nearest = labelled
+            .fold(FAR, |least, ((square, sign), product)| least.min(square - 2.0 * sign * product));
+        nearest + dispatch!(simd => dot(simd, self.row, self.row))
+    }
+
+    fn draw(&mut self, member: usize, random: &mut Random) {
+        dispatch!(simd => fill_normal(simd, self.velocity, &mut Variates::new(simd, random)));
+        self.members.push(member, self.velocity, 1.0);
+        let noisy = self.config.noise == Noise::Auto;
+        self.set_level(member, if noisy { Level::draw(random) } else { Level::default() });
+        *self.duration = LONGEST_FLIGHT;
+    }
+
+    fn copy(&mut self, from: usize, to: usize) {
+        self.members.get(from, self.position);
+        self.members.set(to, self.position, 1.0);
+        self.set_level(to, self.level(from));
+    }
+
+    fn weigh(&mut self, labels: Labels, weights: &mut [f32]) {
+        let slot = labels.count.saturating_sub(1);
+        self.walls.rows.get(slot, self.position);
+        self.walls.extend_gram(slot, self.position);
+        // A row of zeros is on every boundary, and its label says nothing.
+        if at(self.squares, slot) == 0.0 {
+            return;
+        }
+        self.members.dots(self.position, self.margins);
+        let doubt = if at(self.signs, slot) == trusted_sign(labels) { 0.0 } else { 1.0 };
+        let noisy = self.config.noise == Noise::Auto;
+        dispatch!(simd => {
+            let levels = lanes(simd, self.blurs).zip(lanes(simd, self.flip_rates));
+            for (piece, (blurs, flips)) in lanes_mut(simd, self.margins).zip(levels) {
+                let margins = load(simd, piece);
+                let chances = if noisy {
+                    likelihood(simd, margins, load(simd, blurs), load(simd, flips) * doubt)
+                } else {
+                    margins.simd_gt(0.0).select(splat(simd, 1.0), splat(simd, 0.0))
+                };
+                chances.store_slice(piece);
+            }
+        });
+        for (weight, chance) in weights.iter_mut().zip(&*self.margins) {
+            *weight *= chance;
+        }
+    }
+
+    fn step(&mut self, member: usize, labels: Labels, random: &mut Random) {
+        self.measure_gaps(member, labels.count);
+        let mut level = self.level(member);
+        let width = padded(labels.count);
+        let (gaps, speeds) = (first_mut(self.gaps, width), first_mut(self.speeds, width));
+        let spare = first_mut(self.spare, width);
+
+        dispatch!(simd => {
+            let mut variates = Variates::new(simd, random);
+            fill_normal(simd, self.velocity, &mut variates);
+            self.walls.rows.dots(self.velocity, speeds);
+            if self.config.noise == Noise::Auto {
+                let seen = Seen { signs: self.signs, trusted_sign: trusted_sign(labels) };
+                level.step(simd, &seen, gaps, spare, random);
+                level.place_walls(simd, &seen, gaps, &mut variates);
+                for piece in lanes_mut(simd, speeds) {
+                    (load(simd, piece) + variates.normal() * level.blur).store_slice(piece);
+                }
+            }
+        });
+
+        let flight = Flight {
+            labels: labels.count,
+            position: first_mut(self.position, self.dim),
+            velocity: self.velocity,
+            gaps,
+            speeds,
+            spare,
+            blur: level.blur,
+            // Flights of one length can resonate with the walls.
+            duration: *self.duration * (0.5 + random.uniform()),
+        };
+        let most_bounces = BOUNCE_ALLOWANCE * self.config.bounces;
+        let bounces = fly(&self.walls, flight, most_bounces);
+        if bounces.is_some() {
+            self.members.set(member, self.position, 1.0);
+        }
+        self.set_level(member, level);
+        self.tune_duration(bounces.unwrap_or(most_bounces));
+    }
+
+    fn repair(&mut self, member: usize, labels: Labels, random: &mut Random) -> f32 {
+        // A step never goes deeper behind a wall that the member has crossed.
+        self.step(member, labels, random);
+        self.measure_gaps(member, labels.count);
+        let length = dispatch!(simd => libm::sqrtf(dot(simd, self.position, self.position)));
+        // Shrinking towards zero would also shrink the gaps, so restore the usual length.
+        self.members.set(member, self.position, libm::sqrtf(self.dim as f32) / length);
+        let walls = first(self.squares, labels.count).iter().zip(&*self.gaps);
+        let angles = walls.filter(|&(&square, _)| square > 0.0);
+        angles
+            .map(|(&square, gap)| (CLEARANCE - gap / (length * libm::sqrtf(square))).max(0.0))
+            .sum()
+    }
+
+    fn summarise(
+        &mut self,
+        _: Labels,
+        pool: &Rows<'_>,
+        probes: &mut dyn Iterator<Item = usize>,
+    ) -> f32 {
+        self.average();
+        self.deviations.fill(0.0);
+        self.errors.fill(0.0);
+        let mut count = 0.0;
+        for row in probes {
+            self.load(pool, row);
+            self.probe();
+            count += 1.0;
+        }
+        let members = self.config.committee;
+        let mean =
+            |value: &dyn Fn(usize) -> f32| (0..members).map(value).sum::<f32>() / members as f32;
+        let variance = mean(&|member| {
+            let blur = at(self.blurs, member) * at(self.shrinks, member);
+            at(self.deviations, member) / count + blur * blur
+        });
+        let scalars = Parts::of(self.summary, self.config.dim).scalars;
+        put(scalars, SPREAD, libm::sqrtf(variance));
+        put(scalars, FLIP_RATE, mean(&|member| at(self.flip_rates, member)));
+        mean(&|member| at(self.errors, member) / count)
+    }
+}
+
+#[inline(always)]
+fn fill_normal<S: Simd>(simd: S, out: &mut [f32], variates: &mut Variates<S>) {
+    for piece in lanes_mut(simd, out) {
+        variates.normal().store_slice(piece);
+    }
+}

@@ -1,0 +1,117 @@
+//! The mean separator, with the scaling that it needs and how sure it is.
+
+use super::TAG;
+use crate::class::model::Model;
+use crate::error::Error;
+use crate::kernel::vector::dot;
+use crate::kernel::{dispatch, padded};
+use crate::store::rows::{PIECE, Rows, Scaling};
+use crate::store::{at, first, first_mut, run, run_mut};
+
+/// The summary is these three numbers, then four arrays: see [`Parts`].
+const SCALARS: usize = 3;
+pub(super) const INTERCEPT: usize = 0;
+pub(super) const SPREAD: usize = 1;
+pub(super) const FLIP_RATE: usize = 2;
+/// Scaled values are clamped here, far beyond any in the pool, so that no product overflows.
+const LIMIT: f32 = 1e6;
+
+pub(super) fn words(dim: usize) -> usize {
+    SCALARS + 4 * padded(dim)
+}
+
+/// The summary, to read.
+pub(super) struct Summary<'a> {
+    intercept: f32,
+    /// The standard deviation of a margin, from uncertainty and noise together.
+    spread: f32,
+    flip_rate: f32,
+    weights: &'a [f32],
+    pub scaling: Scaling<'a>,
+}
+
+impl<'a> Summary<'a> {
+    #[inline(always)]
+    pub(super) fn view(words: &'a [u32], dim: usize) -> Self {
+        let floats: &[f32] = bytemuck::try_cast_slice(words).unwrap_or_default();
+        let (scalars, arrays) = floats.split_at_checked(SCALARS).unwrap_or_default();
+        let array = |index| run(arrays, index, padded(dim));
+        Self {
+            intercept: at(scalars, INTERCEPT),
+            spread: at(scalars, SPREAD),
+            flip_rate: at(scalars, FLIP_RATE),
+            weights: array(0),
+            scaling: Scaling {
+                centre: array(1),
+                centre_rest: array(2),
+                scale: array(3),
+                limit: LIMIT,
+            },
+        }
+    }
+
+    /// The margin of a row that is already scaled and padded.
+    #[inline(always)]
+    pub(super) fn scaled_margin(&self, simd: impl fearless_simd::Simd, row: &[f32]) -> f32 {
+        self.intercept + dot(simd, self.weights, row)
+    }
+
+    /// The margin of one of the caller's rows, with no scratch memory but the stack.
+    pub(super) fn margin(&self, rows: &Rows<'_>, row: usize) -> f32 {
+        dispatch!(simd => {
+            // Past the last column this holds stale values, and the weights are zero.
+            let mut piece = [0.0; PIECE];
+            let mut margin = self.intercept;
+            for (index, weights) in self.weights.chunks(PIECE).enumerate() {
+                let start = index * PIECE;
+                let values = first_mut(&mut piece, rows.dim().saturating_sub(start));
+                rows.read(row, start, self.scaling.skip(start), values);
+                margin += dot(simd, weights, &piece);
+            }
+            margin
+        })
+    }
+
+    pub(super) fn probability(&self, margin: f32) -> f32 {
+        let z = margin / self.spread.max(f32::MIN_POSITIVE);
+        0.5 + (0.5 - self.flip_rate) * libm::erff(z * core::f32::consts::FRAC_1_SQRT_2)
+    }
+}
+
+/// The summary, to write. Each array is padded with zeros to whole vectors.
+#[derive(Default)]
+pub(super) struct Parts<'a> {
+    pub scalars: &'a mut [f32],
+    pub weights: &'a mut [f32],
+    pub centre: &'a mut [f32],
+    pub centre_rest: &'a mut [f32],
+    pub scale: &'a mut [f32],
+}
+
+impl<'a> Parts<'a> {
+    pub(super) fn of(words: &'a mut [u32], dim: usize) -> Self {
+        let floats: &mut [f32] = bytemuck::try_cast_slice_mut(words).unwrap_or_default();
+        let (scalars, arrays) = floats.split_at_mut_checked(SCALARS).unwrap_or_default();
+        let mut arrays = arrays.chunks_exact_mut(padded(dim).max(1));
+        let mut next = || run_mut(arrays.next().unwrap_or_default(), 0, dim);
+        Self { scalars, weights: next(), centre: next(), centre_rest: next(), scale: next() }
+    }
+}
+
+impl Model<'_> {
+    /// A separator's weights, in the caller's own units: the label is 1 where
+    /// `weights . row + bias > 0`. Writes the `dim` weights and returns the bias.
+    pub fn weights(&self, weights: &mut [f64]) -> Result<f64, Error> {
+        let summary = Summary::view(self.summary_of(TAG)?, self.dim());
+        let out = weights.get_mut(..self.dim()).ok_or(Error::OutputTooSmall)?;
+        let Scaling { centre, centre_rest, scale, .. } = summary.scaling;
+        let mut bias = f64::from(summary.intercept);
+        for (k, (out, &weight)) in
+            out.iter_mut().zip(first(summary.weights, self.dim())).enumerate()
+        {
+            *out = f64::from(weight) * f64::from(at(scale, k));
+            bias -= *out * (f64::from(at(centre, k)) + f64::from(at(centre_rest, k)));
+        }
+        Ok(bias)
+    }
+}

@@ -1,0 +1,97 @@
+//! When to stop.
+//!
+//! The paper stops as soon as an estimate of the average diameter is below a threshold. Looked at
+//! every round, a cheap estimate dips there by chance. So this rule is sequential: it ends the
+//! round at the first sign that the diameter is too large, which is nearly always the first look,
+//! and otherwise asks for more rows and fresh draws of the committee until it is sure.
+
+/// Labels, all of one class, after which the search for the other ends. That many random rows
+/// meet a class of 1% with a chance of 99%.
+const ONE_CLASS_LABELS: usize = 459;
+/// The fewest and the most rows that a stop rests on, where the pool has so many.
+const FEWEST_ROWS: u32 = 4096;
+const MOST_ROWS: u32 = 65_536;
+/// Rows are gathered until so many would divide a typical pair, were the diameter at its target.
+const DIVIDING_ROWS: f32 = 64.0;
+/// Standard errors between the estimate and the target.
+const MARGIN: f32 = 1.0;
+
+/// What has been measured since the last label. "Open" rows are those not yet labelled.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Evidence {
+    pub labels: usize,
+    pub both_classes_seen: bool,
+    pub members: usize,
+    pub pool_rows: u32,
+    /// Draws of the committee so far, the current one included.
+    pub draws: u32,
+    /// Rows voted on over all draws, and by the current one.
+    pub rows: u32,
+    pub rows_this_draw: u32,
+    pub open_rows: u32,
+    /// The average diameter over open rows.
+    pub open_diameter: f32,
+    /// The share of all rows that the committee gives to the rarer class.
+    pub minority: f32,
+    /// Whether the current members name different hypotheses, in a class whose user wants the
+    /// hypothesis itself.
+    pub rivals: bool,
+    /// The chance that two members are rivals that some row tells apart; and some open row.
+    pub ambiguity: f32,
+    pub open_ambiguity: f32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    /// Ask for another label.
+    Continue,
+    /// Undecided: vote on more rows.
+    MoreRows,
+    /// Undecided: move the committee, then vote on more rows.
+    FreshDraw,
+    Converged,
+    OneClass,
+    /// Rivals remain, and only rows that are already labelled tell them apart.
+    NothingLeftToAsk,
+}
+
+pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
+    if epsilon == 0.0 || seen.open_rows == 0 {
+        return Verdict::Continue;
+    }
+    if !seen.both_classes_seen {
+        let searched = seen.labels >= ONE_CLASS_LABELS;
+        return if searched { Verdict::OneClass } else { Verdict::Continue };
+    }
+
+    // With 1% positives, "all negative" is already within 0.01 of everything plausible.
+    let target = epsilon * (10.0 * seen.minority).min(1.0);
+    let one_class_predicted = seen.minority == 0.0 && seen.rows >= FEWEST_ROWS.min(seen.pool_rows);
+    if seen.open_diameter > target || seen.open_ambiguity >= epsilon || one_class_predicted {
+        return Verdict::Continue;
+    }
+
+    // A committee that has collapsed reads zero, and a small one cannot show a chance as small as
+    // epsilon. Both take several draws.
+    let draws = ((2.0 / (epsilon * seen.members as f32)) as u32).clamp(4, 32);
+    let rows = ((DIVIDING_ROWS / target) as u32).clamp(FEWEST_ROWS, MOST_ROWS);
+    // One row in the whole pool may be all that tells two rivals apart.
+    let rows_a_draw = if seen.rivals { MOST_ROWS } else { rows / draws };
+    if seen.rows_this_draw < rows_a_draw.min(seen.pool_rows) {
+        return Verdict::MoreRows;
+    }
+    if seen.draws < draws {
+        return Verdict::FreshDraw;
+    }
+
+    // One row divides at most about half of the pairs, which bounds the variance.
+    let unseen = 1.0 - (seen.rows as f32 / seen.pool_rows as f32).min(1.0);
+    let error = libm::sqrtf(0.5 * seen.open_diameter * unseen / seen.open_rows as f32);
+    if seen.open_diameter + MARGIN * error >= target {
+        Verdict::Continue
+    } else if seen.ambiguity >= epsilon {
+        Verdict::NothingLeftToAsk
+    } else {
+        Verdict::Converged
+    }
+}

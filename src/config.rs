@@ -1,0 +1,116 @@
+//! Settings, their limits, and the one place that checks them.
+
+use crate::class::Class;
+use crate::error::{Error, Setting};
+
+/// The most features in a row.
+pub const MAX_DIM: usize = 1_048_576;
+/// The most rows in a pool, or in one call to predict.
+pub const MAX_ROWS: usize = 2_147_483_647;
+/// The largest `max_labels`.
+pub const MAX_LABELS: usize = 131_072;
+/// The largest `committee`.
+pub const MAX_COMMITTEE: usize = 1024;
+/// The largest `max_literals` or `literals`.
+pub const MAX_LITERALS: usize = 32;
+/// The largest `shortlist`.
+pub const MAX_SHORTLIST: usize = 4096;
+/// The largest `sample_rows` or `scan_rows`.
+pub const MAX_ROWS_A_ROUND: usize = 1_048_576;
+/// The largest `bounces`.
+pub const MAX_BOUNCES: usize = 65_536;
+/// The largest `gram_labels`.
+pub const MAX_GRAM_LABELS: usize = 16_384;
+
+/// What the learner assumes about wrong labels.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Noise {
+    /// Infer how noisy the labels are.
+    Auto,
+    /// Every label is right, as in the paper. One wrong label can then end in a confident,
+    /// wrong model.
+    None,
+}
+
+/// A learner's settings. Start from [`Config::new`] and change the fields that matter to you.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Config {
+    /// The hypothesis class: [`Separator`](crate::Separator) or
+    /// [`Disjunction`](crate::Disjunction).
+    pub model: &'static dyn Class,
+    /// Features in a row.
+    pub dim: usize,
+    /// Stop once the average diameter is confidently below this. Zero never stops.
+    pub epsilon: f32,
+    /// Whether labels may be wrong.
+    pub noise: Noise,
+    /// Separator: fit an intercept.
+    pub bias: bool,
+    /// Separator: scale each feature from the pool and, with `bias`, centre it.
+    pub standardize: bool,
+    /// Disjunction: at most so many literals; none at all is possible.
+    pub max_literals: usize,
+    /// Disjunction: exactly so many literals, as in the paper. Overrides `max_literals`.
+    pub literals: Option<usize>,
+    /// Room in the label log.
+    pub max_labels: usize,
+    /// Hypotheses kept as a sample of the posterior: a multiple of 8.
+    pub committee: usize,
+    /// The same seed, settings and calls give the same questions on every machine.
+    pub seed: u64,
+    /// Effort: rows that select chooses among.
+    pub shortlist: usize,
+    /// Effort: random rows that measure distances each round.
+    pub sample_rows: usize,
+    /// Effort: new rows tried for the shortlist each round.
+    pub scan_rows: usize,
+    /// Effort, separator: average bounces in one move of one member.
+    pub bounces: usize,
+    /// Effort, separator: keep a Gram matrix while there are at most so many labels. It takes
+    /// `4 * gram_labels^2` bytes and makes bounces much cheaper. Zero turns it off.
+    pub gram_labels: usize,
+}
+
+impl Config {
+    /// The default settings for rows of `dim` features.
+    pub fn new(model: &'static dyn Class, dim: usize) -> Self {
+        Self {
+            model,
+            dim,
+            epsilon: 0.01,
+            noise: Noise::Auto,
+            bias: true,
+            standardize: true,
+            max_literals: 8,
+            literals: None,
+            max_labels: 1024,
+            committee: 64,
+            seed: 0,
+            shortlist: 64,
+            sample_rows: 256,
+            scan_rows: 1024,
+            bounces: 16,
+            gram_labels: 1024,
+        }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), Error> {
+        let within = |value: usize, most: usize| (1..=most).contains(&value);
+        let require = |holds: bool, setting| holds.then_some(()).ok_or(Error::Setting(setting));
+
+        require(within(self.dim, MAX_DIM), Setting::Dim)?;
+        require((0.0..1.0).contains(&self.epsilon), Setting::Epsilon)?;
+        require(within(self.max_literals, MAX_LITERALS), Setting::MaxLiterals)?;
+        let literals = self.literals.unwrap_or(1);
+        require(within(literals, MAX_LITERALS.min(self.dim)), Setting::Literals)?;
+        require(within(self.max_labels, MAX_LABELS), Setting::MaxLabels)?;
+        let whole_bytes = self.committee.is_multiple_of(8);
+        require(whole_bytes && within(self.committee, MAX_COMMITTEE), Setting::Committee)?;
+        require(within(self.shortlist, MAX_SHORTLIST), Setting::Shortlist)?;
+        require(within(self.sample_rows, MAX_ROWS_A_ROUND), Setting::SampleRows)?;
+        require(within(self.scan_rows, MAX_ROWS_A_ROUND), Setting::ScanRows)?;
+        require(within(self.bounces, MAX_BOUNCES), Setting::Bounces)?;
+        require(self.gram_labels <= MAX_GRAM_LABELS, Setting::GramLabels)
+    }
+}

@@ -1,0 +1,129 @@
+//! Why a call was refused. A refused call changes nothing.
+
+use core::ffi::CStr;
+use core::fmt;
+
+/// Why a call was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A setting is outside its range.
+    Setting(Setting),
+    /// The settings need more memory than this machine can address.
+    MemoryOverflow,
+    /// The memory is smaller than [`Config::memory_words`](crate::Config::memory_words).
+    MemoryTooSmall,
+    /// The count, width and strides do not describe rows inside the data.
+    RowLayout,
+    /// There are more than [`MAX_ROWS`](crate::MAX_ROWS) rows.
+    TooManyRows,
+    /// The rows do not have `dim` features.
+    DimMismatch,
+    /// A value is NaN, infinite, or beyond ±1e30.
+    NotFinite {
+        /// The first row with such a value, from 0.
+        row: usize,
+        /// Its column, from 0.
+        column: usize,
+    },
+    /// A disjunction's feature is neither 0 nor 1.
+    NotBinary {
+        /// The first row with such a value, from 0.
+        row: usize,
+        /// Its column, from 0.
+        column: usize,
+    },
+    /// The pool has no rows.
+    EmptyPool,
+    /// The call needs a pool, and none has been set.
+    NoPool,
+    /// A labelled row is missing from the new pool, or differs there.
+    PoolChanged,
+    /// The row index is past the end of the pool.
+    RowIndex,
+    /// The feature index is not below `dim`.
+    FeatureIndex,
+    /// The label is neither 0 nor 1.
+    Label,
+    /// The label was not stored: the log already holds `max_labels`.
+    LogFull,
+    /// The output has too little room.
+    OutputTooSmall,
+    /// The call is for another hypothesis class.
+    WrongClass,
+    /// The words are not a whole, undamaged model exported by this version of dbal.
+    DamagedModel,
+}
+
+/// The field of [`Config`](crate::Config) that is out of range.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant is the name of a documented field")]
+pub enum Setting {
+    Dim,
+    Epsilon,
+    MaxLiterals,
+    Literals,
+    MaxLabels,
+    Committee,
+    Shortlist,
+    SampleRows,
+    ScanRows,
+    Bounces,
+    GramLabels,
+}
+
+impl Setting {
+    const fn rule(self) -> &'static CStr {
+        match self {
+            Self::Dim => c"dim must be from 1 to 1048576",
+            Self::Epsilon => c"epsilon must be at least 0 and below 1",
+            Self::MaxLiterals => c"max_literals must be from 1 to 32",
+            Self::Literals => c"literals must be unset, or from 1 to 32 and at most dim",
+            Self::MaxLabels => c"max_labels must be from 1 to 131072",
+            Self::Committee => c"committee must be a multiple of 8, from 8 to 1024",
+            Self::Shortlist => c"shortlist must be from 1 to 4096",
+            Self::SampleRows => c"sample_rows must be from 1 to 1048576",
+            Self::ScanRows => c"scan_rows must be from 1 to 1048576",
+            Self::Bounces => c"bounces must be from 1 to 65536",
+            Self::GramLabels => c"gram_labels must be at most 16384",
+        }
+    }
+}
+
+impl Error {
+    /// The fixed part of the message, which the C interface shares.
+    pub(crate) const fn text(self) -> &'static CStr {
+        match self {
+            Self::Setting(setting) => setting.rule(),
+            Self::MemoryOverflow => c"these settings need more memory than can be addressed",
+            Self::MemoryTooSmall => c"the memory is too small for these settings",
+            Self::RowLayout => c"the count, width and strides do not describe valid rows",
+            Self::TooManyRows => c"there are more than 2147483647 rows",
+            Self::DimMismatch => c"the rows do not have dim features",
+            Self::NotFinite { .. } => c"a value is NaN, infinite or beyond 1e30",
+            Self::NotBinary { .. } => c"a disjunction's features must be 0 or 1",
+            Self::EmptyPool => c"the pool has no rows",
+            Self::NoPool => c"no pool has been set",
+            Self::PoolChanged => c"a labelled row is missing from the new pool, or differs there",
+            Self::RowIndex => c"the row index is past the end of the pool",
+            Self::FeatureIndex => c"the feature index is not below dim",
+            Self::Label => c"a label must be 0 or 1",
+            Self::LogFull => c"the label log is full: it holds max_labels labels",
+            Self::OutputTooSmall => c"the output has too little room",
+            Self::WrongClass => c"this call is for another hypothesis class",
+            Self::DamagedModel => c"this is not a whole model exported by this version of dbal",
+        }
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Self::NotFinite { row, column } | Self::NotBinary { row, column } = self {
+            write!(f, "row {row}, column {column}: ")?;
+        }
+        f.write_str(self.text().to_str().map_err(|_| fmt::Error)?)
+    }
+}
+
+impl core::error::Error for Error {}

@@ -1,0 +1,105 @@
+//! Many vectors stored side by side, so that one pass takes the dot product with all of them.
+
+use fearless_simd::prelude::*;
+
+use super::vector::{lanes, lanes_mut, load, splat};
+use super::{LANES, dispatch, padded};
+use crate::store::arena::Arena;
+use crate::store::first;
+
+/// One coordinate of [`LANES`] neighbouring vectors.
+type Line = [f32; LANES];
+
+/// Vectors of `dim` coordinates in tiles of [`LANES`]. A tile is `dim` lines long.
+pub(crate) struct Panel<'a> {
+    lines: &'a mut [Line],
+    dim: usize,
+}
+
+impl<'a> Panel<'a> {
+    pub(crate) fn carve(arena: &mut Arena<'a>, capacity: usize, dim: usize) -> Self {
+        Self { lines: arena.take(capacity.div_ceil(LANES).saturating_mul(dim)), dim }
+    }
+
+    #[inline(always)]
+    fn tile(&self, tile: usize) -> &[Line] {
+        self.lines.get(tile * self.dim..(tile + 1) * self.dim).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn tile_mut(&mut self, tile: usize) -> &mut [Line] {
+        self.lines.get_mut(tile * self.dim..(tile + 1) * self.dim).unwrap_or_default()
+    }
+
+    /// The coordinates of one vector.
+    #[inline(always)]
+    pub(crate) fn vector(&self, index: usize) -> impl Iterator<Item = f32> {
+        self.tile(index / LANES).iter().map(move |line| line[index % LANES])
+    }
+
+    /// Copies one vector to the front of `out`.
+    #[inline(always)]
+    pub(crate) fn get(&self, index: usize, out: &mut [f32]) {
+        for (out, value) in out.iter_mut().zip(self.vector(index)) {
+            *out = value;
+        }
+    }
+
+    /// Overwrites one vector with `values` times `factor`.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, index: usize, values: &[f32], factor: f32) {
+        for (line, value) in self.tile_mut(index / LANES).iter_mut().zip(values) {
+            line[index % LANES] = value * factor;
+        }
+    }
+
+    /// Like [`set`](Self::set), for the first use of an index, in rising order. A new tile is
+    /// cleared, so that its spare lanes hold no stale numbers.
+    pub(crate) fn push(&mut self, index: usize, values: &[f32], factor: f32) {
+        if index.is_multiple_of(LANES) {
+            self.tile_mut(index / LANES).fill([0.0; LANES]);
+        }
+        self.set(index, values, factor);
+    }
+
+    /// `out[i]` = vector `i` dot `x`, for as many whole tiles as `out` has room for.
+    pub(crate) fn dots(&self, x: &[f32], out: &mut [f32]) {
+        dispatch!(simd => self.dots_at(simd, first(x, self.dim), out));
+    }
+
+    #[inline(always)]
+    fn dots_at<S: Simd>(&self, simd: S, x: &[f32], out: &mut [f32]) {
+        // Four vectors of sums in flight hide the latency of an addition.
+        match S::f32s::LEN {
+            16 => self.dots_in_groups::<S, 4>(simd, x, out),
+            8 => self.dots_in_groups::<S, 2>(simd, x, out),
+            _ => self.dots_in_groups::<S, 1>(simd, x, out),
+        }
+    }
+
+    #[inline(always)]
+    fn dots_in_groups<S: Simd, const TILES: usize>(&self, simd: S, x: &[f32], out: &mut [f32]) {
+        let last = (padded(out.len()) / LANES).saturating_sub(1);
+        for (group, out) in out.chunks_mut(TILES * LANES).enumerate() {
+            // A short last group repeats a tile, which costs less than a second loop would.
+            let mut tiles: [&[Line]; TILES] = [&[]; TILES];
+            for (i, tile) in tiles.iter_mut().enumerate() {
+                let lines = self.tile(last.min(group * TILES + i));
+                let Some(lines) = lines.get(..x.len()) else { return };
+                *tile = lines;
+            }
+            let mut sums = [splat(simd, 0.0); 4];
+            for (k, &x) in x.iter().enumerate() {
+                for (tile, sums) in tiles.iter().zip(sums.chunks_exact_mut(4 / TILES)) {
+                    let Some(line) = tile.get(k) else { return };
+                    for (sum, piece) in sums.iter_mut().zip(lanes(simd, line)) {
+                        *sum += load(simd, piece) * x;
+                    }
+                }
+            }
+            for (piece, sum) in lanes_mut(simd, out).zip(sums) {
+                sum.store_slice(piece);
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Finds the next question: tops up the shortlist, has the committee vote on it, and selects.
+
+use super::round::{BLOCK, Round, Stage};
+use super::status::State;
+use crate::committee::select::select;
+use crate::committee::votes::{Votes, ayes, words_for};
+use crate::store::log::fingerprint;
+use crate::store::{first, run, run_mut};
+
+/// The search for a hidden class goes on until the rarer label has been given this often.
+const FOUND_LABELS: usize = 4;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Choose {
+    task: Task,
+    /// Whether this question is the row farthest from the labelled ones, and not select's.
+    exploring: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Task {
+    Start {
+        witness: Option<usize>,
+    },
+    /// Score last round's shortlist again: its places from `next` to `end`, then the witness.
+    Carry {
+        next: usize,
+        end: usize,
+        witness: Option<usize>,
+    },
+    /// Try new rows, of which `tried` have been.
+    Scan {
+        tried: usize,
+    },
+    Vote {
+        next: usize,
+    },
+    Select,
+}
+
+impl Choose {
+    pub(super) fn new(witness: Option<usize>, one_class_predicted: bool) -> Self {
+        Self { task: Task::Start { witness }, exploring: one_class_predicted }
+    }
+}
+
+impl Round<'_, '_> {
+    pub(super) fn choose(&mut self, Choose { task, mut exploring }: Choose) -> Stage {
+        let (logged, listed) = (self.progress.logged, self.progress.shortlisted);
+        let task = match task {
+            Task::Start { witness } => {
+                // Select alone never finds a class that the committee gives no chance, so while
+                // one class is predicted every other question goes far afield.
+                exploring &= logged.count % 2 == 1 && logged.minority() < FOUND_LABELS;
+                exploring &= self.sampler.explores();
+                self.progress.shortlisted = 0;
+                Task::Carry { next: 0, end: listed, witness }
+            }
+            Task::Carry { next, end, witness } if next < end => {
+                // The list is refilled from its front, so no place is written before it is read.
+                let stop = end.min(next + BLOCK);
+                self.offer(next..stop, exploring, |round, place| round.arrays.shortlist.row(place));
+                Task::Carry { next: stop, end, witness }
+            }
+            Task::Carry { witness, .. } => {
+                self.offer(witness, exploring, |_, row| row);
+                Task::Scan { tried: 0 }
+            }
+            Task::Scan { tried } => {
+                // If every row tried was already labelled, the search covers the whole pool.
+                let wanted = if listed == 0 { usize::MAX } else { self.config.scan_rows };
+                let count = wanted.min(self.pool.count()).saturating_sub(tried).min(BLOCK);
+                self.offer(0..count, exploring, |round, _| round.progress.scan_walk.next());
+                if count > 0 { Task::Scan { tried: tried + count } } else { Task::Vote { next: 0 } }
+            }
+            Task::Vote { next } if next < listed && !exploring => {
+                for place in next..listed.min(next + BLOCK) {
+                    let votes =
+                        run_mut(self.arrays.candidates, place, words_for(self.config.committee));
+                    self.sampler.load(&self.pool, self.arrays.shortlist.row(place));
+                    self.sampler.vote(votes);
+                }
+                Task::Vote { next: next + BLOCK }
+            }
+            Task::Vote { .. } => Task::Select,
+            Task::Select => {
+                let selected = if exploring { None } else { self.select_from_shortlist() };
+                return match selected.or_else(|| self.arrays.shortlist.best(listed)) {
+                    Some(place) => {
+                        Stage::Waiting { question: Some(self.arrays.shortlist.row(place)) }
+                    }
+                    None => self.progress.stop(State::PoolUsedUp),
+                };
+            }
+        };
+        Stage::Choose(Choose { task, exploring })
+    }
+
+    /// Lets rows into the shortlist if they score well enough and their labels are not known.
+    fn offer(
+        &mut self,
+        items: impl IntoIterator<Item = usize>,
+        exploring: bool,
+        row_of: impl Fn(&mut Self, usize) -> usize,
+    ) {
+        let logged = self.progress.logged;
+        let mut bar = self.arrays.shortlist.bar(self.progress.shortlisted);
+        for item in items {
+            let row = row_of(self, item);
+            self.sampler.load(&self.pool, row);
+            // Floats that are not negative have the same order as their bits.
+            let score = if exploring {
+                !self.sampler.novelty(logged).max(0.0).to_bits()
+            } else {
+                self.sampler.score().to_bits()
+            };
+            if bar.is_some_and(|bar| score >= bar) {
+                continue;
+            }
+            let (shortlist, listed) = (&mut self.arrays.shortlist, &mut self.progress.shortlisted);
+            let print = fingerprint(self.sampler.loaded());
+            if !shortlist.holds(*listed, print)
+                && !self.arrays.log.knows(logged, self.sampler, print)
+            {
+                shortlist.insert(listed, row, score, print);
+                bar = shortlist.bar(*listed);
+            }
+        }
+    }
+
+    /// Select's choice, unless the committee is unanimous on the whole shortlist.
+    fn select_from_shortlist(&self) -> Option<usize> {
+        let (members, width) = (self.config.committee, words_for(self.config.committee));
+        let votes = |bits, rows| Votes { bits: first(bits, rows * width), members };
+        let candidates = votes(self.arrays.candidates, self.progress.shortlisted);
+        let place = select(candidates, votes(self.arrays.sample, self.progress.sampled))?;
+        (1..members as u32).contains(&ayes(run(candidates.bits, place, width))).then_some(place)
+    }
+}

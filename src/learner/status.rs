@@ -1,0 +1,64 @@
+//! What a learner reports about itself.
+
+/// Whether the learner has a question, and if not, why.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum State {
+    /// It wants more labels, or has work left to do.
+    #[default]
+    Learning,
+    /// The plausible hypotheses agree on nearly all the unlabelled rows, so more labels would
+    /// change few predictions. This is no promise of accuracy: see [`Status::noise`].
+    Converged,
+    /// A long search met only one class.
+    OneClass,
+    /// Every row that could still settle anything is labelled, or is a copy of one that is.
+    PoolUsedUp,
+    /// The log holds `max_labels` labels.
+    LogFull,
+    /// With `noise = none`, no hypothesis was found that fits every label. Tell a wrong one again
+    /// with the other label to go on.
+    Contradiction,
+}
+
+impl State {
+    pub(crate) const fn text(self) -> &'static core::ffi::CStr {
+        match self {
+            Self::Learning => c"learning",
+            Self::Converged => c"converged: more labels would change few predictions",
+            Self::OneClass => c"only one class was found",
+            Self::PoolUsedUp => c"the pool has no row left that is worth a label",
+            Self::LogFull => crate::Error::LogFull.text(),
+            Self::Contradiction => c"no hypothesis was found that fits all the labels",
+        }
+    }
+}
+
+impl core::fmt::Display for State {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        f.write_str(self.text().to_str().map_err(|_| core::fmt::Error)?)
+    }
+}
+
+/// Where a learner stands. The estimates are those of the last finished update.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Status {
+    /// Whether it has a question, and if not, why.
+    pub state: State,
+    /// Labels in the log.
+    pub labels: usize,
+    /// How many of them are 1.
+    pub positives: usize,
+    /// The share of all rows on which two plausible hypotheses disagree, on average. It is 1
+    /// until first measured, rough while learning, and rests on thousands of rows at a stop.
+    pub diameter: f32,
+    /// The inferred share of rows whose label differs from the best hypothesis of the class:
+    /// the error that more labels will not remove. Zero with `noise = none`.
+    pub noise: f32,
+    /// The labels contradict the model so often that they are very noisy, or the class is wrong.
+    pub poor_fit: bool,
+    /// In a contradiction, the first row whose label did not fit those before it. The wrong label
+    /// is this one or an earlier one.
+    pub conflict: Option<usize>,
+}

@@ -1,0 +1,127 @@
+//! Brings the committee in line with the labels, by sequential Monte Carlo: weigh the members by
+//! the new labels, resample, and move each one.
+
+use super::check::Check;
+use super::round::{Round, Stage};
+use super::status::State;
+use crate::committee::resample::{effective_share, resample};
+use crate::random::Random;
+use crate::store::put;
+
+/// Several labels are taken in at once while the weights stay worth this share of the committee.
+const EVEN_ENOUGH: f32 = 0.7;
+/// Sweeps that restore variety to a committee descended from one member.
+const MOST_SWEEPS: u32 = 12;
+/// Sweeps of repair that may pass with no headway before the labels count as a contradiction.
+const PATIENCE: u32 = 48;
+/// Rows that calibrate the summary.
+const PROBES: usize = 64;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Update {
+    /// Draw a member from the prior.
+    Draw { member: usize },
+    /// Weigh the members by the next label; `in_hand` labels are already in the weights.
+    Weigh { in_hand: usize },
+    /// Move a member, in the first of `sweeps`.
+    Move { member: usize, sweeps: u32 },
+    /// No member fits the last label: move one towards a fit. The least misfit was `record` when
+    /// it last fell by a tenth, `stalled` sweeps ago.
+    Repair { member: usize, record: f32, stalled: u32 },
+}
+
+impl Update {
+    pub(super) const START_REPAIR: Self =
+        Self::Repair { member: 0, record: f32::INFINITY, stalled: 0 };
+}
+
+impl Round<'_, '_> {
+    pub(super) fn update(&mut self, update: Update, random: &mut Random) -> Stage {
+        let (learned, members) = (self.progress.learned, self.config.committee);
+        Stage::Update(match update {
+            Update::Draw { member } if member < members => {
+                self.sampler.draw(member, random);
+                put(self.arrays.weights, member, 1.0);
+                Update::Draw { member: member + 1 }
+            }
+            Update::Draw { .. } | Update::Move { sweeps: 0, .. } => Update::Weigh { in_hand: 0 },
+
+            Update::Weigh { in_hand } if learned.count < self.progress.logged.count => {
+                self.weigh_next_label(in_hand + 1, random)
+            }
+            Update::Weigh { .. } => {
+                self.summarise();
+                return Stage::Check(Check::default());
+            }
+
+            Update::Move { member, sweeps } if member < members => {
+                self.sampler.step(member, learned, random);
+                Update::Move { member: member + 1, sweeps }
+            }
+            Update::Move { sweeps, .. } => Update::Move { member: 0, sweeps: sweeps - 1 },
+
+            Update::Repair { member, record, stalled } if member < members => {
+                let misfit = self.sampler.repair(member, learned, random);
+                put(self.arrays.weights, member, misfit);
+                Update::Repair { member: member + 1, record, stalled }
+            }
+            Update::Repair { record, stalled, .. } => match self.keep_least_misfit(random) {
+                0.0 => Update::Move { member: 0, sweeps: MOST_SWEEPS },
+                least if least < 0.9 * record => {
+                    Update::Repair { member: 0, record: least, stalled: 0 }
+                }
+                _ if stalled < PATIENCE => {
+                    Update::Repair { member: 0, record, stalled: stalled + 1 }
+                }
+                _ => {
+                    self.progress.conflict =
+                        Some(self.arrays.log.row(learned.count.saturating_sub(1)));
+                    return self.progress.stop(State::Contradiction);
+                }
+            },
+        })
+    }
+
+    fn weigh_next_label(&mut self, in_hand: usize, random: &mut Random) -> Update {
+        let (learned, weights) = (&mut self.progress.learned, &mut *self.arrays.weights);
+        learned.add(self.arrays.log.label(learned.count));
+        self.sampler.weigh(*learned, weights);
+        let heaviest = weights.iter().fold(0.0, |most: f32, &weight| most.max(weight));
+        if heaviest == 0.0 {
+            return Update::START_REPAIR;
+        }
+        weights.iter_mut().for_each(|weight| *weight /= heaviest);
+
+        // Labels that every member gets equally wrong leave the weights even too, so the number
+        // taken in with no move is also limited.
+        let share = effective_share(weights);
+        let more = learned.count < self.progress.logged.count;
+        if more && share >= EVEN_ENOUGH && in_hand < learned.count / 8 {
+            return Update::Weigh { in_hand };
+        }
+        resample(weights, random, |from, to| self.sampler.copy(from, to));
+        // An even split halves the variety and gets one sweep. Each further halving gets another.
+        let sweeps = ((1.4 / share) as u32).max(2).ilog2();
+        Update::Move { member: 0, sweeps }
+    }
+
+    /// Fills the committee with its members of least misfit, and returns that misfit.
+    fn keep_least_misfit(&mut self, random: &mut Random) -> f32 {
+        let misfits = &mut *self.arrays.weights;
+        let least = misfits.iter().fold(f32::INFINITY, |least, &misfit| least.min(misfit));
+        misfits.iter_mut().for_each(|misfit| *misfit = if *misfit == least { 1.0 } else { 0.0 });
+        resample(misfits, random, |from, to| self.sampler.copy(from, to));
+        least
+    }
+
+    /// Publishes the committee as the model that reads see.
+    pub(super) fn summarise(&mut self) {
+        if self.progress.learned.count > 0 {
+            // The same rows each time, so that the reported noise moves only with the labels.
+            let mut walk = self.progress.probe_walk;
+            let mut probes = (0..PROBES.min(self.pool.count())).map(|_| walk.next());
+            self.progress.noise =
+                self.sampler.summarise(self.progress.learned, &self.pool, &mut probes);
+        }
+    }
+}

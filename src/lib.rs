@@ -1,0 +1,61 @@
+//! Active learning that fits anywhere: dbal says which row to get labelled next, learns from the
+//! answer, and says when more labels would stop paying. It implements "Diameter-Based Active
+//! Learning" (Tosh and Dasgupta, 2017) with no `std` and no heap.
+//!
+//! ```
+//! use dbal::{Config, Learner, Rows, Separator, State};
+//!
+//! // A 40 by 40 grid of points, and a rule that the learner does not know.
+//! let points: Vec<f32> = (0..1600).flat_map(|i| [(i % 40) as f32, (i / 40) as f32]).collect();
+//! let label_of = |row: usize| points[2 * row] + 2.0 * points[2 * row + 1] > 50.5;
+//!
+//! let config = Config::new(&Separator, 2);
+//! let mut learner = Learner::new(config, vec![0; config.memory_words()?])?;
+//! learner.set_pool(Rows::new(&points, 2)?)?;
+//! while let Some(row) = learner.ask()? {
+//!     learner.tell(row, label_of(row).into())?;
+//! }
+//! assert_eq!(learner.status().state, State::Converged);
+//!
+//! let mut labels = [0; 2];
+//! learner.model().predict(&Rows::new(&[5.0, 5.0, 30.0, 30.0], 2)?, &mut labels)?;
+//! assert_eq!(labels, [0, 1]);
+//! # Ok::<(), dbal::Error>(())
+//! ```
+//!
+//! A committee of hypotheses is kept as a sample of the posterior. Its predictions are vote bits,
+//! and the paper's distances, select and stop rule are functions of those bits alone:
+//!
+//! ```text
+//! rows -> class (committee) -> votes -> estimate -> stop, select -> the caller
+//!             ^------------------- label log <------------------------'
+//! ```
+
+#![cfg_attr(not(test), no_std)]
+
+#[forbid(unsafe_code)]
+pub mod class;
+#[forbid(unsafe_code)]
+mod committee;
+#[forbid(unsafe_code)]
+mod config;
+#[forbid(unsafe_code)]
+mod error;
+mod kernel;
+#[forbid(unsafe_code)]
+mod learner;
+#[forbid(unsafe_code)]
+mod random;
+#[forbid(unsafe_code)]
+mod store;
+
+pub use class::disjunction::Disjunction;
+pub use class::model::Model;
+pub use class::separator::Separator;
+pub use config::{
+    Config, MAX_BOUNCES, MAX_COMMITTEE, MAX_DIM, MAX_GRAM_LABELS, MAX_LABELS, MAX_LITERALS,
+    MAX_ROWS, MAX_ROWS_A_ROUND, MAX_SHORTLIST, Noise,
+};
+pub use error::{Error, Setting};
+pub use learner::{Learner, State, Status};
+pub use store::rows::{Element, Format, Rows};

@@ -1,0 +1,306 @@
+//! The caller's data: one descriptor for any layout, and the one function that reads it.
+
+use crate::config::MAX_ROWS;
+use crate::error::Error;
+
+/// How one value is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Format {
+    /// `f32`.
+    F32,
+    /// `f64`. It is centred before it is narrowed, so a large offset loses nothing.
+    F64,
+    /// `i16`.
+    I16,
+    /// `u8`.
+    U8,
+    /// Packed bits: feature `k` is bit `k % 8`, from the lowest, of byte `k / 8`.
+    Bits,
+}
+
+impl Format {
+    /// Bytes in one cell. A cell holds one value, or eight bits.
+    pub const fn cell_size(self) -> usize {
+        match self {
+            Self::F64 => 8,
+            Self::F32 => 4,
+            Self::I16 => 2,
+            Self::U8 | Self::Bits => 1,
+        }
+    }
+
+    /// Cells in a row of `dim` features.
+    pub const fn cells(self, dim: usize) -> usize {
+        if matches!(self, Self::Bits) { dim.div_ceil(8) } else { dim }
+    }
+
+    /// The bytes that rows with these strides cover: how many lie before the first cell of the
+    /// first row, and how many there are in all.
+    pub(crate) fn span(self, count: usize, dim: usize, strides: [isize; 2]) -> Option<[usize; 2]> {
+        let (Some(rows), Some(cells)) = (count.checked_sub(1), self.cells(dim).checked_sub(1))
+        else {
+            return Some([0, 0]);
+        };
+        let (mut before, mut length) = (0, self.cell_size());
+        for (steps, stride) in [rows, cells].into_iter().zip(strides) {
+            let reach = steps.checked_mul(stride.unsigned_abs())?;
+            length = length.checked_add(reach)?;
+            before += if stride < 0 { reach } else { 0 };
+        }
+        isize::try_from(length).is_ok().then_some([before, length])
+    }
+}
+
+/// A number type that rows can be made of.
+pub trait Element: bytemuck::Pod {
+    /// How it is stored.
+    const FORMAT: Format;
+}
+
+impl Element for f32 {
+    const FORMAT: Format = Format::F32;
+}
+impl Element for f64 {
+    const FORMAT: Format = Format::F64;
+}
+impl Element for i16 {
+    const FORMAT: Format = Format::I16;
+}
+impl Element for u8 {
+    const FORMAT: Format = Format::U8;
+}
+
+/// A borrowed table of rows. Nothing is copied, so it may sit in flash or in a mapped file.
+#[derive(Clone, Copy)]
+pub struct Rows<'a> {
+    bytes: &'a [u8],
+    format: Format,
+    count: usize,
+    dim: usize,
+    /// Where the first row starts. It is past the lowest byte when a stride is negative.
+    origin: usize,
+    strides: [isize; 2],
+}
+
+/// What [`Rows::read`] does to each column: subtract the centre, scale, and clamp to `±limit`.
+#[derive(Clone, Copy)]
+pub(crate) struct Scaling<'a> {
+    pub centre: &'a [f32],
+    /// The part of the centre that one `f32` cannot hold.
+    pub centre_rest: &'a [f32],
+    pub scale: &'a [f32],
+    pub limit: f32,
+}
+
+/// Columns that are read at once where there is only the stack to put them on.
+pub(crate) const PIECE: usize = 64;
+
+impl Scaling<'_> {
+    /// Leaves up to [`PIECE`] values as they are.
+    pub(crate) const NONE: Self = Self {
+        centre: &[0.0; PIECE],
+        centre_rest: &[0.0; PIECE],
+        scale: &[1.0; PIECE],
+        limit: f32::INFINITY,
+    };
+
+    /// The scaling of the columns from `start` on.
+    #[inline(always)]
+    pub(crate) fn skip(self, start: usize) -> Self {
+        Self {
+            centre: self.centre.get(start..).unwrap_or_default(),
+            centre_rest: self.centre_rest.get(start..).unwrap_or_default(),
+            scale: self.scale.get(start..).unwrap_or_default(),
+            limit: self.limit,
+        }
+    }
+
+    #[inline(always)]
+    fn apply<T>(
+        self,
+        values: impl Iterator<Item = T>,
+        out: &mut [f32],
+        centre: impl Fn(T, f32, f32) -> f32,
+    ) {
+        let columns = self.centre.iter().zip(self.centre_rest).zip(self.scale);
+        for ((out, value), ((&high, &rest), &scale)) in out.iter_mut().zip(values).zip(columns) {
+            let scaled = centre(value, high, rest) * scale;
+            // Comparisons, unlike min and max, let a NaN through to be reported.
+            let scaled = if scaled > self.limit { self.limit } else { scaled };
+            *out = if scaled < -self.limit { -self.limit } else { scaled };
+        }
+    }
+}
+
+impl<'a> Rows<'a> {
+    pub(crate) const EMPTY: Self =
+        Self { bytes: &[], format: Format::U8, count: 0, dim: 0, origin: 0, strides: [0; 2] };
+
+    /// Rows of `dim` values, one after another.
+    pub fn new<T: Element>(values: &'a [T], dim: usize) -> Result<Self, Error> {
+        Self::contiguous(bytemuck::cast_slice(values), T::FORMAT, dim)
+    }
+
+    /// Rows of `dim` packed bits, each starting on a new byte. Spare bits are ignored.
+    pub fn bits(bytes: &'a [u8], dim: usize) -> Result<Self, Error> {
+        Self::contiguous(bytes, Format::Bits, dim)
+    }
+
+    fn contiguous(bytes: &'a [u8], format: Format, dim: usize) -> Result<Self, Error> {
+        let width = format.cells(dim).saturating_mul(format.cell_size());
+        if width == 0 || !bytes.len().is_multiple_of(width) {
+            return Err(Error::RowLayout);
+        }
+        let strides = [width as isize, format.cell_size() as isize];
+        Self::strided(bytes, format, bytes.len() / width, dim, strides)
+    }
+
+    /// Rows in any layout. `strides` are the bytes from one row to the next and from one cell to
+    /// the next; either may be negative or zero. `bytes` starts at the lowest cell.
+    pub fn strided(
+        bytes: &'a [u8],
+        format: Format,
+        count: usize,
+        dim: usize,
+        strides: [isize; 2],
+    ) -> Result<Self, Error> {
+        if count > MAX_ROWS {
+            return Err(Error::TooManyRows);
+        }
+        match format.span(count, dim, strides) {
+            Some([origin, length]) if length <= bytes.len() => {
+                Ok(Self { bytes, format, count, dim, origin, strides })
+            }
+            _ => Err(Error::RowLayout),
+        }
+    }
+
+    /// How many rows there are.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// How many features each has.
+    pub fn dim(&self) -> usize {
+        self.dim
+    }
+
+    /// One value, exactly.
+    pub fn value(&self, row: usize, column: usize) -> f64 {
+        if self.format == Format::F64 {
+            return f64::from_ne_bytes(self.cell(row, column));
+        }
+        let mut value = [0.0];
+        self.read(row, column, Scaling::NONE, &mut value);
+        value[0].into()
+    }
+
+    /// Whether one value is not zero.
+    pub(crate) fn is_on(&self, row: usize, column: usize) -> bool {
+        let mut value = [0.0];
+        self.read(row, column, Scaling::NONE, &mut value);
+        value[0] != 0.0
+    }
+
+    /// Fills `out` with a row's values from column `start` on. Each is centred in the source's
+    /// precision before it becomes an `f32`. `scaling` begins at column `start` too.
+    #[inline(always)]
+    pub(crate) fn read(&self, row: usize, start: usize, scaling: Scaling<'_>, out: &mut [f32]) {
+        let narrow = |value: f32, high: f32, rest: f32| value - high - rest;
+        let wide = |value: f64, high: f32, rest: f32| (value - high as f64 - rest as f64) as f32;
+        match self.format {
+            Format::F32 => self.read_as(row, start, scaling, out, f32::from_ne_bytes, narrow),
+            Format::F64 => self.read_as(row, start, scaling, out, f64::from_ne_bytes, wide),
+            Format::I16 => {
+                let decode = |cell| i16::from_ne_bytes(cell).into();
+                self.read_as(row, start, scaling, out, decode, narrow);
+            }
+            Format::U8 => self.read_as(row, start, scaling, out, |[cell]| cell.into(), narrow),
+            Format::Bits => {
+                let bit = |k: usize| (u8::from_ne_bytes(self.cell(row, k / 8)) >> (k % 8)) & 1;
+                scaling.apply((start..self.dim).map(|k| bit(k).into()), out, narrow);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn read_as<const SIZE: usize, T>(
+        &self,
+        row: usize,
+        start: usize,
+        scaling: Scaling<'_>,
+        out: &mut [f32],
+        decode: impl Fn([u8; SIZE]) -> T,
+        centre: impl Fn(T, f32, f32) -> f32,
+    ) {
+        // Neighbouring cells get a loop of their own, which the compiler turns into vectors.
+        if self.strides[1] == SIZE as isize {
+            let cells = self.bytes_from(row, start).as_chunks::<SIZE>().0;
+            scaling.apply(cells.iter().map(|&cell| decode(cell)), out, centre);
+        } else {
+            scaling.apply((start..self.dim).map(|k| decode(self.cell(row, k))), out, centre);
+        }
+    }
+
+    /// Features `64 * word` and the 63 after it as bits: set where the value is not zero.
+    #[inline(always)]
+    pub(crate) fn read_bits(&self, row: usize, word: usize) -> u64 {
+        let start = word * 64;
+        let width = self.dim.saturating_sub(start).min(64);
+        let mut bits = 0;
+        if self.format == Format::Bits {
+            for byte in 0..width.div_ceil(8) {
+                bits |=
+                    u64::from(u8::from_ne_bytes(self.cell(row, start / 8 + byte))) << (8 * byte);
+            }
+        } else {
+            let mut values = [0.0; 64];
+            self.read(row, start, Scaling::NONE, super::first_mut(&mut values, width));
+            for (k, &value) in values.iter().enumerate() {
+                bits |= u64::from(value != 0.0) << k;
+            }
+        }
+        bits & u64::MAX.unbounded_shr(64 - width as u32)
+    }
+
+    /// The row and column of the first value that `valid` rejects. Packed bits are always valid.
+    #[inline(always)]
+    pub(crate) fn find_invalid(&self, valid: impl Fn(f32) -> bool) -> Option<(usize, usize)> {
+        if self.format == Format::Bits {
+            return None;
+        }
+        let mut piece = [0.0; PIECE];
+        for row in 0..self.count {
+            for start in (0..self.dim).step_by(PIECE) {
+                let values = super::first_mut(&mut piece, self.dim - start);
+                self.read(row, start, Scaling::NONE, values);
+                // With no early exit this becomes vectors; the search runs only after a failure.
+                if !values.iter().fold(true, |all, &value| all & valid(value)) {
+                    return Some((row, start + values.iter().position(|&value| !valid(value))?));
+                }
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn bytes_from(&self, row: usize, cell: usize) -> &'a [u8] {
+        let [row_stride, cell_stride] = self.strides;
+        let down = (row as isize).wrapping_mul(row_stride);
+        let across = (cell as isize).wrapping_mul(cell_stride);
+        let offset = self.origin.wrapping_add_signed(down.wrapping_add(across));
+        self.bytes.get(offset..).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    fn cell<const SIZE: usize>(&self, row: usize, cell: usize) -> [u8; SIZE] {
+        self.bytes_from(row, cell).first_chunk().copied().unwrap_or([0; SIZE])
+    }
+}
+
+impl core::fmt::Debug for Rows<'_> {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "Rows({} by {}, {:?})", self.count, self.dim, self.format)
+    }
+}

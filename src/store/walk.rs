@@ -1,0 +1,53 @@
+//! A scattered order through the pool that needs no memory and visits each row once a lap.
+
+use crate::random::Random;
+
+/// Steps round the pool by about the golden section of its length. Any stretch of such a walk is
+/// spread evenly, so a sorted or periodic pool looks like a shuffled one.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Walk {
+    position: u32,
+    stride: u32,
+    count: u32,
+}
+
+impl Walk {
+    /// A walk over `count` rows, from a random one.
+    pub(crate) fn new(count: usize, random: &mut Random) -> Self {
+        let count = count as u32;
+        let golden = ((u64::from(count) * 0x9e37_79b9) >> 32) as u32;
+        // Only a stride with no factor in common with the count reaches every row.
+        let stride = (golden..count).find(|&stride| gcd(stride, count) == 1).unwrap_or(0);
+        Self { position: random.below(count), stride, count }
+    }
+
+    pub(crate) fn next(&mut self) -> usize {
+        self.position += self.stride;
+        if self.position >= self.count {
+            self.position -= self.count;
+        }
+        self.position as usize
+    }
+}
+
+fn gcd(mut a: u32, mut b: u32) -> u32 {
+    while b != 0 {
+        (a, b) = (b, a % b);
+    }
+    a
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lap_visits_every_row_once() {
+        for count in (1..200).chain([1024, 30_030]) {
+            let mut walk = Walk::new(count, &mut Random::new(1, count as u64));
+            let mut visited: Vec<usize> = (0..count).map(|_| walk.next()).collect();
+            visited.sort_unstable();
+            assert!(visited.into_iter().eq(0..count), "{count} rows");
+        }
+    }
+}
