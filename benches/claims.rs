@@ -127,7 +127,7 @@ fn rare_classes(report: &mut Report) {
         ("1% tail, d = 10", |seed| Points::tail(POOL, 10, 2.326, seed), 5.0),
         ("1% tail, d = 50", |seed| Points::tail(POOL, 50, 2.326, seed), 5.0),
         ("1% cluster, spread 3", |seed| Points::clusters(POOL, 30, 3.0, seed), 5.0),
-        ("1% cluster, spread 1", |seed| Points::clusters(POOL, 30, 1.0, seed), 5.0),
+        ("1% cluster, spread 1.5", |seed| Points::clusters(POOL, 30, 1.5, seed), 5.0),
         ("0.2% tail, d = 10", |seed| Points::tail(POOL, 10, 2.878, seed), 10.0),
     ];
     for (name, make, bar) in cases {

@@ -89,8 +89,9 @@ impl Config {
             seed: 0,
             shortlist: 64,
             sample_rows: 256,
-            scan_rows: 1024,
-            bounces: 16,
+            scan_rows: 512,
+            // More dimensions take more bounces to cross.
+            bounces: (8 + dim / 2).min(64),
             gram_labels: 1024,
         }
     }

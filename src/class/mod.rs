@@ -94,7 +94,8 @@ pub trait Sampler {
     fn vote(&mut self, votes: &mut [u64]);
 
     /// A quick guess at how evenly the loaded row divides the committee: from zero, the most even, up.
-    fn score(&mut self) -> f32;
+    /// Any score from `bar` up is as good as another.
+    fn score(&mut self, bar: f32) -> f32;
 
     /// Whether asking about rows far from the labelled ones is how this class finds a rare label.
     fn explores(&self) -> bool {

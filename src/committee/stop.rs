@@ -11,7 +11,7 @@ const ONE_CLASS_LABELS: usize = 459;
 /// The fewest and the most rows that a stop rests on, where the pool has so many.
 const FEWEST_ROWS: u32 = 4096;
 const MOST_ROWS: u32 = 65_536;
-/// Rows are gathered until so many would divide a typical pair, were the diameter at its target.
+/// With the diameter at its target, rows are gathered until so many divide a typical pair.
 const DIVIDING_ROWS: f32 = 64.0;
 /// Standard errors between the estimate and the target.
 const MARGIN: f32 = 1.0;
@@ -72,9 +72,11 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
     }
 
     // A committee that has collapsed reads zero, and a small one cannot show a chance as small as
-    // epsilon. Both take several draws.
-    let draws = ((2.0 / (epsilon * seen.members as f32)) as u32).clamp(4, 32);
-    let rows = ((DIVIDING_ROWS / target) as u32).clamp(FEWEST_ROWS, MOST_ROWS);
+    // epsilon. Both take several draws: 1.4 / epsilon members give even odds of meeting a rival.
+    let draws = ((1.4 / (epsilon * seen.members as f32)) as u32 + 1).clamp(4, 32);
+    // An estimate near the target needs more rows than one far below it.
+    let nearness = (seen.open_diameter / target).max(1.0 / 16.0);
+    let rows = ((DIVIDING_ROWS * nearness / target) as u32).clamp(FEWEST_ROWS, MOST_ROWS);
     // One row in the whole pool may be all that tells two rivals apart.
     let rows_a_draw = if seen.rivals { MOST_ROWS } else { rows / draws };
     if seen.rows_this_draw < rows_a_draw.min(seen.pool_rows) {

@@ -1,8 +1,8 @@
 //! Many vectors stored side by side, so that one pass takes the dot product with all of them.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, prelude::*};
 
-use super::vector::{lanes, lanes_mut, load, splat};
+use super::vector::{add_lanes, lanes, lanes_mut, load, splat};
 use super::{LANES, dispatch, padded};
 use crate::store::arena::Arena;
 use crate::store::first;
@@ -60,6 +60,18 @@ impl<'a> Panel<'a> {
             self.tile_mut(index / LANES).fill([0.0; LANES]);
         }
         self.set(index, values, factor);
+    }
+
+    /// Adds `factors[i]` times vector `i` to `out`, for as many whole tiles as there are factors.
+    pub(crate) fn add_combination(&self, factors: &[f32], out: &mut [f32]) {
+        dispatch!(simd => for (k, out) in out.iter_mut().enumerate() {
+            let mut sums = f32x16::splat(simd, 0.0);
+            for (tile, factors) in factors.as_chunks::<LANES>().0.iter().enumerate() {
+                let Some(line) = self.lines.get(tile * self.dim + k) else { break };
+                sums += f32x16::load_array_ref(simd, line) * f32x16::load_array_ref(simd, factors);
+            }
+            *out += add_lanes(sums);
+        });
     }
 
     /// `out[i]` = vector `i` dot `x`, for as many whole tiles as `out` has room for.

@@ -56,8 +56,9 @@ pub(crate) fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     add_lanes(sums)
 }
 
+/// The sum across lanes, in the one order that every level uses.
 #[inline(always)]
-fn add_lanes<S: Simd>(sums: f32x16<S>) -> f32 {
+pub(crate) fn add_lanes<S: Simd>(sums: f32x16<S>) -> f32 {
     let (low, high) = sums.split();
     let (low, high) = (low + high).split();
     let [a, b, c, d] = (low + high).to_array();

@@ -3,9 +3,9 @@
 use super::round::{BLOCK, Round, Stage};
 use super::status::State;
 use crate::committee::select::select;
-use crate::committee::votes::{Votes, ayes, words_for};
+use crate::committee::votes::{Votes, words_for};
 use crate::store::log::fingerprint;
-use crate::store::{first, run, run_mut};
+use crate::store::{first, run_mut};
 
 /// The search for a hidden class goes on until the rarer label has been given this often.
 const FOUND_LABELS: usize = 4;
@@ -84,8 +84,8 @@ impl Round<'_, '_> {
             }
             Task::Vote { .. } => Task::Select,
             Task::Select => {
-                let selected = if exploring { None } else { self.select_from_shortlist() };
-                return match selected.or_else(|| self.arrays.shortlist.best(listed)) {
+                let farthest = || self.arrays.shortlist.best(listed);
+                return match if exploring { farthest() } else { self.select_from_shortlist() } {
                     Some(place) => {
                         Stage::Waiting { question: Some(self.arrays.shortlist.row(place)) }
                     }
@@ -112,7 +112,7 @@ impl Round<'_, '_> {
             let score = if exploring {
                 !self.sampler.novelty(logged).max(0.0).to_bits()
             } else {
-                self.sampler.score().to_bits()
+                self.sampler.score(bar.map_or(f32::INFINITY, f32::from_bits)).to_bits()
             };
             if bar.is_some_and(|bar| score >= bar) {
                 continue;
@@ -128,12 +128,11 @@ impl Round<'_, '_> {
         }
     }
 
-    /// Select's choice, unless the committee is unanimous on the whole shortlist.
     fn select_from_shortlist(&self) -> Option<usize> {
-        let (members, width) = (self.config.committee, words_for(self.config.committee));
-        let votes = |bits, rows| Votes { bits: first(bits, rows * width), members };
+        let members = self.config.committee;
+        let votes = |bits, rows| Votes { bits: first(bits, rows * words_for(members)), members };
         let candidates = votes(self.arrays.candidates, self.progress.shortlisted);
-        let place = select(candidates, votes(self.arrays.sample, self.progress.sampled))?;
-        (1..members as u32).contains(&ayes(run(candidates.bits, place, width))).then_some(place)
+        let sample = votes(self.arrays.sample, self.progress.sampled);
+        select(candidates, self.arrays.shortlist.scores(), sample)
     }
 }

@@ -26,6 +26,10 @@ impl<'a> Shortlist<'a> {
         at(self.rows, place) as usize
     }
 
+    pub(super) fn scores(&self) -> &[u32] {
+        self.scores
+    }
+
     /// The score that a row must beat to get in, if the list is full.
     pub(super) fn bar(&self, len: usize) -> Option<u32> {
         let worst = || dispatch!(_ => self.scores.iter().fold(0, |worst, &score| worst.max(score)));

@@ -3,6 +3,8 @@
 //! An entry is a slot number. Here are its key and label. Its own copy of the row is kept, under
 //! the same number, by the hypothesis class, in the layout that the class's sampler reads fastest.
 
+use fearless_simd::{prelude::*, u32x16};
+
 use super::arena::Arena;
 use super::{at, first, put};
 use crate::class::{Labels, Sampler};
@@ -84,19 +86,26 @@ pub(crate) fn fingerprint(words: &[u32]) -> u32 {
 
 /// The first place where `values` holds `wanted` and `accept` agrees.
 pub(crate) fn find(values: &[u32], wanted: u32, accept: impl Fn(usize) -> bool) -> Option<usize> {
-    // Nearly every search fails, and a pass with no early exit shows that in vectors.
-    let (tiles, rest) = values.as_chunks::<LANES>();
-    let present = dispatch!(_ => {
-        let mut hits = [0_u32; LANES];
-        for tile in tiles {
-            for (hit, &value) in hits.iter_mut().zip(tile) {
-                *hit |= u32::from(value == wanted);
-            }
+    let (tiles, _) = values.as_chunks::<LANES>();
+    let mut start = 0;
+    while start < values.len() {
+        // Skip, a vector at a time, the tiles that do not hold it.
+        start += LANES
+            * dispatch!(simd => {
+                let mut skipped = 0;
+                for tile in tiles.get(start / LANES..).unwrap_or_default() {
+                    if u32x16::load_array_ref(simd, tile).simd_eq(wanted).any_true() {
+                        break;
+                    }
+                    skipped += 1;
+                }
+                skipped
+            });
+        let mut places = start..values.len().min(start + LANES);
+        if let Some(place) = places.find(|&place| at(values, place) == wanted && accept(place)) {
+            return Some(place);
         }
-        hits.iter().fold(0, |any, hit| any | hit) != 0 || rest.contains(&wanted)
-    });
-    if !present {
-        return None;
+        start += LANES;
     }
-    (0..values.len()).find(|&place| at(values, place) == wanted && accept(place))
+    None
 }

@@ -55,3 +55,15 @@ pub(crate) fn set_bit(words: &mut [u64], index: usize, on: bool) {
     let others = at(words, index / 64) & !(1 << (index % 64));
     put(words, index / 64, others | u64::from(on) << (index % 64));
 }
+
+/// The places of the set bits of a packed array, in rising order.
+#[inline(always)]
+pub(crate) fn set_bits(words: impl Iterator<Item = u64>) -> impl Iterator<Item = usize> {
+    words.enumerate().flat_map(|(index, mut word)| {
+        core::iter::from_fn(move || {
+            let place = (word != 0).then(|| 64 * index + word.trailing_zeros() as usize);
+            word &= word.wrapping_sub(1);
+            place
+        })
+    })
+}

@@ -1,7 +1,13 @@
 //! The caller's data: one descriptor for any layout, and the one function that reads it.
 
+use core::ops::Range;
+
+use fearless_simd::Simd;
+
 use crate::config::MAX_ROWS;
 use crate::error::Error;
+use crate::kernel::LANES;
+use crate::kernel::vector::positive_bits;
 
 /// How one value is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -105,15 +111,15 @@ impl Scaling<'_> {
         limit: f32::INFINITY,
     };
 
-    /// The scaling of the columns from `start` on.
+    /// The scaling of some of the columns.
     #[inline(always)]
-    pub(crate) fn skip(self, start: usize) -> Self {
-        Self {
-            centre: self.centre.get(start..).unwrap_or_default(),
-            centre_rest: self.centre_rest.get(start..).unwrap_or_default(),
-            scale: self.scale.get(start..).unwrap_or_default(),
+    pub(crate) fn columns(self, range: Range<usize>) -> Option<Self> {
+        Some(Self {
+            centre: self.centre.get(range.clone())?,
+            centre_rest: self.centre_rest.get(range.clone())?,
+            scale: self.scale.get(range)?,
             limit: self.limit,
-        }
+        })
     }
 
     #[inline(always)]
@@ -234,22 +240,42 @@ impl<'a> Rows<'a> {
         decode: impl Fn([u8; SIZE]) -> T,
         centre: impl Fn(T, f32, f32) -> f32,
     ) {
-        // Neighbouring cells get a loop of their own, which the compiler turns into vectors.
-        if self.strides[1] == SIZE as isize {
-            let cells = self.bytes_from(row, start).as_chunks::<SIZE>().0;
-            scaling.apply(cells.iter().map(|&cell| decode(cell)), out, centre);
-        } else {
-            scaling.apply((start..self.dim).map(|k| decode(self.cell(row, k))), out, centre);
+        if self.strides[1] != SIZE as isize {
+            return scaling.apply(
+                (start..self.dim).map(|k| decode(self.cell(row, k))),
+                out,
+                centre,
+            );
+        }
+        let cells = self.bytes_from(row, start).as_chunks::<SIZE>().0;
+        let Some(last) = out.len().checked_sub(LANES) else {
+            return scaling.apply(cells.iter().map(|&cell| decode(cell)), out, centre);
+        };
+        // Runs of a fixed length compile to one vector each. The last overlaps the one before.
+        for tile in 0..out.len().div_ceil(LANES) {
+            let from = last.min(tile * LANES);
+            let tile = from..from + LANES;
+            let (Some(cells), Some(out), Some(scaling)) =
+                (cells.get(tile.clone()), out.get_mut(tile.clone()), scaling.columns(tile))
+            else {
+                return;
+            };
+            let mut values = [0.0; LANES];
+            scaling.apply(cells.iter().map(|&cell| decode(cell)), &mut values, &centre);
+            out.copy_from_slice(&values);
         }
     }
 
-    /// Features `64 * word` and the 63 after it as bits: set where the value is not zero.
+    /// Features `64 * word` and the 63 after it as bits: set where the value is positive.
     #[inline(always)]
-    pub(crate) fn read_bits(&self, row: usize, word: usize) -> u64 {
+    pub(crate) fn read_bits(&self, simd: impl Simd, row: usize, word: usize) -> u64 {
         let start = word * 64;
         let width = self.dim.saturating_sub(start).min(64);
         let mut bits = 0;
-        if self.format == Format::Bits {
+        let whole_word = self.bytes_from(row, start / 8).first_chunk().filter(|_| width > 56);
+        if let (Format::Bits, 1, Some(&word)) = (self.format, self.strides[1], whole_word) {
+            bits = u64::from_le_bytes(word);
+        } else if self.format == Format::Bits {
             for byte in 0..width.div_ceil(8) {
                 bits |=
                     u64::from(u8::from_ne_bytes(self.cell(row, start / 8 + byte))) << (8 * byte);
@@ -257,9 +283,7 @@ impl<'a> Rows<'a> {
         } else {
             let mut values = [0.0; 64];
             self.read(row, start, Scaling::NONE, super::first_mut(&mut values, width));
-            for (k, &value) in values.iter().enumerate() {
-                bits |= u64::from(value != 0.0) << k;
-            }
+            positive_bits(simd, &values, core::slice::from_mut(&mut bits));
         }
         bits & u64::MAX.unbounded_shr(64 - width as u32)
     }

@@ -76,6 +76,22 @@ impl<'a> Columns<'a> {
         (0..count.div_ceil(64)).map(|word| wrong(word).count_ones()).sum()
     }
 
+    /// For each feature, the mistakes of `others` together with it.
+    #[inline(always)]
+    pub(super) fn tally(&mut self, others: &[u32], count: usize) -> &[u32] {
+        self.tallies.fill(0);
+        for word in 0..count.div_ceil(64) {
+            let (fired, labels, live) =
+                (self.fired(others, word), at(self.labels, word), live_bits(count, word));
+            for (tally, column) in
+                self.tallies.iter_mut().zip(run(self.bits, word, self.config.dim))
+            {
+                *tally += (((fired | column) ^ labels) & live).count_ones();
+            }
+        }
+        self.tallies
+    }
+
     /// The chance that the next label is flipped, for a hypothesis with this record.
     pub(super) fn flip_chance(&self, mistakes: u32, count: usize) -> f32 {
         match self.config.noise {
@@ -135,16 +151,7 @@ impl<'a> Columns<'a> {
         strictness: Strictness,
         random: &mut Random,
     ) -> u32 {
-        self.tallies.fill(0);
-        for word in 0..count.div_ceil(64) {
-            let (fired, labels, live) =
-                (self.fired(others, word), at(self.labels, word), live_bits(count, word));
-            for (tally, column) in
-                self.tallies.iter_mut().zip(run(self.bits, word, self.config.dim))
-            {
-                *tally += (((fired | column) ^ labels) & live).count_ones();
-            }
-        }
+        self.tally(others, count);
         for literal in literals(others) {
             put(self.tallies, literal, u32::MAX);
         }

@@ -4,6 +4,7 @@
 //! `noise = auto` each label is flipped with an unknown probability.
 
 mod gibbs;
+mod neighbours;
 mod sampler;
 mod summary;
 

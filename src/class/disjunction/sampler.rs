@@ -1,13 +1,15 @@
 //! A committee of disjunctions, kept as a sample of the posterior.
 
 use super::gibbs::{Columns, Strictness};
+use super::neighbours::Neighbours;
 use super::summary::Summary;
 use super::{Seats, VACANT, literals, seat_count};
 use crate::class::{Arena, Labels, Random, Sampler};
 use crate::committee::votes::{ayes, words_for};
 use crate::config::Config;
+use crate::kernel::dispatch;
 use crate::store::rows::Rows;
-use crate::store::{at, bit, put, run, run_mut, set_bit};
+use crate::store::{at, bit, put, run, run_mut, set_bit, set_bits};
 
 /// The odds of a mistake in each sweep of a fresh chain, from lenient to strict.
 const COOLING: [f32; 4] = [0.4, 0.25, 0.12, 0.05];
@@ -22,6 +24,7 @@ pub(super) struct Committee<'a> {
     /// Which features any member names.
     named: &'a mut [u64],
     columns: Columns<'a>,
+    neighbours: Neighbours<'a>,
     // Scratch: the loaded row, and one row's votes.
     row: &'a mut [u64],
     votes: &'a mut [u64],
@@ -34,6 +37,7 @@ impl<'a> Committee<'a> {
             config,
             summary,
             columns: Columns::carve(config, arena),
+            neighbours: Neighbours::carve(config, arena),
             members: arena.take(config.committee * seat_count(config)),
             backers: arena.take(config.dim * vote_words),
             named: arena.take(config.dim.div_ceil(64)),
@@ -120,12 +124,13 @@ impl Sampler for Committee<'_> {
         self.members.fill(VACANT);
         self.backers.fill(0);
         self.named.fill(0);
+        self.neighbours.clear();
     }
 
     fn load(&mut self, rows: &Rows<'_>, row: usize) {
-        for (word, bits) in self.row.iter_mut().enumerate() {
-            *bits = rows.read_bits(row, word);
-        }
+        dispatch!(simd => for (word, bits) in self.row.iter_mut().enumerate() {
+            *bits = rows.read_bits(simd, row, word);
+        });
     }
 
     fn loaded(&self) -> &[u32] {
@@ -148,20 +153,19 @@ impl Sampler for Committee<'_> {
     fn vote(&mut self, votes: &mut [u64]) {
         let width = votes.len();
         for (part, votes) in votes.iter_mut().enumerate() {
-            *votes = 0;
-            for (word, (row, named)) in self.row.iter().zip(&*self.named).enumerate() {
-                let mut on = row & named;
-                while on != 0 {
-                    let feature = 64 * word + on.trailing_zeros() as usize;
-                    *votes |= at(self.backers, feature * width + part);
-                    on &= on - 1;
-                }
-            }
+            let on = set_bits(self.row.iter().zip(&*self.named).map(|(row, named)| row & named));
+            *votes = on.fold(0, |votes, feature| votes | at(self.backers, feature * width + part));
         }
     }
 
-    fn score(&mut self) -> f32 {
-        (self.support() - 0.5).abs()
+    /// How uneven the vote is. Among equal votes, the row that tests more neighbours wins.
+    fn score(&mut self, bar: f32) -> f32 {
+        let imbalance = (self.support() - 0.5).abs();
+        if imbalance >= bar {
+            return imbalance;
+        }
+        let tested = self.neighbours.tested_by(Summary::view(self.summary).seats, self.row);
+        imbalance + (1.0 - tested).max(0.0) / self.config.committee as f32
     }
 
     fn draw(&mut self, member: usize, random: &mut Random) {
@@ -186,9 +190,7 @@ impl Sampler for Committee<'_> {
 
     fn step(&mut self, member: usize, labels: Labels, random: &mut Random) {
         let mut seats = self.copy_of(member);
-        for _ in 0..2 {
-            self.columns.sweep(&mut seats, labels.count, Strictness::Posterior, random);
-        }
+        self.columns.sweep(&mut seats, labels.count, Strictness::Posterior, random);
         self.replace(member, &seats);
     }
 
@@ -240,6 +242,7 @@ impl Sampler for Committee<'_> {
         let chance = |side: usize| flip + (1.0 - 2.0 * flip) * support[side] / rows[side];
         let chances = [chance(0).min(0.5), chance(1).max(0.5_f32.next_up())];
         Summary { chances, seats: &seats }.write(self.summary);
+        self.neighbours.survey(Summary::view(self.summary).seats, &mut self.columns, labels.count);
         flip
     }
 }

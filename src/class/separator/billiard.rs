@@ -89,6 +89,7 @@ pub(super) struct Flight<'a> {
     pub velocity: &'a mut [f32],
     pub gaps: &'a mut [f32],
     pub speeds: &'a mut [f32],
+    pub pushes: &'a mut [f32],
     pub spare: &'a mut [f32],
     /// Each wall also has a noise coordinate of its own, of this length.
     pub blur: f32,
@@ -99,17 +100,16 @@ pub(super) struct Flight<'a> {
 /// Flies to the end and returns the number of bounces; or gives up at `most_bounces`. The path
 /// back has as many bounces, so refusing such a flight leaves the posterior as it is.
 pub(super) fn fly(walls: &Walls<'_>, flight: Flight<'_>, most_bounces: usize) -> Option<usize> {
-    let Flight { labels, position, velocity, gaps, speeds, spare, blur, duration } = flight;
+    let Flight { labels, position, velocity, gaps, speeds, pushes, spare, blur, duration } = flight;
 
-    // The motion is linear, so the landing point is that of a free flight plus a term a bounce.
     let cosine = 1.0 / libm::sqrtf(1.0 + duration * duration);
     for (w, v) in position.iter_mut().zip(&*velocity) {
         *w = (*w + v * duration) * cosine;
     }
 
-    dispatch!(simd => {
-        spare.fill(0.0);
-        let mut next = advance(simd, gaps, speeds, spare, Bounce::default());
+    pushes.fill(0.0);
+    let bounces = dispatch!(simd => {
+        let mut next = advance(simd, gaps, speeds, pushes, Bounce::default());
         let mut remaining = duration;
         // Gaps and speeds are too large by the square root of this.
         let mut growth = 1.0;
@@ -127,13 +127,15 @@ pub(super) fn fly(walls: &Walls<'_>, flight: Flight<'_>, most_bounces: usize) ->
             let bounce = Bounce { wall: next.wall, time, kick, own_kick: kick * blur * blur };
             next = advance(simd, gaps, speeds, products, bounce);
 
-            let shift = kick * remaining / libm::sqrtf(growth * (1.0 + remaining * remaining));
-            for (w, x) in position.iter_mut().zip(walls.rows.vector(wall)) {
-                *w += shift * x;
-            }
+            let push = kick * remaining / libm::sqrtf(growth * (1.0 + remaining * remaining));
+            put(pushes, wall, at(pushes, wall) + push);
         }
         None
-    })
+    })?;
+
+    // The motion is linear, so the landing point is that of a free flight plus the walls' pushes.
+    walls.rows.add_combination(pushes, position);
+    Some(bounces)
 }
 
 /// After `time`, the velocity gains `kick` times the wall's row, and the wall's own noise
@@ -166,7 +168,7 @@ fn advance<S: Simd>(
     let (mut soonest, mut urgencies) = (numbers, splat(simd, 0.0));
     let pieces = lanes_mut(simd, gaps).zip(lanes_mut(simd, speeds));
     for ((gaps, speeds), products) in pieces.zip(lanes(simd, products)) {
-        let (a, b) = (load(simd, gaps).max(TOUCHING), load(simd, speeds));
+        let (a, b) = (load(simd, gaps), load(simd, speeds));
         let own =
             numbers.simd_eq(bounce.wall).select(splat(simd, bounce.own_kick), splat(simd, 0.0));
         let gap = (a + b * bounce.time).max(TOUCHING);
@@ -175,14 +177,17 @@ fn advance<S: Simd>(
         speed.store_slice(speeds);
 
         let urgency = -speed / gap;
-        let sooner = urgency.simd_gt(urgencies);
-        urgencies = sooner.select(urgency, urgencies);
-        soonest = sooner.select(numbers, soonest);
+        soonest = urgency.simd_gt(urgencies).select(numbers, soonest);
+        urgencies = urgencies.max(urgency);
         numbers += S::u32s::LEN as u32;
     }
     // Of equally urgent walls take the first, whatever the number of lanes.
     let urgency = urgencies.reduce_max();
-    let wall =
-        urgencies.simd_eq(urgency).select(soonest, S::u32s::splat(simd, u32::MAX)).reduce_min();
+    let mut ties = urgencies.simd_eq(urgency).to_bitmask();
+    let mut wall = u32::MAX;
+    while ties != 0 {
+        wall = wall.min(at(soonest.as_slice(), ties.trailing_zeros() as usize));
+        ties &= ties - 1;
+    }
     Next { wall, urgency }
 }

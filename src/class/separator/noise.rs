@@ -13,7 +13,9 @@ use crate::class::{Labels, Random};
 use crate::kernel::math::{Variates, ln, normal_cdf, normal_quantile};
 use crate::kernel::vector::{lanes, lanes_mut, load, splat, sum};
 
-/// The blur's prior is log-uniform between these. Margins are about 1.
+/// The blur lies between these, beside margins of about 1, and its square root has a uniform
+/// prior. Questions that split the committee evenly say little about the blur, so a prior that
+/// leaned to sharp labels would stop too early on blurred ones.
 const BLUR_RANGE: [f32; 2] = [0.003, 1.0];
 /// Twice the flip rate, the chance of a coin flip, has the prior Beta(1, this).
 const COIN_PRIOR: f32 = 19.0;
@@ -77,10 +79,10 @@ impl Seen<'_> {
 
 impl Level {
     pub(super) fn draw(random: &mut Random) -> Self {
-        let [least, most] = BLUR_RANGE;
-        let blur = least * libm::expf(random.uniform() * libm::logf(most / least));
+        let [least, most] = BLUR_RANGE.map(libm::sqrtf);
+        let root = least + random.uniform() * (most - least);
         let coin = -libm::expm1f(libm::logf(random.uniform()) / COIN_PRIOR);
-        Self { blur, flip_rate: 0.5 * coin }
+        Self { blur: root * root, flip_rate: 0.5 * coin }
     }
 
     /// The prior's log density over the logarithms of both numbers, where it is not zero.
@@ -88,7 +90,11 @@ impl Level {
         let [least, most] = BLUR_RANGE;
         let coin = 2.0 * self.flip_rate;
         let inside = (least..=most).contains(&self.blur) && (1e-12..1.0).contains(&coin);
-        inside.then(|| libm::logf(coin) + (COIN_PRIOR - 1.0) * libm::logf(1.0 - coin))
+        inside.then(|| {
+            0.5 * libm::logf(self.blur)
+                + libm::logf(coin)
+                + (COIN_PRIOR - 1.0) * libm::logf(1.0 - coin)
+        })
     }
 
     /// One Metropolis step, with every `xi` and coin flip integrated out.

@@ -21,6 +21,9 @@ const BIAS_FEATURE: f32 = 0.4;
 const LONGEST_FLIGHT: f32 = 4.0;
 /// A flight is given up at so many times the average number of bounces.
 const BOUNCE_ALLOWANCE: usize = 6;
+/// For the shortlist, a row's spread counts as at most so many times the typical one.
+const WIDEST_SPREAD: f32 = 2.0;
+const STEPS_IN_A_LEAP: usize = 8;
 /// A repaired member must clear each wall by this angle, which rounding cannot fake.
 const CLEARANCE: f32 = 1e-6;
 
@@ -48,6 +51,7 @@ pub(super) struct Committee<'a> {
     errors: &'a mut [f32],
     gaps: &'a mut [f32],
     speeds: &'a mut [f32],
+    pushes: &'a mut [f32],
     spare: &'a mut [f32],
     moments: &'a mut [f64],
 }
@@ -79,6 +83,7 @@ impl<'a> Committee<'a> {
             squares: arena.take(labels),
             gaps: arena.take(labels),
             speeds: arena.take(labels),
+            pushes: arena.take(labels),
             spare: arena.take(labels),
             walls: Walls::carve(arena, config.max_labels, config.gram_labels, dim),
             moments: arena.take(2 * config.dim),
@@ -113,17 +118,12 @@ impl<'a> Committee<'a> {
 
     /// Sets the summary to the mean of the members, each shrunk to length 1.
     fn average(&mut self) {
-        self.row.fill(0.0);
         for member in 0..self.config.committee {
-            self.members.get(member, self.position);
-            dispatch!(simd => {
-                let shrink = 1.0 / libm::sqrtf(dot(simd, self.position, self.position));
-                put(self.shrinks, member, shrink);
-                for (total, w) in self.row.iter_mut().zip(&*self.position) {
-                    *total += w * shrink;
-                }
-            });
+            let square: f32 = self.members.vector(member).map(|w| w * w).sum();
+            put(self.shrinks, member, 1.0 / libm::sqrtf(square));
         }
+        self.row.fill(0.0);
+        self.members.add_combination(self.shrinks, first_mut(self.row, self.dim));
         let members = self.config.committee as f32;
         let parts = Parts::of(self.summary, self.config.dim);
         for (weight, total) in parts.weights.iter_mut().zip(&*self.row) {
@@ -216,9 +216,24 @@ impl Sampler for Committee<'_> {
         dispatch!(simd => positive_bits(simd, self.margins, votes));
     }
 
-    fn score(&mut self) -> f32 {
+    /// The mean margin over the members' spread on this row. Where the classes lie well apart,
+    /// the rows in doubt are those of large spread, not of small margin.
+    fn score(&mut self, bar: f32) -> f32 {
         let summary = Summary::view(self.summary, self.config.dim);
-        dispatch!(simd => summary.scaled_margin(simd, self.row).abs())
+        let mean = dispatch!(simd => summary.scaled_margin(simd, self.row));
+        // With the spread capped, the mean alone rules out most rows.
+        let at_widest = mean.abs() / (WIDEST_SPREAD * summary.spread).max(f32::MIN_POSITIVE);
+        if at_widest >= bar {
+            return at_widest;
+        }
+        self.members.dots(self.row, self.margins);
+        let squares = dispatch!(simd => {
+            for (margin, shrink) in self.margins.iter_mut().zip(&*self.shrinks) {
+                *margin = if *shrink > 0.0 { *margin * shrink - mean } else { 0.0 };
+            }
+            dot(simd, self.margins, self.margins)
+        });
+        at_widest.max(mean.abs() / libm::sqrtf(squares / self.config.committee as f32))
     }
 
     fn explores(&self) -> bool {
@@ -303,6 +318,7 @@ impl Sampler for Committee<'_> {
             velocity: self.velocity,
             gaps,
             speeds,
+            pushes: first_mut(self.pushes, width),
             spare,
             blur: level.blur,
             // Flights of one length can resonate with the walls.
@@ -315,6 +331,13 @@ impl Sampler for Committee<'_> {
         }
         self.set_level(member, level);
         self.tune_duration(bounces.unwrap_or(most_bounces));
+    }
+
+    /// The blur changes slowly from step to step, and the diameter grows with it.
+    fn leap(&mut self, member: usize, labels: Labels, random: &mut Random) {
+        for _ in 0..STEPS_IN_A_LEAP {
+            self.step(member, labels, random);
+        }
     }
 
     fn repair(&mut self, member: usize, labels: Labels, random: &mut Random) -> f32 {

@@ -24,7 +24,7 @@ pub(super) fn words(dim: usize) -> usize {
 pub(super) struct Summary<'a> {
     intercept: f32,
     /// The standard deviation of a margin, from uncertainty and noise together.
-    spread: f32,
+    pub spread: f32,
     flip_rate: f32,
     weights: &'a [f32],
     pub scaling: Scaling<'a>,
@@ -65,7 +65,8 @@ impl<'a> Summary<'a> {
             for (index, weights) in self.weights.chunks(PIECE).enumerate() {
                 let start = index * PIECE;
                 let values = first_mut(&mut piece, rows.dim().saturating_sub(start));
-                rows.read(row, start, self.scaling.skip(start), values);
+                let Some(scaling) = self.scaling.columns(start..start + values.len()) else { break };
+                rows.read(row, start, scaling, values);
                 margin += dot(simd, weights, &piece);
             }
             margin
