@@ -22,6 +22,18 @@ pub const MAX_BOUNCES: usize = 65_536;
 /// The largest `gram_labels`.
 pub const MAX_GRAM_LABELS: usize = 16_384;
 
+// The defaults that bear on the size of the memory, which the C header needs as constants.
+/// The default `max_literals`.
+pub const DEFAULT_MAX_LITERALS: usize = 8;
+/// The default `committee`.
+pub const DEFAULT_COMMITTEE: usize = 64;
+/// The default `shortlist`.
+pub const DEFAULT_SHORTLIST: usize = 64;
+/// The default `sample_rows`.
+pub const DEFAULT_SAMPLE_ROWS: usize = 256;
+/// The default `gram_labels`.
+pub const DEFAULT_GRAM_LABELS: usize = 1024;
+
 /// What the learner assumes about wrong labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Noise {
@@ -82,17 +94,17 @@ impl Config {
             noise: Noise::Auto,
             bias: true,
             standardize: true,
-            max_literals: 8,
+            max_literals: DEFAULT_MAX_LITERALS,
             literals: None,
             max_labels: 1024,
-            committee: 64,
+            committee: DEFAULT_COMMITTEE,
             seed: 0,
-            shortlist: 64,
-            sample_rows: 256,
+            shortlist: DEFAULT_SHORTLIST,
+            sample_rows: DEFAULT_SAMPLE_ROWS,
             scan_rows: 512,
             // More dimensions take more bounces to cross.
             bounces: (8 + dim / 2).min(64),
-            gram_labels: 1024,
+            gram_labels: DEFAULT_GRAM_LABELS,
         }
     }
 

@@ -41,6 +41,9 @@ mod committee;
 mod config;
 #[forbid(unsafe_code)]
 mod error;
+#[cfg(feature = "capi")]
+#[expect(unsafe_code)]
+mod ffi;
 mod kernel;
 #[forbid(unsafe_code)]
 mod learner;

@@ -5,6 +5,8 @@
 pub(crate) mod disjunction;
 pub(crate) mod model;
 pub(crate) mod separator;
+#[cfg(test)]
+mod tests;
 
 use crate::config::Config;
 use crate::error::Error;

@@ -5,3 +5,6 @@ pub(crate) mod resample;
 pub(crate) mod select;
 pub(crate) mod stop;
 pub(crate) mod votes;
+
+#[cfg(test)]
+mod tests;

@@ -79,3 +79,46 @@ impl<S: Simd> Variates<S> {
         normal_quantile::<S>(self.uniform())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::kernel::dispatch;
+
+    fn exact_cdf(z: f32) -> f64 {
+        0.5 * libm::erfc(-f64::from(z) / std::f64::consts::SQRT_2)
+    }
+
+    fn approximations<S: Simd>(simd: S, x: f32, z: f32) -> [f32; 3] {
+        let cdf = normal_cdf(simd, splat(simd, z));
+        let quantile = normal_quantile::<S>(splat(simd, exact_cdf(z) as f32));
+        [ln::<S>(splat(simd, x))[0], cdf[0], quantile[0]]
+    }
+
+    #[test]
+    fn the_approximations_are_as_close_as_they_say() {
+        for step in -600..=350 {
+            let (z, x) = (step as f32 / 100.0, 1.02_f32.powi(step));
+            let [ln, cdf, quantile] = dispatch!(simd => approximations(simd, x, z));
+            assert!((ln - x.ln()).abs() < 3e-6, "ln({x}) = {ln}");
+            assert!((f64::from(cdf) - exact_cdf(z)).abs() < 2e-6, "cdf({z}) = {cdf}");
+            assert!((quantile - z).abs() < 6e-4, "quantile near {z} = {quantile}");
+        }
+    }
+
+    #[test]
+    fn normal_variates_have_the_right_moments_and_no_correlation() {
+        fn draw<S: Simd>(simd: S) -> Vec<f32> {
+            let mut variates = Variates::new(simd, &mut Random::new(1, 1));
+            (0..200_000 / S::f32s::LEN)
+                .flat_map(|_| variates.normal().as_slice().to_vec())
+                .collect()
+        }
+        let draws: Vec<f64> = dispatch!(simd => draw(simd)).into_iter().map(f64::from).collect();
+        let mean = |term: &dyn Fn(&[f64]) -> f64| draws.windows(2).map(term).sum::<f64>() / 2e5;
+        assert!(mean(&|x| x[0]).abs() < 0.01);
+        assert!((mean(&|x| x[0].powi(2)) - 1.0).abs() < 0.015);
+        assert!((mean(&|x| x[0].powi(4)) - 3.0).abs() < 0.1);
+        assert!(mean(&|x| x[0] * x[1]).abs() < 0.01);
+    }
+}

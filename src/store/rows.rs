@@ -27,7 +27,7 @@ pub enum Format {
 
 impl Format {
     /// Bytes in one cell. A cell holds one value, or eight bits.
-    pub const fn cell_size(self) -> usize {
+    const fn cell_size(self) -> usize {
         match self {
             Self::F64 => 8,
             Self::F32 => 4,
@@ -37,8 +37,14 @@ impl Format {
     }
 
     /// Cells in a row of `dim` features.
-    pub const fn cells(self, dim: usize) -> usize {
+    const fn cells(self, dim: usize) -> usize {
         if matches!(self, Self::Bits) { dim.div_ceil(8) } else { dim }
+    }
+
+    /// The strides of rows that lie one after another.
+    pub(crate) fn strides(self, dim: usize) -> [isize; 2] {
+        let width = self.cells(dim).saturating_mul(self.cell_size());
+        [isize::try_from(width).unwrap_or(isize::MAX), self.cell_size() as isize]
     }
 
     /// The bytes that rows with these strides cover: how many lie before the first cell of the
@@ -154,11 +160,11 @@ impl<'a> Rows<'a> {
     }
 
     fn contiguous(bytes: &'a [u8], format: Format, dim: usize) -> Result<Self, Error> {
-        let width = format.cells(dim).saturating_mul(format.cell_size());
+        let strides = format.strides(dim);
+        let width = strides[0].unsigned_abs();
         if width == 0 || !bytes.len().is_multiple_of(width) {
             return Err(Error::RowLayout);
         }
-        let strides = [width as isize, format.cell_size() as isize];
         Self::strided(bytes, format, bytes.len() / width, dim, strides)
     }
 

@@ -1,0 +1,110 @@
+# make                the C libraries, in build/
+# make demo           the two C examples
+# make test           all the quick tests
+# make lint           formatters and linters; .ci/run installs what they need
+# make header         regenerate include/dbal.h
+# make check-release  the slow checks; DATA=folder adds the real data sets
+
+CARGO ?= cargo
+CFLAGS ?= -O2
+PYTHON ?= python3
+CARGO_TARGET_DIR ?= target
+
+C_FLAGS = -std=c99 -Wall -Wextra -Wconversion -pedantic -Iinclude $(CFLAGS)
+TEST_FLAGS = $(C_FLAGS) -Werror -g -fsanitize=address,undefined -fno-sanitize-recover=all
+LINK_PROGRAM = $(CC) $(C_FLAGS) $< build/libdbal.a -Wl,--gc-sections $(LDFLAGS) -o $@
+
+RUST_SOURCES := Cargo.toml Cargo.lock $(shell find src -name '*.rs')
+C_SOURCES := $(wildcard examples-c/*.c ffi-tests/*.c benches/*.c)
+C_TESTS := $(basename $(notdir $(wildcard ffi-tests/*.c)))
+C_TEST_PROGRAMS := $(C_TESTS:%=build/tests/%-static) $(C_TESTS:%=build/tests/%-shared)
+VENV := build/venv
+
+.PHONY: all demo test test-rust test-c lint header check-release clean
+.DELETE_ON_ERROR:
+
+all: build/libdbal.a build/libdbal.so
+
+build/dbal.o: $(RUST_SOURCES) scripts/seal.sh
+	$(CARGO) rustc --locked --release --lib --features standalone --crate-type staticlib \
+		--target-dir $(CARGO_TARGET_DIR)
+	@mkdir -p build/tests
+	scripts/seal.sh $(CARGO_TARGET_DIR)/release/libdbal.a $@
+
+build/libdbal.a: build/dbal.o
+	$(AR) rcsD $@ $<
+
+build/libdbal.so: build/dbal.o
+	$(CC) -shared -Wl,-soname,libdbal.so,-z,defs,-z,noexecstack $(LDFLAGS) $< -o $@
+
+build/%: examples-c/%.c build/libdbal.a include/dbal.h
+	$(LINK_PROGRAM)
+
+demo: build/quickstart build/find_culprits
+	@echo; echo "A separator: examples-c/quickstart.c"; build/quickstart
+	@echo; echo "A disjunction, with flaky trials: examples-c/find_culprits.c"; build/find_culprits
+
+test: test-rust test-c
+
+test-rust:
+	$(CARGO) test --locked --workspace
+
+test-c: all $(C_TEST_PROGRAMS) build/readme build/quickstart build/find_culprits
+	@for program in $(C_TEST_PROGRAMS); do echo $$program; $$program || exit 1; done
+	ffi-tests/symbols.sh build
+	ffi-tests/examples.sh build
+
+build/tests/%-static: ffi-tests/%.c ffi-tests/check.h build/libdbal.a include/dbal.h
+	$(CC) $(TEST_FLAGS) $< build/libdbal.a -o $@
+
+build/tests/%-shared: ffi-tests/%.c ffi-tests/check.h build/libdbal.so include/dbal.h
+	$(CC) $(TEST_FLAGS) $< -Lbuild -ldbal -Wl,-rpath,'$$ORIGIN/..' -o $@
+
+build/readme.c: README.md
+	@mkdir -p build
+	awk '/^```$$/ { inside = 0 } inside; /^```c$$/ { inside = 1 }' $< > $@
+
+build/readme: build/readme.c build/libdbal.a include/dbal.h
+	$(CC) $(TEST_FLAGS) $< build/libdbal.a -o $@
+
+header:
+	UPDATE_HEADER=1 $(CARGO) test -p ffi-tests
+
+$(VENV)/installed: benches/requirements.txt
+	$(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install -q -r $<
+	touch $@
+
+lint: $(VENV)/installed
+	$(CARGO) fmt --all --check
+	$(CARGO) clippy --locked --workspace --all-targets --features capi -- -D warnings
+	$(CARGO) clippy --locked --features standalone -- -D warnings
+	RUSTDOCFLAGS=-Dwarnings $(CARGO) doc --locked --no-deps
+	$(CC) $(C_FLAGS) -Werror -ffreestanding -fsyntax-only include/dbal.h
+	$(CXX) -std=c++11 -Wall -Wextra -pedantic -Werror -fsyntax-only -x c++ include/dbal.h
+	clang-format --dry-run --Werror $(C_SOURCES) ffi-tests/*.h
+	clang-tidy --quiet $(C_SOURCES) -- $(C_FLAGS)
+	shellcheck .ci/run scripts/*.sh ffi-tests/*.sh
+	$(VENV)/bin/ruff format --no-cache --check benches
+	$(VENV)/bin/ruff check --no-cache benches
+	$(VENV)/bin/mypy --strict --cache-dir build/mypy benches
+
+build/round: benches/round.c build/libdbal.a include/dbal.h
+	$(LINK_PROGRAM)
+
+build/valgrind-%: ffi-tests/%.c ffi-tests/check.h build/libdbal.a include/dbal.h
+	$(LINK_PROGRAM)
+
+check-release: test build/round build/valgrind-learning $(VENV)/installed
+	valgrind -q --error-exitcode=1 build/valgrind-learning
+	$(CARGO) bench --locked --bench claims
+	$(VENV)/bin/python benches/speed.py build/round
+ifdef DATA
+	$(CARGO) build --locked --release --example label_csv
+	$(VENV)/bin/python benches/real_data.py $(CARGO_TARGET_DIR)/release/examples/label_csv $(DATA)
+else
+	@echo "The real data sets were not run: name their folder with DATA=."
+endif
+
+clean:
+	rm -rf build $(CARGO_TARGET_DIR)

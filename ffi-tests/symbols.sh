@@ -1,0 +1,36 @@
+#!/bin/sh
+# Checks what the built libraries hold and need.
+#
+#     symbols.sh BUILD_FOLDER
+set -eu
+build=$1
+
+fail() {
+    echo "symbols.sh: $1" >&2
+    exit 1
+}
+names() { nm "$@" | awk 'NF >= 2 { sub(/@.*/, "", $NF); print $NF }' | sort -u; }
+
+# An allocator would be undefined here, and so would abort, which only a panic path calls.
+needed=$(names -u "$build/libdbal.a" | grep -vxE 'mem(cpy|move|set|cmp)|bcmp' || true)
+[ -z "$needed" ] || fail "libdbal.a needs more than memory functions: $needed"
+held=$(names -C "$build/libdbal.a" | grep -iE 'panic|alloc|unwind' || true)
+[ -z "$held" ] || fail "libdbal.a holds: $held"
+
+declared=$(sed -nE 's/^[a-z].*[ *](dbal_[a-z0-9_]+)\(.*/\1/p' include/dbal.h | sort -u)
+[ "$(names -g --defined-only "$build/libdbal.a")" = "$declared" ] ||
+    fail "libdbal.a does not export exactly the header's functions"
+[ "$(names -D --defined-only "$build/libdbal.so")" = "$declared" ] ||
+    fail "libdbal.so does not export exactly the header's functions"
+
+# holds_only PROGRAM CLASS OTHER_CLASS
+holds_only() {
+    nm "$build/$1" | grep -qi "$2.*Sampler" || fail "$1 shows no $2 code, so this check is blind"
+    ! nm "$build/$1" | grep -iE "$3" || fail "$1 holds code of a class that it does not use"
+}
+holds_only find_culprits disjunction 'separator|panel'
+holds_only quickstart separator disjunction
+
+for name in $declared; do
+    grep -q "$name" docs/c-api.md || fail "docs/c-api.md does not mention $name"
+done

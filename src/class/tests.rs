@@ -1,0 +1,141 @@
+//! Each sampler against a posterior that is worked out with none of its code.
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{RngExt, SeedableRng};
+use rand_distr::{Beta, StandardNormal};
+
+use super::{Arena, Labels, Random};
+use crate::committee::resample::resample;
+use crate::committee::votes::ayes;
+use crate::{Config, Disjunction, Noise, Rows, Separator};
+
+/// Labels the first rows, and returns how often a long run of the sampler votes 1 on each row.
+fn vote_shares(config: Config, rows: Rows<'_>, labels: &[bool]) -> Vec<f64> {
+    const SWEEPS: usize = 1500;
+    let mut memory = vec![0; config.memory_words().unwrap()];
+    let mut summary = vec![0; config.model.summary_words(&config)];
+    let (random, members) = (&mut Random::new(7, 0), config.committee);
+    let mut shares = vec![0.0; rows.count()];
+    config.model.open(&config, &mut summary, &mut Arena::new(&mut memory), &mut |sampler| {
+        sampler.start();
+        sampler.adapt_to(&rows);
+        (0..members).for_each(|member| sampler.draw(member, random));
+        let (mut seen, mut weights) = (Labels::default(), vec![1.0; members]);
+        for (row, &label) in labels.iter().enumerate() {
+            sampler.load(&rows, row);
+            sampler.store(row, label);
+            seen.add(label);
+            sampler.weigh(seen, &mut weights);
+            resample(&mut weights, random, |from, to| sampler.copy(from, to));
+            (0..4 * members).for_each(|step| sampler.step(step % members, seen, random));
+        }
+        for _ in 0..SWEEPS {
+            (0..members).for_each(|member| sampler.step(member, seen, random));
+            for (row, share) in shares.iter_mut().enumerate() {
+                let mut votes = [0];
+                sampler.load(&rows, row);
+                sampler.vote(&mut votes);
+                *share += f64::from(ayes(&votes)) / (SWEEPS * members) as f64;
+            }
+        }
+    });
+    shares
+}
+
+/// Compares the shares with the weighted mean of some hypotheses' predictions.
+fn assert_matches(shares: &[f64], hypotheses: impl Iterator<Item = (f64, Vec<bool>)>) {
+    let (mut sums, mut total) = (vec![0.0; shares.len()], 0.0);
+    for (weight, predictions) in hypotheses {
+        total += weight;
+        sums.iter_mut()
+            .zip(predictions)
+            .for_each(|(sum, one)| *sum += weight * f64::from(u8::from(one)));
+    }
+    let expected: Vec<f64> = sums.iter().map(|sum| sum / total).collect();
+    assert!(
+        expected.iter().filter(|share| (0.1..0.9).contains(*share)).count() >= 3,
+        "too easy: {expected:?}"
+    );
+    for (share, expected) in shares.iter().zip(&expected) {
+        assert!((share - expected).abs() < 0.015, "{share} for {expected}");
+    }
+}
+
+#[test]
+fn separators_follow_the_posterior() {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(1);
+    let points: Vec<f64> = (0..40)
+        .flat_map(|_| {
+            let x: [f64; 3] = std::array::from_fn(|_| rng.sample(StandardNormal));
+            x.map(|value| value / x.iter().map(|value| value * value).sum::<f64>().sqrt())
+        })
+        .collect();
+    for (noise, gram_labels) in
+        [(Noise::None, 16), (Noise::None, 0), (Noise::Auto, 16), (Noise::Auto, 0)]
+    {
+        let mut labels: Vec<bool> = points.chunks(3).take(9).map(|x| x[0] > x[1]).collect();
+        labels[2] ^= noise == Noise::Auto;
+        let config = Config {
+            noise,
+            gram_labels,
+            bias: false,
+            standardize: false,
+            ..Config::new(&Separator, 3)
+        };
+
+        // Draws from the prior, each weighed by its likelihood.
+        let hypotheses = (0..400_000).map(|_| {
+            let w: [f64; 3] = std::array::from_fn(|_| rng.sample(StandardNormal));
+            let blur = rng.random_range(0.003_f64.sqrt()..1.0).powi(2);
+            let flip = 0.5 * rng.sample(Beta::new(1.0, 19.0).unwrap());
+            let margins: Vec<f64> =
+                points.chunks(3).map(|x| w[0] * x[0] + w[1] * x[1] + w[2] * x[2]).collect();
+            let chance = |(&margin, &label): (&f64, &bool)| {
+                let margin = if label { margin } else { -margin };
+                match noise {
+                    Noise::None => f64::from(u8::from(margin > 0.0)),
+                    Noise::Auto => 0.5 + (0.5 - flip) * libm::erf(margin / blur / 2_f64.sqrt()),
+                }
+            };
+            (
+                margins.iter().zip(&labels).map(chance).product(),
+                margins.iter().map(|&m| m > 0.0).collect(),
+            )
+        });
+        assert_matches(&vote_shares(config, Rows::new(&points, 3).unwrap(), &labels), hypotheses);
+    }
+}
+
+#[test]
+fn disjunctions_follow_the_enumerated_posterior() {
+    let rng = &mut Xoshiro256PlusPlus::seed_from_u64(2);
+    let rows: Vec<u8> = (0..40).map(|_| rng.random::<u8>() & rng.random::<u8>()).collect();
+    let labels: Vec<bool> = rows[..5].iter().map(|row| row & 0b10_0100 != 0).collect();
+    for noise in [Noise::None, Noise::Auto] {
+        for literals in [Some(2), None] {
+            let config =
+                Config { noise, literals, max_literals: 3, ..Config::new(&Disjunction, 8) };
+            let hypotheses = (0..=u8::MAX).map(|set| {
+                let predictions: Vec<bool> = rows.iter().map(|row| row & set != 0).collect();
+                let size = set.count_ones() as usize;
+                let allowed = literals.map_or(size <= 3, |literals| size == literals);
+                let sets_of_this_size =
+                    (0..=u8::MAX).filter(|other| other.count_ones() == set.count_ones());
+                let wrong = predictions.iter().zip(&labels).filter(|(a, b)| a != b).count() as f64;
+                let likelihood = match noise {
+                    Noise::None => f64::from(u8::from(wrong == 0.0)),
+                    // The Beta(1, 19) integral, up to a constant.
+                    Noise::Auto => libm::tgamma(1.0 + wrong) * libm::tgamma(19.0 + 5.0 - wrong),
+                };
+                (
+                    if allowed { likelihood / sets_of_this_size.count() as f64 } else { 0.0 },
+                    predictions,
+                )
+            });
+            assert_matches(
+                &vote_shares(config, Rows::bits(&rows, 8).unwrap(), &labels),
+                hypotheses,
+            );
+        }
+    }
+}

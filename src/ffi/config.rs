@@ -1,0 +1,139 @@
+//! Hypothesis classes and settings.
+
+use super::pointer::{attempt, input, output};
+use super::result::{DBAL_ERROR_CONFIG_SIZE, DBAL_ERROR_NOISE, Refusal, dbal_result};
+use crate::class::Class;
+use crate::{Config, Disjunction, Noise, Separator};
+
+/// A hypothesis class: DBAL_SEPARATOR or DBAL_DISJUNCTION.
+pub struct dbal_class(pub(super) &'static dyn Class);
+
+/// The class of linear separators. A program that never calls this holds none of its code.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_separator() -> *const dbal_class {
+    static CLASS: dbal_class = dbal_class(&Separator);
+    &raw const CLASS
+}
+
+/// The class of monotone disjunctions. A program that never calls this holds none of its code.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_disjunction() -> *const dbal_class {
+    static CLASS: dbal_class = dbal_class(&Disjunction);
+    &raw const CLASS
+}
+
+/// Infer how noisy the labels are.
+pub const DBAL_NOISE_AUTO: u32 = 0;
+/// Every label is right. One wrong label can then end in a confident, wrong model.
+pub const DBAL_NOISE_NONE: u32 = 1;
+
+/// A learner's settings. Fill it with dbal_config_default, then change what matters to you.
+#[repr(C)]
+pub struct dbal_config {
+    /// sizeof(dbal_config), by which the library knows the header's version.
+    pub struct_size: u32,
+    /// Features in a row.
+    pub dim: u32,
+    /// The same seed, settings and calls give the same questions on every machine.
+    pub seed: u64,
+    /// DBAL_SEPARATOR or DBAL_DISJUNCTION.
+    pub model: *const dbal_class,
+    /// Stop once the average diameter is confidently below this. Zero never stops.
+    pub epsilon: f32,
+    /// DBAL_NOISE_AUTO or DBAL_NOISE_NONE.
+    pub noise: u32,
+    /// Separator: if not zero, fit an intercept.
+    pub bias: u32,
+    /// Separator: if not zero, scale each feature from the pool and, with a bias, centre it.
+    pub standardize: u32,
+    /// Disjunction: at most so many literals.
+    pub max_literals: u32,
+    /// Disjunction: exactly so many literals; or zero, for unset.
+    pub literals: u32,
+    /// Room in the label log.
+    pub max_labels: u32,
+    /// Hypotheses kept as a sample of the posterior: a multiple of 8.
+    pub committee: u32,
+    /// Effort: rows that select chooses among.
+    pub shortlist: u32,
+    /// Effort: random rows that measure distances each round.
+    pub sample_rows: u32,
+    /// Effort: new rows tried for the shortlist each round.
+    pub scan_rows: u32,
+    /// Effort, separator: average bounces in one move of one member.
+    pub bounces: u32,
+    /// Effort, separator: keep a Gram matrix of 4 * gram_labels^2 bytes. Zero turns it off.
+    pub gram_labels: u32,
+}
+
+/// Fills `config` with the defaults for rows of `dim` features. The settings, `dim` among them,
+/// are checked by dbal_memory_size and dbal_init.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dbal_config_default(
+    config: *mut dbal_config,
+    model: *const dbal_class,
+    dim: usize,
+) -> dbal_result {
+    attempt(|| {
+        // SAFETY: the module's contract.
+        let (config, class) = unsafe { (output(config)?, input(model)?) };
+        let defaults = Config::new(class.0, dim);
+        config.write(dbal_config {
+            struct_size: size_of::<dbal_config>() as u32,
+            dim: u32::try_from(dim).unwrap_or(u32::MAX),
+            seed: defaults.seed,
+            model,
+            epsilon: defaults.epsilon,
+            noise: if defaults.noise == Noise::Auto { DBAL_NOISE_AUTO } else { DBAL_NOISE_NONE },
+            bias: defaults.bias.into(),
+            standardize: defaults.standardize.into(),
+            max_literals: defaults.max_literals as u32,
+            literals: defaults.literals.unwrap_or(0) as u32,
+            max_labels: defaults.max_labels as u32,
+            committee: defaults.committee as u32,
+            shortlist: defaults.shortlist as u32,
+            sample_rows: defaults.sample_rows as u32,
+            scan_rows: defaults.scan_rows as u32,
+            bounces: defaults.bounces as u32,
+            gram_labels: defaults.gram_labels as u32,
+        });
+        Ok(())
+    })
+}
+
+/// # Safety
+///
+/// The module's contract, for `config` and the class that it names.
+pub(super) unsafe fn read_config(config: *const dbal_config) -> Result<Config, Refusal> {
+    // SAFETY: every version of the struct starts with its size, and the rest is read only if that
+    // is this version's.
+    let config = unsafe {
+        if *input(config.cast::<u32>())? as usize != size_of::<dbal_config>() {
+            return Err(Refusal(DBAL_ERROR_CONFIG_SIZE));
+        }
+        input(config)?
+    };
+    Ok(Config {
+        // SAFETY: the module's contract.
+        model: unsafe { input(config.model)?.0 },
+        dim: config.dim as usize,
+        epsilon: config.epsilon,
+        noise: match config.noise {
+            DBAL_NOISE_AUTO => Noise::Auto,
+            DBAL_NOISE_NONE => Noise::None,
+            _ => return Err(Refusal(DBAL_ERROR_NOISE)),
+        },
+        bias: config.bias != 0,
+        standardize: config.standardize != 0,
+        max_literals: config.max_literals as usize,
+        literals: (config.literals != 0).then_some(config.literals as usize),
+        max_labels: config.max_labels as usize,
+        committee: config.committee as usize,
+        seed: config.seed,
+        shortlist: config.shortlist as usize,
+        sample_rows: config.sample_rows as usize,
+        scan_rows: config.scan_rows as usize,
+        bounces: config.bounces as usize,
+        gram_labels: config.gram_labels as usize,
+    })
+}

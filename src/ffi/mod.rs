@@ -1,0 +1,36 @@
+//! The C ABI. It only checks and converts arguments; include/dbal.h is generated from it.
+//!
+//! # Safety
+//!
+//! Every function here has one contract, which the top of the header states for C: a pointer is
+//! NULL, or points to as many live items as the call says; nothing else writes to them during the
+//! call, nor to a pool while a learner uses it; and no output overlaps another argument. NULL and
+//! misalignment are checked. Each `unsafe` block below relies on the rest.
+
+#![expect(non_camel_case_types, reason = "these are the names in the header")]
+
+mod config;
+mod learner;
+mod model;
+mod pointer;
+mod result;
+mod rows;
+
+use core::ffi::c_char;
+
+/// The library's version, such as "0.1.0".
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_version() -> *const c_char {
+    concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()
+}
+
+/// The optimiser removes every path to here, which `make test` confirms: `abort` must not be among
+/// the library's undefined symbols.
+#[cfg(all(feature = "standalone", not(test)))]
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo<'_>) -> ! {
+    unsafe extern "C" {
+        safe fn abort() -> !;
+    }
+    abort()
+}
