@@ -67,11 +67,11 @@ fn telling_again_replaces_the_label() {
     with_each_class(|mut config, trials| {
         config.noise = Noise::None;
         let (labels, mut learner) = (trials.labels(), learner(config, trials.rows()));
-        for row in 0..12 {
-            learner.tell(row, 1 - labels[row]).unwrap();
+        for (row, &label) in labels[..12].iter().enumerate() {
+            learner.tell(row, 1 - label).unwrap();
         }
-        for row in 0..12 {
-            learner.tell(row, labels[row]).unwrap();
+        for (row, &label) in labels[..12].iter().enumerate() {
+            learner.tell(row, label).unwrap();
         }
         let positives = labels[..12].iter().sum::<i32>() as usize;
         assert_eq!((learner.status().labels, learner.status().positives), (12, positives));

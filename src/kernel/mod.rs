@@ -62,7 +62,6 @@ mod tests {
         ] {
             let runs = at_every_level(|| transcript(model, noise, gram_labels));
             assert!(runs.iter().all(|run| *run == runs[0]), "{model:?}, {noise:?}");
-            println!("HASH {:x}", crate::store::log::fingerprint(&runs[0]));
         }
     }
 }
