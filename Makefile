@@ -3,6 +3,7 @@
 # make test           all the quick tests
 # make lint           formatters and linters; .ci/run installs what they need
 # make header         regenerate include/dbal.h
+# make figures        the paper's two figures, in docs/figures/
 # make check-release  the slow checks; DATA=folder adds the real data sets
 
 CARGO ?= cargo
@@ -20,7 +21,7 @@ C_TESTS := $(basename $(notdir $(wildcard ffi-tests/*.c)))
 C_TEST_PROGRAMS := $(C_TESTS:%=build/tests/%-static) $(C_TESTS:%=build/tests/%-shared)
 VENV := build/venv
 
-.PHONY: all demo test test-rust test-c lint header check-release clean
+.PHONY: all demo test test-rust test-c lint header figures check-release clean
 .DELETE_ON_ERROR:
 
 all: build/libdbal.a build/libdbal.so
@@ -88,6 +89,10 @@ lint: $(VENV)/installed
 	$(VENV)/bin/ruff format --no-cache --check benches
 	$(VENV)/bin/ruff check --no-cache benches
 	$(VENV)/bin/mypy --strict --cache-dir build/mypy benches
+
+figures: $(VENV)/installed
+	$(CARGO) bench --locked --bench figures > build/figures.csv
+	$(VENV)/bin/python benches/plot_figures.py build/figures.csv docs/figures
 
 build/round: benches/round.c build/libdbal.a include/dbal.h
 	$(LINK_PROGRAM)

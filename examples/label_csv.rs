@@ -44,10 +44,25 @@ struct Table {
 
 impl Table {
     fn read(source: impl Read) -> Outcome<Self> {
-        let mut reader = csv::ReaderBuilder::new().trim(csv::Trim::All).from_reader(source);
+        // The reader counts lines by "\n" alone.
+        let text = io::read_to_string(source)?.replace("\r\n", "\n").replace('\r', "\n");
+        let mut reader = csv::ReaderBuilder::new()
+            .trim(csv::Trim::All)
+            .flexible(true)
+            .from_reader(text.as_bytes());
         let header = reader.headers()?.clone();
         if header.iter().all(|name| name.parse::<f64>().is_ok()) {
             return Err("line 1 must be a header that names the columns".into());
+        }
+        if header.len() == 1 && header[0].contains([';', '\t']) {
+            return Err("columns must be separated by commas".into());
+        }
+        if let Some(column) = header.iter().position(str::is_empty) {
+            return Err(format!(
+                "column {} has no name: name it, or remove it if it is an index",
+                column + 1
+            )
+            .into());
         }
         let is_label = |name: &str| name.eq_ignore_ascii_case("label");
         let names: Vec<String> =
@@ -61,7 +76,14 @@ impl Table {
         let mut table = Self { names, values: Vec::new(), lines: Vec::new(), labels: Vec::new() };
         for record in reader.records() {
             let record = record?;
-            let line = record.position().map_or(0, csv::Position::line);
+            // A record's position is that of any blank lines before it.
+            let start = record.position().ok_or("the reader lost its place")?;
+            let blank = text.bytes().skip(start.byte() as usize).take_while(|&byte| byte == b'\n');
+            let line = start.line() + blank.count() as u64;
+            if record.len() != header.len() {
+                let (cells, columns) = (record.len(), header.len());
+                return Err(format!("line {line} has {cells} cells for {columns} columns").into());
+            }
             for ((cell, name), column) in record.iter().zip(&header).zip(1..) {
                 let bad = |wanted| {
                     format!("line {line}, column {column} ({name}): {cell:?} is not {wanted}")
@@ -208,7 +230,11 @@ mod tests {
             ("a,b\n1,2\nnan,4\n", "line 3, column 1 (a)"),
             ("a,b\n1,\n3,4\n", "line 2, column 2 (b)"),
             ("a,label\n1,2\n3,1\n", "line 2, column 2 (label): \"2\" is not 0 or 1"),
-            ("a,b\n1,2\n3\n", "line: 3"),
+            ("a,b\n1,2\n3\n", "line 3 has 1 cells"),
+            ("a\r\n1\r\n\r\nx\r\n", "line 4, column 1"),
+            ("a\r1\rx\r", "line 3, column 1"),
+            ("a;b\n1;2\n3;4\n", "commas"),
+            (",a\n0,5\n1,6\n", "column 1 has no name"),
             ("1,2\n3,4\n5,6\n", "header"),
             ("", "header"),
             ("a,b\n", "two rows"),

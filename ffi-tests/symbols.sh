@@ -23,13 +23,13 @@ declared=$(sed -nE 's/^[a-z].*[ *](dbal_[a-z0-9_]+)\(.*/\1/p' include/dbal.h | s
 [ "$(names -D --defined-only "$build/libdbal.so")" = "$declared" ] ||
     fail "libdbal.so does not export exactly the header's functions"
 
-# holds_only PROGRAM CLASS OTHER_CLASS
+# holds_only PROGRAM CLASS UNUSED_CODE
 holds_only() {
     nm "$build/$1" | grep -qi "$2.*Sampler" || fail "$1 shows no $2 code, so this check is blind"
-    ! nm "$build/$1" | grep -iE "$3" || fail "$1 holds code of a class that it does not use"
+    ! nm "$build/$1" | grep -iE "$3" || fail "$1 holds code that it does not use"
 }
-holds_only find_culprits disjunction 'separator|panel'
-holds_only quickstart separator disjunction
+holds_only find_culprits disjunction 'separator|panel|paper|inspect'
+holds_only quickstart separator 'disjunction|paper|inspect'
 
 for name in $declared; do
     grep -q "$name" docs/c-api.md || fail "docs/c-api.md does not mention $name"

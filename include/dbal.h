@@ -42,7 +42,7 @@
              DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
 #define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
 #define DBAL_SEPARATOR_BYTES_(d, n, m, gram)                                                      \
-    (4 * ((d) + 7ULL) * (DBAL_UP_(n, 16) + DBAL_UP_(m, 16)) + 44 * DBAL_UP_((d) + 1, 16) +        \
+    (4 * ((d) + 7ULL) * (DBAL_UP_(n, 16) + DBAL_UP_(m, 16)) + 60 * DBAL_UP_((d) + 1, 16) +        \
      4ULL * DBAL_MIN_(gram, n) * (DBAL_UP_(DBAL_MIN_(gram, n), 16) | 16))
 #define DBAL_DISJUNCTION_EXTRA_ DBAL_DEFAULT_MAX_LITERALS
 #define DBAL_DISJUNCTION_BYTES_(d, n, m, k)                                                       \
@@ -175,6 +175,11 @@ typedef struct dbal_class dbal_class;
 typedef struct dbal_learner dbal_learner;
 
 /**
+ * The published algorithm's learner. Like dbal_learner, it lives in the caller's memory.
+ */
+typedef struct dbal_paper dbal_paper;
+
+/**
  * Zero for success, positive for an outcome, and negative for a refused call, which changes
  * nothing. dbal_result_message describes each.
  */
@@ -286,6 +291,46 @@ typedef struct dbal_rows {
 } dbal_rows;
 
 /**
+ * An estimate, and an interval that holds the true value about 95% of the time.
+ */
+typedef struct dbal_interval {
+    /**
+     * The estimate.
+     */
+    float value;
+    /**
+     * The interval's lower end.
+     */
+    float low;
+    /**
+     * Its upper end.
+     */
+    float high;
+} dbal_interval;
+
+/**
+ * How a point x divides the committee.
+ */
+typedef struct dbal_split {
+    /**
+     * The share of members that vote 1 on x.
+     */
+    float support;
+    /**
+     * psi(E+(x))/n: what the pairs that both vote 1 add to the average diameter.
+     */
+    float plus;
+    /**
+     * psi(E-(x))/n: the same for 0.
+     */
+    float minus;
+    /**
+     * Either label of x removes at least this share of psi.
+     */
+    float rho;
+} dbal_split;
+
+/**
  * Where a learner stands. The estimates are those of the last finished update.
  */
 typedef struct dbal_status {
@@ -323,6 +368,87 @@ typedef struct dbal_status {
 } dbal_status;
 
 /**
+ * Settings for the published algorithm. Fill it with dbal_paper_config_default.
+ */
+typedef struct dbal_paper_config {
+    /**
+     * sizeof(dbal_paper_config), by which the library knows the header's version.
+     */
+    uint32_t struct_size;
+    /**
+     * Features in a row.
+     */
+    uint32_t dim;
+    /**
+     * The same seed, settings and calls give the same questions.
+     */
+    uint64_t seed;
+    /**
+     * The most work in one call: steps of hit-and-run, or proposals.
+     */
+    uint64_t budget;
+    /**
+     * It stops with an average diameter of at most this...
+     */
+    float epsilon;
+    /**
+     * ...except with a chance of at most this.
+     */
+    float delta;
+    /**
+     * The paper's m: unlabelled points drawn for each call of SELECT.
+     */
+    uint32_t points;
+    /**
+     * Room for labels.
+     */
+    uint32_t max_labels;
+    /**
+     * Zero for separators through the origin, on rows whose directions are uniform. Otherwise the
+     * paper's k: disjunctions of exactly so many literals.
+     */
+    uint32_t literals;
+    /**
+     * Disjunctions: the paper's p, the chance that a feature is on. You must set it.
+     */
+    float density;
+    /**
+     * Separators: steps of hit-and-run from one draw to the next.
+     */
+    uint32_t steps;
+} dbal_paper_config;
+
+/**
+ * The budget of work ran out first. No label is lost, and calling again tries afresh.
+ */
+#define DBAL_PAPER_BUDGET_SPENT 201
+
+/**
+ * epsilon or delta is not strictly between 0 and 1.
+ */
+#define DBAL_PAPER_ERROR_CONFIDENCE -201
+
+/**
+ * points is out of range.
+ */
+#define DBAL_PAPER_ERROR_POINTS -202
+
+/**
+ * Hit-and-run was given no steps, or fewer than two dimensions.
+ */
+#define DBAL_PAPER_ERROR_CHAIN -203
+
+/**
+ * density is not strictly between 0 and 1.
+ */
+#define DBAL_PAPER_ERROR_DENSITY -204
+
+/**
+ * An estimate was asked for from no pairs.
+ */
+#define DBAL_PAPER_ERROR_NO_PAIRS -205
+
+/**
  * Success.
  */
 #define DBAL_OK 0
@@ -333,12 +459,12 @@ typedef struct dbal_status {
 #define DBAL_CONVERGED 1
 
 /**
- * A long search met only one class.
+ * A long search met only one class, or nothing of the other but what looks like noise.
  */
 #define DBAL_ONE_CLASS 2
 
 /**
- * Every row that could still settle anything is labelled, or is a copy of one that is.
+ * Every row that could still settle anything is labelled.
  */
 #define DBAL_POOL_USED_UP 3
 
@@ -550,6 +676,32 @@ dbal_result dbal_config_default(struct dbal_config *config,
                                 size_t dim);
 
 /**
+ * Writes the average diameter with a 95% interval, taking `rows` as a random sample of the data.
+ * Like the next two calls, it finishes any update under way and never changes what is asked next.
+ */
+dbal_result dbal_estimate_diameter(struct dbal_learner *learner,
+                                   const struct dbal_rows *rows,
+                                   struct dbal_interval *diameter);
+
+/**
+ * Writes how well row `point` of `points` splits the committee, with distances measured on `rows`.
+ */
+dbal_result dbal_estimate_split(struct dbal_learner *learner,
+                                const struct dbal_rows *points,
+                                size_t point,
+                                const struct dbal_rows *rows,
+                                struct dbal_split *split);
+
+/**
+ * Writes the committee's votes on each row, in (committee + 63) / 64 words a row. Bit m % 64 of
+ * word m / 64 is set if member m predicts 1.
+ */
+dbal_result dbal_votes(struct dbal_learner *learner,
+                       const struct dbal_rows *rows,
+                       uint64_t *votes,
+                       size_t capacity);
+
+/**
  * The exact bytes that a learner with these settings needs. They do not depend on the pool.
  */
 dbal_result dbal_memory_size(const struct dbal_config *config, size_t *bytes);
@@ -564,7 +716,7 @@ dbal_result dbal_init(const struct dbal_config *config,
 
 /**
  * Borrows the rows that may be asked about. The descriptor is copied; the data must stay where it
- * is, unchanged, until another pool is set or the learner is no longer asked or told.
+ * is, unchanged, while you call dbal_twins or anything else that takes a learner that is not const.
  *
  * Once there are labels, a new pool must hold every labelled row unchanged at its index.
  */
@@ -674,6 +826,67 @@ dbal_result dbal_model_predict_proba(const struct dbal_class *model,
                                      size_t count,
                                      const struct dbal_rows *rows,
                                      float *chances);
+
+/**
+ * dbal_result_message for the result of any dbal_paper_ call.
+ */
+const char *dbal_paper_result_message(dbal_result result);
+
+/**
+ * Fills `config` with the defaults for separators in `dim` dimensions. For disjunctions, then set
+ * literals and density.
+ */
+dbal_result dbal_paper_config_default(struct dbal_paper_config *config, size_t dim);
+
+/**
+ * The exact bytes that these settings need, however many pairs are drawn.
+ */
+dbal_result dbal_paper_memory_size(const struct dbal_paper_config *config, size_t *bytes);
+
+/**
+ * Makes a learner in `memory`, whose contents do not matter. The config is copied.
+ */
+dbal_result dbal_paper_init(const struct dbal_paper_config *config,
+                            void *memory,
+                            size_t bytes,
+                            struct dbal_paper **learner);
+
+/**
+ * Borrows the rows from which unlabelled points are drawn. They must stay in place and unchanged
+ * until another pool is set, and should follow the distribution that the config names.
+ */
+dbal_result dbal_paper_set_pool(struct dbal_paper *learner, const struct dbal_rows *pool);
+
+/**
+ * One round of Algorithm 1. Writes the row to get labelled and returns DBAL_OK; or returns
+ * DBAL_CONVERGED, DBAL_LOG_FULL or DBAL_PAPER_BUDGET_SPENT.
+ */
+dbal_result dbal_paper_ask(struct dbal_paper *learner, size_t *index);
+
+/**
+ * Restricts the version space to a row's label, 0 or 1. A label cannot be taken back.
+ */
+dbal_result dbal_paper_tell(struct dbal_paper *learner, size_t index, int32_t label);
+
+/**
+ * Writes a draw from the version space as dim numbers: a separator's weights, or 1 for each
+ * literal of a disjunction and 0 elsewhere.
+ */
+dbal_result dbal_paper_draw(struct dbal_paper *learner, float *hypothesis, size_t capacity);
+
+/**
+ * Writes psi(E)/n for n fresh `pairs`: an unbiased estimate of the average diameter.
+ */
+dbal_result dbal_paper_diameter(struct dbal_paper *learner, uint64_t pairs, double *diameter);
+
+/**
+ * Writes psi(E+(x))/n and psi(E-(x))/n for a row x of the pool, from n fresh `pairs`.
+ */
+dbal_result dbal_paper_sides(struct dbal_paper *learner,
+                             size_t index,
+                             uint64_t pairs,
+                             double *plus,
+                             double *minus);
 
 /**
  * A constant sentence that describes a result.

@@ -48,6 +48,8 @@ mod kernel;
 #[forbid(unsafe_code)]
 mod learner;
 #[forbid(unsafe_code)]
+pub mod paper;
+#[forbid(unsafe_code)]
 mod random;
 #[forbid(unsafe_code)]
 mod store;
@@ -55,6 +57,7 @@ mod store;
 pub use class::disjunction::Disjunction;
 pub use class::model::Model;
 pub use class::separator::Separator;
+pub use committee::estimate::{Interval, Split};
 pub use config::{
     Config, MAX_BOUNCES, MAX_COMMITTEE, MAX_DIM, MAX_GRAM_LABELS, MAX_LABELS, MAX_LITERALS,
     MAX_ROWS, MAX_ROWS_A_ROUND, MAX_SHORTLIST, Noise,

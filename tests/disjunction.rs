@@ -110,3 +110,11 @@ fn a_value_other_than_0_or_1_is_named() {
     trials.items[6 * 70 + 66] = 2;
     assert_eq!(learner.set_pool(trials.rows()), Err(Error::NotBinary { row: 6, column: 66 }));
 }
+
+#[test]
+fn flakes_with_no_culprit_end_as_one_class() {
+    let trials = Trials::new(3000, 50, 0.25, 0, 5);
+    let mut learner = learner(trials.config(Noise::Auto, 0.01, 0), trials.rows());
+    assert_eq!(run(&mut learner, &flipped(&trials.labels(), 0.05, 5)), State::OneClass);
+    assert!(learner.status().labels < 550 && literals(&learner).is_empty());
+}

@@ -94,9 +94,9 @@ fn old_labels_load_in_one_update_even_sorted_by_class() {
 }
 
 #[test]
-fn a_copy_of_a_labelled_row_is_never_asked() {
+fn a_copy_of_a_row_whose_label_is_certain_is_never_asked() {
     with_each_class(|mut config, trials| {
-        config.epsilon = 0.0;
+        (config.epsilon, config.noise) = (0.0, Noise::None);
         let distinct: HashSet<&[u8]> = trials.items.chunks(24).take(30).collect();
         let (items, labels) =
             (trials.items[..30 * 24].repeat(100), trials.labels()[..30].repeat(100));

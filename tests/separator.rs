@@ -164,3 +164,74 @@ fn opposite_labels_on_equal_rows_contradict() {
     assert_eq!((learner.ask(), learner.status().conflict), (Ok(None), Some(1)));
     assert_eq!(learner.tell(1, 1), Ok(State::Learning));
 }
+
+#[test]
+fn a_few_outliers_do_not_hide_a_column() {
+    for (every, code) in [(5000, 1e5), (5000, -1e25), (100, -9999.0)] {
+        let mut points = Points::tail(5000, 4, 0.0, 9);
+        points.values.iter_mut().step_by(4 * every).for_each(|value| *value = code);
+        let labels: Vec<i32> =
+            points.values.chunks(4).map(|x| (x[0] + x[1] > 0.3).into()).collect();
+        let mut learner = learner(points.config(0), points.rows());
+        assert_eq!(run(&mut learner, &labels), State::Converged);
+        assert!(disagreement(&predictions(&learner, points.rows()), &labels) < 0.015, "{code}");
+    }
+}
+
+#[test]
+fn a_column_that_varies_only_once_the_pool_grows_is_learned() {
+    let mut points = Points::tail(5000, 4, 0.0, 10);
+    for (row, x) in points.values.chunks_mut(4).enumerate() {
+        x[3] = f32::from(row >= 50 && row % 3 == 0);
+    }
+    let labels: Vec<i32> =
+        points.values.chunks(4).map(|x| (x[0] + 3.0 * x[3] > 0.5).into()).collect();
+    for first_rows in [1, 50] {
+        let first = Rows::new(&points.values[..4 * first_rows], 4).unwrap();
+        let mut learner = learner(points.config(0), first);
+        run(&mut learner, &labels);
+        learner.set_pool(points.rows()).unwrap();
+        assert!(disagreement(&predictions(&learner, first), &labels[..first_rows]) < 0.1);
+        assert_eq!(run(&mut learner, &labels), State::Converged);
+        assert!(disagreement(&predictions(&learner, points.rows()), &labels) < 0.015);
+    }
+}
+
+#[test]
+fn a_row_with_many_copies_on_the_boundary_is_settled_before_the_stop() {
+    for seed in 0..20 {
+        let mut points = Points::tail(3000, 4, 0.0, seed);
+        points.values[..4 * 1500].fill(0.0);
+        let labels: Vec<i32> = points.values.chunks(4).map(|x| (x[0] > 0.0).into()).collect();
+        let mut learner = learner(points.config(seed), points.rows());
+        assert_eq!(run(&mut learner, &labels), State::Converged);
+        assert!(disagreement(&predictions(&learner, points.rows()), &labels) < 0.02);
+    }
+}
+
+#[test]
+fn far_values_that_vary_set_the_scale_even_if_rare() {
+    // A sensor idles near zero, and is active in 2% of the rows. Only strong activity counts.
+    let mut points = Points::tail(5000, 3, 0.0, 11);
+    for (row, x) in points.values.chunks_mut(3).enumerate() {
+        x[0] = if row % 50 == 0 { 100.0 + 30.0 * x[0] } else { 1e-3 * x[0] };
+    }
+    let labels: Vec<i32> =
+        points.values.chunks(3).map(|x| (x[0] + 10.0 * x[1] > 110.0).into()).collect();
+    let mut learner = learner(points.config(0), points.rows());
+    assert_eq!(run(&mut learner, &labels), State::Converged);
+    assert!(disagreement(&predictions(&learner, points.rows()), &labels) < 0.002);
+}
+
+#[test]
+fn one_label_is_not_enough_for_a_whole_class() {
+    for seed in 0..10 {
+        // Fifty far rows look alike. None is positive, but the first answer about them says so.
+        let mut points = Points::tail(10_000, 3, 99.0, seed);
+        points.values.chunks_mut(3).step_by(200).for_each(|x| x[0] += 300.0);
+        let mut learner = learner(points.config(seed), points.rows());
+        learner.tell(0, 1).unwrap();
+        run_until(&mut learner, &points.labels, |learner| learner.status().labels >= 100);
+        assert!(predictions(&learner, points.rows()).iter().sum::<i32>() < 5);
+    }
+}

@@ -29,6 +29,12 @@ impl Labels {
         self.positives += usize::from(label);
     }
 
+    /// The label, if any, that has been given at most `most` times and is far outnumbered.
+    pub(crate) fn rare(self, most: usize) -> Option<bool> {
+        let few = self.minority();
+        (few <= most && self.count - few >= 3 * (few + 1)).then_some(few == self.positives)
+    }
+
     /// How many say what fewer of them say.
     pub fn minority(self) -> usize {
         self.positives.min(self.count - self.positives)
@@ -66,6 +72,17 @@ pub trait Class: Sync + core::fmt::Debug {
     fn probability(&self, summary: &[u32], margin: f32) -> f32;
 }
 
+/// Refuses rows of the wrong width, or with a value that the class cannot take.
+pub(crate) fn check_rows(class: &dyn Class, dim: usize, rows: &Rows<'_>) -> Result<(), Error> {
+    if rows.dim() == dim { class.check(rows) } else { Err(Error::DimMismatch) }
+}
+
+/// Like [`check_rows`], where there must be at least one.
+pub(crate) fn check_pool(class: &dyn Class, dim: usize, pool: &Rows<'_>) -> Result<(), Error> {
+    check_rows(class, dim, pool)?;
+    if pool.count() > 0 { Ok(()) } else { Err(Error::EmptyPool) }
+}
+
 /// A committee of one class's hypotheses, with that class's copies of the labelled rows.
 ///
 /// Several calls are about the *loaded* row, the one last given to [`load`](Self::load). Any call
@@ -74,7 +91,8 @@ pub trait Sampler {
     /// Sets up fresh memory, and a summary that knows nothing.
     fn start(&mut self);
 
-    /// Learns what it needs from the pool, such as its scale. No label has been stored yet.
+    /// Learns what it needs from the pool, such as its scale. If that changes how labelled
+    /// rows load, they are stored again, and the committee is drawn anew.
     fn adapt_to(&mut self, _pool: &Rows<'_>) {}
 
     /// Reads one row.
@@ -83,7 +101,7 @@ pub trait Sampler {
     /// The loaded row as words, the same for equal rows.
     fn loaded(&self) -> &[u32];
 
-    /// Keeps the loaded row and its label as the log's next entry, `slot`.
+    /// Keeps the loaded row and its label as entry `slot` of the log. Slots are filled in order.
     fn store(&mut self, slot: usize, label: bool);
 
     /// Gives a stored row the other label. The committee is then drawn and weighed anew.

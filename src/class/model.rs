@@ -1,6 +1,6 @@
 //! What has been learned, as a plain block of words that predicts with no learner and no pool.
 
-use super::Class;
+use super::{Class, check_rows};
 use crate::config::Config;
 use crate::error::Error;
 use crate::store::log::fingerprint;
@@ -84,23 +84,16 @@ impl<'a> Model<'a> {
         convert: impl Fn(f32) -> T,
     ) -> Result<(), Error> {
         let out = out.get_mut(..rows.count()).ok_or(Error::OutputTooSmall)?;
-        self.check(rows)?;
+        check_rows(self.class, self.dim, rows)?;
         for (row, out) in out.iter_mut().enumerate() {
             *out = convert(self.class.margin(self.summary, rows, row));
         }
         Ok(())
     }
 
-    /// Refuses rows that this model cannot take.
-    pub(crate) fn check(&self, rows: &Rows<'_>) -> Result<(), Error> {
-        if rows.dim() != self.dim {
-            return Err(Error::DimMismatch);
-        }
-        self.class.check(rows)
-    }
-
-    /// The summary, for a call that belongs to the class with this tag.
-    pub(super) fn summary_of(&self, tag: u32) -> Result<&'a [u32], Error> {
+    /// The class's own summary words, if [`Class::tag`] is `tag`. A class of your own reads what
+    /// it has learned through this.
+    pub fn summary_of(&self, tag: u32) -> Result<&'a [u32], Error> {
         Ok(self.tagged(tag)?.summary)
     }
 

@@ -76,3 +76,82 @@ pub(crate) fn distinct_share(signatures: &[u32]) -> f32 {
     }
     distinct as f32 / all_pairs(signatures.len())
 }
+
+/// An estimate, and an interval that holds the true value about 95% of the time.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Interval {
+    /// The estimate.
+    pub value: f32,
+    /// The interval's lower end.
+    pub low: f32,
+    /// Its upper end.
+    pub high: f32,
+}
+
+/// The average diameter together with how much it varies from row to row and member to member.
+pub(crate) struct Spread<'a> {
+    diameter: Diameter,
+    /// The sum over rows of the squared share of pairs that each divides.
+    squares: f64,
+    /// For each member, its distances to the others, summed and counted in rows.
+    distances: &'a mut [u64],
+}
+
+impl<'a> Spread<'a> {
+    /// Takes one zero for each member.
+    pub(crate) fn new(distances: &'a mut [u64]) -> Self {
+        Self { diameter: Diameter::default(), squares: 0.0, distances }
+    }
+
+    pub(crate) fn add(&mut self, row: &[u64]) {
+        let (ayes, members) = (ayes(row), self.distances.len());
+        self.diameter.add(ayes, members);
+        let share = split_pairs(ayes, members as u32) as f32 / all_pairs(members);
+        self.squares += f64::from(share * share);
+        for (member, distance) in self.distances.iter_mut().enumerate() {
+            *distance += u64::from(if bit(row, member) { members as u32 - ayes } else { ayes });
+        }
+    }
+
+    pub(crate) fn interval(&self) -> Interval {
+        let (members, rows) = (self.distances.len() as f32, self.diameter.rows as f32);
+        let value = self.diameter.mean(self.distances.len());
+        let from_rows = (self.squares as f32 / rows - value * value).max(0.0) / rows;
+        // The jackknife: leaving a member out moves the mean by 2 / (members - 2) of the gap
+        // between that member's mean distance and everyone's.
+        let gap = |&distance: &u64| distance as f32 / ((members - 1.0) * rows) - value;
+        let shifts = self.distances.iter().map(|distance| 2.0 * gap(distance) / (members - 2.0));
+        let from_members =
+            shifts.map(|shift| shift * shift).sum::<f32>() * (members - 1.0) / members;
+        let error = 2.0 * libm::sqrtf(from_rows + from_members);
+        // Even if no row divided the committee, 3 in `rows` might, each about half of its pairs.
+        Interval {
+            value,
+            low: (value - error).max(0.0),
+            high: (value + error + 1.5 / rows).min(1.0),
+        }
+    }
+}
+
+/// How a point x divides the committee, in the terms of the paper's section 3.3.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Split {
+    /// The share of members that vote 1 on x.
+    pub support: f32,
+    /// psi(E+(x))/n: what the pairs that both vote 1 add to the average diameter.
+    pub plus: f32,
+    /// psi(E-(x))/n: the same for 0.
+    pub minus: f32,
+    /// x rho-average-splits the committee: either label removes at least this share of psi. It is
+    /// 0 where the members agree, and about 0.75 or more for an even split.
+    pub rho: f32,
+}
+
+impl Split {
+    /// From psi over all pairs, over the plus side and over the minus side, counted in `rows`.
+    pub(crate) fn new(ayes: u32, psi: [u64; 3], members: usize, rows: usize) -> Self {
+        let [all, plus, minus] = psi.map(|psi| psi as f32 / (all_pairs(members) * rows as f32));
+        let rho = if all > 0.0 { 1.0 - plus.max(minus) / all } else { 0.0 };
+        Self { support: ayes as f32 / members as f32, plus, minus, rho }
+    }
+}

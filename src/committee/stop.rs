@@ -5,7 +5,9 @@
 //! round at the first sign that the diameter is too large, which is nearly always the first look,
 //! and otherwise asks for more rows and fresh draws of the committee until it is sure.
 
-/// Labels, all of one class, after which the search for the other ends. That many random rows
+use crate::class::Labels;
+
+/// Labels of one class after which the search for the other ends. That many random rows
 /// meet a class of 1% with a chance of 99%.
 const ONE_CLASS_LABELS: usize = 459;
 /// The fewest and the most rows that a stop rests on, where the pool has so many.
@@ -19,8 +21,7 @@ const MARGIN: f32 = 1.0;
 /// What has been measured since the last label. "Open" rows are those not yet labelled.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Evidence {
-    pub labels: usize,
-    pub both_classes_seen: bool,
+    pub labels: Labels,
     pub members: usize,
     pub pool_rows: u32,
     /// Draws of the committee so far, the current one included.
@@ -39,6 +40,8 @@ pub(crate) struct Evidence {
     /// The chance that two members are rivals that some row tells apart; and some open row.
     pub ambiguity: f32,
     pub open_ambiguity: f32,
+    /// Whether an open row was given to the class that `doubtful_label` names.
+    pub can_confirm: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,26 +52,41 @@ pub(crate) enum Verdict {
     MoreRows,
     /// Undecided: move the committee, then vote on more rows.
     FreshDraw,
+    /// Ask about an open row that is predicted to have the doubtful label.
+    Confirm,
     Converged,
     OneClass,
     /// Rivals remain, and only rows that are already labelled tell them apart.
     NothingLeftToAsk,
 }
 
+/// A rare label that has been given too seldom for a whole class to rest on it.
+pub(crate) fn doubtful_label(labels: Labels) -> Option<bool> {
+    labels.rare(3)
+}
+
 pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
     if epsilon == 0.0 || seen.open_rows == 0 {
         return Verdict::Continue;
     }
-    if !seen.both_classes_seen {
-        let searched = seen.labels >= ONE_CLASS_LABELS;
+    let searched = seen.labels.count - seen.labels.minority() >= ONE_CLASS_LABELS;
+    if seen.labels.minority() == 0 {
         return if searched { Verdict::OneClass } else { Verdict::Continue };
     }
 
     // With 1% positives, "all negative" is already within 0.01 of everything plausible.
     let target = epsilon * (10.0 * seen.minority).min(1.0);
-    let one_class_predicted = seen.minority == 0.0 && seen.rows >= FEWEST_ROWS.min(seen.pool_rows);
-    if seen.open_diameter > target || seen.open_ambiguity >= epsilon || one_class_predicted {
+    if seen.open_diameter > target || seen.open_ambiguity >= epsilon {
         return Verdict::Continue;
+    }
+    // The committee takes the other class's labels for noise, or else that class is very rare.
+    if seen.minority == 0.0 {
+        let (rows, verdict) = if searched {
+            (MOST_ROWS, Verdict::OneClass)
+        } else {
+            (FEWEST_ROWS, Verdict::Continue)
+        };
+        return if seen.rows < rows.min(seen.pool_rows) { Verdict::MoreRows } else { verdict };
     }
 
     // A committee that has collapsed reads zero, and a small one cannot show a chance as small as
@@ -91,6 +109,8 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
     let error = libm::sqrtf(0.5 * seen.open_diameter * unseen / seen.open_rows as f32);
     if seen.open_diameter + MARGIN * error >= target {
         Verdict::Continue
+    } else if seen.can_confirm {
+        Verdict::Confirm
     } else if seen.ambiguity >= epsilon {
         Verdict::NothingLeftToAsk
     } else {

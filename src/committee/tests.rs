@@ -96,9 +96,9 @@ fn resampling_gives_each_member_its_share_of_seats() {
 
 #[test]
 fn the_stop_rule_needs_each_of_its_conditions() {
+    let labels = |count, positives| crate::class::Labels { count, positives };
     let sure = Evidence {
-        labels: 100,
-        both_classes_seen: true,
+        labels: labels(100, 40),
         members: 64,
         pool_rows: 100_000,
         draws: 4,
@@ -108,23 +108,28 @@ fn the_stop_rule_needs_each_of_its_conditions() {
         open_diameter: 0.005,
         minority: 0.3,
         rivals: false,
+        can_confirm: false,
         ambiguity: 0.0,
         open_ambiguity: 0.0,
     };
     assert_eq!(judge(&sure, 0.01), Verdict::Converged);
     assert_eq!(judge(&Evidence { open_diameter: 0.0, ..sure }, 0.0), Verdict::Continue);
+    let unanimous = Evidence { minority: 0.0, open_diameter: 0.0, ..sure };
     for (evidence, verdict) in [
         (Evidence { open_diameter: 0.011, ..sure }, Verdict::Continue),
         (Evidence { open_diameter: 0.0097, ..sure }, Verdict::Continue),
         (Evidence { open_diameter: 0.0097, pool_rows: 8000, ..sure }, Verdict::Converged),
         (Evidence { minority: 0.04, ..sure }, Verdict::Continue),
-        (Evidence { minority: 0.0, open_diameter: 0.0, ..sure }, Verdict::Continue),
+        (unanimous, Verdict::Continue),
         (Evidence { open_rows: 0, open_diameter: 0.0, ..sure }, Verdict::Continue),
         (Evidence { rows_this_draw: 256, ..sure }, Verdict::MoreRows),
+        (Evidence { can_confirm: true, ..sure }, Verdict::Confirm),
         (Evidence { draws: 3, ..sure }, Verdict::FreshDraw),
         (Evidence { members: 8, ..sure }, Verdict::FreshDraw),
-        (Evidence { both_classes_seen: false, labels: 458, ..sure }, Verdict::Continue),
-        (Evidence { both_classes_seen: false, labels: 459, ..sure }, Verdict::OneClass),
+        (Evidence { labels: labels(458, 0), ..sure }, Verdict::Continue),
+        (Evidence { labels: labels(459, 459), ..sure }, Verdict::OneClass),
+        (Evidence { labels: labels(470, 9), ..unanimous }, Verdict::MoreRows),
+        (Evidence { labels: labels(470, 9), rows: 65_536, ..unanimous }, Verdict::OneClass),
         (Evidence { rivals: true, ..sure }, Verdict::MoreRows),
         (Evidence { open_ambiguity: 0.02, ambiguity: 0.02, ..sure }, Verdict::Continue),
         (Evidence { ambiguity: 0.02, ..sure }, Verdict::NothingLeftToAsk),

@@ -11,6 +11,11 @@ pub(crate) fn ayes(row: &[u64]) -> u32 {
     row.iter().map(|word| word.count_ones()).sum()
 }
 
+/// Whether any two members disagree.
+pub(crate) fn is_divided(row: &[u64], members: usize) -> bool {
+    (1..members as u32).contains(&ayes(row))
+}
+
 /// The votes on some rows. In each row's words, bit `m` is set if member `m` predicts 1. Bits
 /// past the last member are clear.
 #[derive(Clone, Copy, Debug)]

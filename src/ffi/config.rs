@@ -105,14 +105,8 @@ pub unsafe extern "C" fn dbal_config_default(
 ///
 /// The module's contract, for `config` and the class that it names.
 pub(super) unsafe fn read_config(config: *const dbal_config) -> Result<Config, Refusal> {
-    // SAFETY: every version of the struct starts with its size, and the rest is read only if that
-    // is this version's.
-    let config = unsafe {
-        if *input(config.cast::<u32>())? as usize != size_of::<dbal_config>() {
-            return Err(Refusal(DBAL_ERROR_CONFIG_SIZE));
-        }
-        input(config)?
-    };
+    // SAFETY: the module's contract.
+    let config = unsafe { read_sized(config)? };
     Ok(Config {
         // SAFETY: the module's contract.
         model: unsafe { input(config.model)?.0 },
@@ -136,4 +130,18 @@ pub(super) unsafe fn read_config(config: *const dbal_config) -> Result<Config, R
         bounces: config.bounces as usize,
         gram_labels: config.gram_labels as usize,
     })
+}
+
+/// # Safety
+///
+/// The module's contract, for a struct whose first field is its size as a `u32`.
+pub(super) unsafe fn read_sized<'a, T>(config: *const T) -> Result<&'a T, Refusal> {
+    // SAFETY: every version of the struct starts with its size, and the rest is read only if that
+    // is this version's.
+    unsafe {
+        if *input(config.cast::<u32>())? as usize != size_of::<T>() {
+            return Err(Refusal(DBAL_ERROR_CONFIG_SIZE));
+        }
+        input(config)
+    }
 }

@@ -3,16 +3,14 @@
 use core::ffi::c_void;
 
 use super::config::{dbal_config, read_config};
-use super::pointer::{attempt, check, input, outcome, output};
+use super::handle::{Handle, bytes_for, place, widen};
+use super::pointer::{attempt, outcome, output};
 use super::result::{
-    DBAL_CONTRADICTION, DBAL_ERROR_HANDLE, DBAL_ERROR_MISALIGNED, DBAL_MORE_WORK, DBAL_OK, Refusal,
-    dbal_result, state_code,
+    DBAL_CONTRADICTION, DBAL_MORE_WORK, DBAL_OK, Refusal, dbal_result, state_code,
 };
 use super::rows::{dbal_rows, read_rows};
-use crate::{Config, Error, Learner, State};
+use crate::{Learner, State};
 
-/// A learner's memory must start at a multiple of this, as malloc's and a uint64_t array's do.
-pub const DBAL_ALIGNMENT: usize = 8;
 /// The status's conflict when there is none.
 pub const DBAL_NO_ROW: u32 = 0xffff_ffff;
 
@@ -21,41 +19,9 @@ pub struct dbal_learner {
     _opaque: [u8; 0],
 }
 
-/// What a `dbal_learner` pointer points to: all of the caller's buffer.
-#[repr(C)]
-struct Handle<M: ?Sized> {
-    magic: u32,
-    words: usize,
-    learner: Learner<'static, M>,
-}
-
-/// A handle without its trailing memory.
-type Head = Handle<[u64; 0]>;
-
 const MAGIC: u32 = u32::from_le_bytes(*b"dbal");
 // The header's DBAL_MEMORY_SIZE allows this much.
-const _: () = assert!(size_of::<Head>() <= 448);
-
-fn bytes_for(config: &Config) -> Result<usize, Error> {
-    Ok(size_of::<Head>() + config.memory_words()? * size_of::<u64>())
-}
-
-/// # Safety
-///
-/// The module's contract, for the start of the handle.
-unsafe fn widen(learner: *const dbal_learner) -> Result<*mut Handle<[u64]>, Refusal> {
-    let head = learner.cast::<Head>();
-    check(head)?;
-    // SAFETY: a handle starts with these two plain integers, and the second is read only once the
-    // first shows that dbal_init wrote it.
-    let words = unsafe {
-        if *input(&raw const (*head).magic)? != MAGIC {
-            return Err(Refusal(DBAL_ERROR_HANDLE));
-        }
-        (*head).words
-    };
-    Ok(core::ptr::slice_from_raw_parts_mut(head.cast::<u64>().cast_mut(), words) as *mut _)
-}
+const _: () = assert!(bytes_for::<Learner<'_, [u64; 0]>>(0) <= 448);
 
 /// # Safety
 ///
@@ -63,18 +29,18 @@ unsafe fn widen(learner: *const dbal_learner) -> Result<*mut Handle<[u64]>, Refu
 pub(super) unsafe fn reader<'a>(
     learner: *const dbal_learner,
 ) -> Result<&'a Learner<'static, [u64]>, Refusal> {
-    // SAFETY: dbal_init made a valid handle of this length.
-    unsafe { Ok(&(*widen(learner)?).learner) }
+    // SAFETY: the magic shows that dbal_init made a handle of this kind and length.
+    unsafe { Ok(&(*(widen(learner, MAGIC)? as *const Handle<Learner<'_, [u64]>>)).learner) }
 }
 
 /// # Safety
 ///
 /// As for [`reader`], and nothing else uses the learner during the call.
-unsafe fn writer<'a>(
+pub(super) unsafe fn writer<'a>(
     learner: *mut dbal_learner,
 ) -> Result<&'a mut Learner<'static, [u64]>, Refusal> {
-    // SAFETY: dbal_init made a valid handle of this length.
-    unsafe { Ok(&mut (*widen(learner)?).learner) }
+    // SAFETY: the magic shows that dbal_init made a handle of this kind and length.
+    unsafe { Ok(&mut (*(widen(learner, MAGIC)? as *mut Handle<Learner<'_, [u64]>>)).learner) }
 }
 
 /// The exact bytes that a learner with these settings needs. They do not depend on the pool.
@@ -86,7 +52,7 @@ pub unsafe extern "C" fn dbal_memory_size(
     attempt(|| {
         // SAFETY: the module's contract.
         let (config, bytes) = unsafe { (read_config(config)?, output(bytes)?) };
-        bytes.write(bytes_for(&config)?);
+        bytes.write(bytes_for::<Learner<'_, [u64; 0]>>(config.memory_words()?));
         Ok(())
     })
 }
@@ -99,31 +65,24 @@ pub unsafe extern "C" fn dbal_init(
     bytes: usize,
     learner: *mut *mut dbal_learner,
 ) -> dbal_result {
-    attempt(|| {
-        // SAFETY: the module's contract.
-        let (config, learner) = unsafe { (read_config(config)?, output(learner)?) };
-        let head = memory.cast::<Head>();
-        check(head)?;
-        if !memory.addr().is_multiple_of(DBAL_ALIGNMENT) {
-            return Err(Refusal(DBAL_ERROR_MISALIGNED));
-        }
-        if bytes < bytes_for(&config)? {
-            return Err(Error::MemoryTooSmall.into());
-        }
-        let words = config.memory_words()?;
-        // SAFETY: the buffer is aligned, and large enough for the head and `words` more. Those may
-        // hold any bits, and the learner reads none of them before writing it.
-        unsafe {
-            head.write(Handle { magic: MAGIC, words, learner: Learner::unstarted(config, []) });
-            writer(head.cast())?.start();
-        }
-        learner.write(head.cast());
+    // SAFETY: the module's contract.
+    attempt(|| unsafe {
+        let (config, learner) = (read_config(config)?, output(learner)?);
+        place(
+            memory,
+            bytes,
+            MAGIC,
+            config.memory_words()?,
+            Learner::unstarted(config, [0_u64; 0]),
+        )?;
+        writer(memory.cast())?.start();
+        learner.write(memory.cast());
         Ok(())
     })
 }
 
 /// Borrows the rows that may be asked about. The descriptor is copied; the data must stay where it
-/// is, unchanged, until another pool is set or the learner is no longer asked or told.
+/// is, unchanged, while you call dbal_twins or anything else that takes a learner that is not const.
 ///
 /// Once there are labels, a new pool must hold every labelled row unchanged at its index.
 #[unsafe(no_mangle)]

@@ -10,8 +10,11 @@
 #![expect(non_camel_case_types, reason = "these are the names in the header")]
 
 mod config;
+mod handle;
+mod inspect;
 mod learner;
 mod model;
+mod paper;
 mod pointer;
 mod result;
 mod rows;

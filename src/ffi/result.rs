@@ -12,9 +12,9 @@ pub type dbal_result = i32;
 pub const DBAL_OK: dbal_result = 0;
 /// More labels would change few predictions. This is no promise of accuracy.
 pub const DBAL_CONVERGED: dbal_result = 1;
-/// A long search met only one class.
+/// A long search met only one class, or nothing of the other but what looks like noise.
 pub const DBAL_ONE_CLASS: dbal_result = 2;
-/// Every row that could still settle anything is labelled, or is a copy of one that is.
+/// Every row that could still settle anything is labelled.
 pub const DBAL_POOL_USED_UP: dbal_result = 3;
 /// The log holds max_labels labels. From dbal_tell or dbal_record: the label was not stored.
 pub const DBAL_LOG_FULL: dbal_result = 4;

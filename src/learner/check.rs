@@ -4,10 +4,9 @@ use super::choose::Choose;
 use super::round::{BLOCK, Round, Stage};
 use super::status::State;
 use crate::committee::estimate::{Diameter, distinct_share, sign};
-use crate::committee::stop::{Evidence, Verdict, judge};
-use crate::committee::votes::{ayes, words_for};
+use crate::committee::stop::{Evidence, Verdict, doubtful_label, judge};
+use crate::committee::votes::{ayes, is_divided, words_for};
 use crate::random::Random;
-use crate::store::log::fingerprint;
 use crate::store::run_mut;
 
 /// What has been gathered since the last label. Pairs are for all rows, then for unlabelled ones.
@@ -23,8 +22,10 @@ pub(super) struct Check {
     rivals: bool,
     /// Members still to be moved before the next draw can vote.
     to_move: usize,
-    /// An unlabelled row that divides the current draw. The scan might not meet so rare a row.
+    /// An unlabelled row that divides the current draw.
     witness: Option<usize>,
+    /// An unlabelled row that would confirm a doubtful label.
+    confirmation: Option<usize>,
 }
 
 impl Round<'_, '_> {
@@ -66,11 +67,10 @@ impl Round<'_, '_> {
         let votes = run_mut(self.arrays.sample, progress.sampled, words_for(members));
         self.sampler.load(&self.pool, row);
         self.sampler.vote(votes);
-        let print = fingerprint(self.sampler.loaded());
-        let open = !self.arrays.log.knows(progress.logged, self.sampler, print);
+        let open = self.arrays.log.slot_of(progress.logged, row).is_none();
 
         let ayes = ayes(votes);
-        let divides = 0 < ayes && ayes < members as u32;
+        let divides = is_divided(votes, members);
         let key = if divides && check.rivals { random.bits() } else { 0 };
         let tallies = check.diameters.iter_mut().zip(&mut self.arrays.signatures);
         for (diameter, signatures) in tallies.take(1 + usize::from(open)) {
@@ -80,7 +80,11 @@ impl Round<'_, '_> {
             }
         }
         check.rows_this_draw += 1;
-        check.positive_rows += u32::from(2 * ayes > members as u32);
+        let majority = 2 * ayes > members as u32;
+        check.positive_rows += u32::from(majority);
+        if open && doubtful_label(progress.logged) == Some(majority) {
+            check.confirmation = Some(row);
+        }
         if divides {
             // A unanimous row adds to no distance, so the next row may overwrite its votes.
             progress.sampled = (progress.sampled + 1).min(self.config.sample_rows);
@@ -99,8 +103,7 @@ impl Round<'_, '_> {
         let ([all, open], draws) = (check.diameters, check.draws + 1);
         let minority_rows = check.positive_rows.min(all.rows - check.positive_rows);
         let evidence = Evidence {
-            labels: logged.count,
-            both_classes_seen: logged.minority() > 0,
+            labels: logged,
             members,
             pool_rows: self.pool.count() as u32,
             draws,
@@ -110,10 +113,12 @@ impl Round<'_, '_> {
             open_diameter: open.mean(members),
             minority: minority_rows as f32 / all.rows as f32,
             rivals: check.rivals,
+            can_confirm: check.confirmation.is_some(),
             ambiguity: ambiguities[0] / draws as f32,
             open_ambiguity: ambiguities[1] / draws as f32,
         };
-        let state = match judge(&evidence, self.config.epsilon) {
+        let verdict = judge(&evidence, self.config.epsilon);
+        let state = match verdict {
             Verdict::MoreRows => return Stage::Check(check),
             Verdict::FreshDraw => {
                 let next =
@@ -123,14 +128,14 @@ impl Round<'_, '_> {
             Verdict::Converged => State::Converged,
             Verdict::OneClass => State::OneClass,
             Verdict::NothingLeftToAsk => State::PoolUsedUp,
-            Verdict::Continue if logged.count >= self.config.max_labels => State::LogFull,
-            Verdict::Continue => State::Learning,
+            _ if logged.count >= self.config.max_labels => State::LogFull,
+            Verdict::Continue | Verdict::Confirm => State::Learning,
         };
         self.progress.diameter = Some(all.mean(members));
-        if state == State::Learning {
-            Stage::Choose(Choose::new(check.witness, minority_rows == 0))
-        } else {
-            self.progress.stop(state)
+        match (state, verdict) {
+            (State::Learning, Verdict::Confirm) => Stage::Waiting { question: check.confirmation },
+            (State::Learning, _) => Stage::Choose(Choose::new(check.witness, minority_rows == 0)),
+            _ => self.progress.stop(state),
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::round::{BLOCK, Round, Stage};
 use super::status::State;
 use crate::committee::select::select;
-use crate::committee::votes::{Votes, words_for};
+use crate::committee::votes::{Votes, is_divided, words_for};
 use crate::store::log::fingerprint;
 use crate::store::{first, run_mut};
 
@@ -15,18 +15,17 @@ pub(super) struct Choose {
     task: Task,
     /// Whether this question is the row farthest from the labelled ones, and not select's.
     exploring: bool,
+    /// An unlabelled row that is known to divide the committee.
+    witness: Option<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
 enum Task {
-    Start {
-        witness: Option<usize>,
-    },
-    /// Score last round's shortlist again: its places from `next` to `end`, then the witness.
+    Start,
+    /// Score last round's shortlist again: its places from `next` to `end`.
     Carry {
         next: usize,
         end: usize,
-        witness: Option<usize>,
     },
     /// Try new rows, of which `tried` have been.
     Scan {
@@ -40,38 +39,40 @@ enum Task {
 
 impl Choose {
     pub(super) fn new(witness: Option<usize>, one_class_predicted: bool) -> Self {
-        Self { task: Task::Start { witness }, exploring: one_class_predicted }
+        Self { task: Task::Start, exploring: one_class_predicted, witness }
     }
 }
 
 impl Round<'_, '_> {
-    pub(super) fn choose(&mut self, Choose { task, mut exploring }: Choose) -> Stage {
+    pub(super) fn choose(&mut self, Choose { task, mut exploring, witness }: Choose) -> Stage {
         let (logged, listed) = (self.progress.logged, self.progress.shortlisted);
         let task = match task {
-            Task::Start { witness } => {
+            Task::Start => {
                 // Select alone never finds a class that the committee gives no chance, so while
                 // one class is predicted every other question goes far afield.
                 exploring &= logged.count % 2 == 1 && logged.minority() < FOUND_LABELS;
                 exploring &= self.sampler.explores();
                 self.progress.shortlisted = 0;
-                Task::Carry { next: 0, end: listed, witness }
+                Task::Carry { next: 0, end: listed }
             }
-            Task::Carry { next, end, witness } if next < end => {
+            Task::Carry { next, end } if next < end => {
                 // The list is refilled from its front, so no place is written before it is read.
                 let stop = end.min(next + BLOCK);
                 self.offer(next..stop, exploring, |round, place| round.arrays.shortlist.row(place));
-                Task::Carry { next: stop, end, witness }
+                Task::Carry { next: stop, end }
             }
-            Task::Carry { witness, .. } => {
-                self.offer(witness, exploring, |_, row| row);
-                Task::Scan { tried: 0 }
-            }
+            Task::Carry { .. } => Task::Scan { tried: 0 },
             Task::Scan { tried } => {
                 // If every row tried was already labelled, the search covers the whole pool.
                 let wanted = if listed == 0 { usize::MAX } else { self.config.scan_rows };
                 let count = wanted.min(self.pool.count()).saturating_sub(tried).min(BLOCK);
                 self.offer(0..count, exploring, |round, _| round.progress.scan_walk.next());
-                if count > 0 { Task::Scan { tried: tried + count } } else { Task::Vote { next: 0 } }
+                if count > 0 {
+                    Task::Scan { tried: tried + count }
+                } else {
+                    self.admit(witness.filter(|_| !exploring));
+                    Task::Vote { next: 0 }
+                }
             }
             Task::Vote { next } if next < listed && !exploring => {
                 for place in next..listed.min(next + BLOCK) {
@@ -93,13 +94,13 @@ impl Round<'_, '_> {
                 };
             }
         };
-        Stage::Choose(Choose { task, exploring })
+        Stage::Choose(Choose { task, exploring, witness })
     }
 
-    /// Lets rows into the shortlist if they score well enough and their labels are not known.
+    /// Lets rows into the shortlist if they score well enough and are worth asking about.
     fn offer(
         &mut self,
-        items: impl IntoIterator<Item = usize>,
+        items: core::ops::Range<usize>,
         exploring: bool,
         row_of: impl Fn(&mut Self, usize) -> usize,
     ) {
@@ -117,14 +118,40 @@ impl Round<'_, '_> {
             if bar.is_some_and(|bar| score >= bar) {
                 continue;
             }
-            let (shortlist, listed) = (&mut self.arrays.shortlist, &mut self.progress.shortlisted);
             let print = fingerprint(self.sampler.loaded());
-            if !shortlist.holds(*listed, print)
-                && !self.arrays.log.knows(logged, self.sampler, print)
+            if !self.arrays.shortlist.holds(self.progress.shortlisted, print)
+                && self.is_worth_asking(row, print)
             {
-                shortlist.insert(listed, row, score, print);
-                bar = shortlist.bar(*listed);
+                self.arrays.shortlist.insert(&mut self.progress.shortlisted, row, score, print);
+                bar = self.arrays.shortlist.bar(self.progress.shortlisted);
             }
+        }
+    }
+
+    /// Gives the witness the shortlist's last place. The scan may not meet so rare a row, and the
+    /// score, which is only a guess, may not favour it.
+    fn admit(&mut self, witness: Option<usize>) {
+        let Some(row) = witness else { return };
+        self.sampler.load(&self.pool, row);
+        let (print, listed) = (fingerprint(self.sampler.loaded()), &mut self.progress.shortlisted);
+        if !self.arrays.shortlist.holds(*listed, print) {
+            self.arrays.shortlist.insert(listed, row, u32::MAX, print);
+        }
+    }
+
+    /// Whether the loaded row is unlabelled. A copy of a labelled row counts only if the committee
+    /// is still divided on it, which means that it doubts the first answer.
+    fn is_worth_asking(&mut self, row: usize, print: u32) -> bool {
+        let (log, logged, members) =
+            (&self.arrays.log, self.progress.logged, self.config.committee);
+        if !log.holds_copy(logged, self.sampler, print) {
+            return true;
+        }
+        // No votes on the shortlist are kept yet, so their room is free.
+        let votes = run_mut(self.arrays.candidates, 0, words_for(members));
+        log.slot_of(logged, row).is_none() && {
+            self.sampler.vote(votes);
+            is_divided(votes, members)
         }
     }
 

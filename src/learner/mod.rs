@@ -6,11 +6,13 @@
 
 mod check;
 mod choose;
+mod inspect;
 mod round;
 mod shortlist;
 mod status;
 mod update;
 
+use crate::class::check_pool;
 use crate::class::model::Model;
 use crate::config::Config;
 use crate::error::Error;
@@ -59,13 +61,10 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     /// Borrows the rows that may be asked about. This reads each row, to check it and to fit the
     /// scaling; a round then reads only a few.
     ///
-    /// Once there are labels the scaling stays, and a new pool must hold every labelled row
-    /// unchanged at its index. So a pool can move or grow.
+    /// Once there are labels, a new pool must hold every labelled row unchanged at its index. So
+    /// a pool can move or grow. If that changes the scaling, the labels are learned again.
     pub fn set_pool(&mut self, pool: Rows<'pool>) -> Result<(), Error> {
-        self.model().check(&pool)?;
-        if pool.count() == 0 {
-            return Err(Error::EmptyPool);
-        }
+        check_pool(self.config.model, self.config.dim, &pool)?;
         let mut result = Ok(());
         self.with_round(pool, &mut |round| result = round.adopt_pool());
         result.map(|()| self.pool = Some(pool))
@@ -86,9 +85,7 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     pub fn tell(&mut self, row: usize, label: i32) -> Result<State, Error> {
         self.record(row, label)?;
         self.with_pool(&mut |round| {
-            while round.is_learning() {
-                round.step();
-            }
+            round.finish_learning();
             Ok(())
         })?;
         Ok(self.status().state)

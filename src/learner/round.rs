@@ -84,6 +84,12 @@ impl Progress {
         Stage::Waiting { question: None }
     }
 
+    /// Starts again from the prior, to learn the whole log anew.
+    fn rebuild(&mut self) {
+        (self.learned, self.state, self.stage) =
+            (Labels::default(), State::Learning, Stage::default());
+    }
+
     /// Drops the last verdict and question, after a change that leaves the committee valid.
     pub(super) fn check_again(&mut self) {
         if self.state != State::Contradiction && !matches!(self.stage, Stage::Update(_)) {
@@ -154,10 +160,7 @@ impl Config {
     /// The exact size of a learner's memory, in 64-bit words. It does not depend on the pool.
     pub fn memory_words(&self) -> Result<usize, Error> {
         self.validate()?;
-        let words = lay_out(self, &mut [], 0, &mut |_, _| ());
-        // Half of what could be addressed leaves the C interface room for its handle.
-        let addressable = words < isize::MAX as usize / size_of::<u64>() / 2;
-        addressable.then_some(words).ok_or(Error::MemoryOverflow)
+        Arena::addressable(lay_out(self, &mut [], 0, &mut |_, _| ()))
     }
 }
 
@@ -183,9 +186,11 @@ impl Round<'_, '_> {
         });
     }
 
-    /// Whether the model and the status still lag behind the labels.
-    pub(super) fn is_learning(&self) -> bool {
-        matches!(self.progress.stage, Stage::Update(_) | Stage::Check(_))
+    /// Works until the model and the status no longer lag behind the labels.
+    pub(super) fn finish_learning(&mut self) {
+        while matches!(self.progress.stage, Stage::Update(_) | Stage::Check(_)) {
+            self.step();
+        }
     }
 
     /// One small step: move one member, or read one block of rows.
@@ -201,18 +206,19 @@ impl Round<'_, '_> {
 
     /// Takes on `self.pool`, unless a label would land on the wrong row.
     pub(super) fn adopt_pool(&mut self) -> Result<(), Error> {
-        for slot in 0..self.progress.logged.count {
-            let row = self.arrays.log.row(slot);
-            if row >= self.pool.count() {
-                return Err(Error::PoolChanged);
-            }
-            self.sampler.load(&self.pool, row);
-            if !self.sampler.matches(slot) {
-                return Err(Error::PoolChanged);
-            }
+        if !self.pool_holds_the_log() {
+            return Err(Error::PoolChanged);
         }
-        if self.progress.logged.count == 0 {
-            self.sampler.adapt_to(&self.pool);
+        self.sampler.adapt_to(&self.pool);
+        if !self.pool_holds_the_log() {
+            // The scaling has changed, so the log's copies and the committee are in old units.
+            let (log, mut restored) = (&mut self.arrays.log, Labels::default());
+            for slot in 0..self.progress.logged.count {
+                let (row, label) = (log.row(slot), log.label(slot));
+                self.sampler.load(&self.pool, row);
+                log.push(&mut restored, self.sampler, row, label);
+            }
+            self.progress.rebuild();
         }
         let progress = &mut *self.progress;
         let random = &mut progress.next_random(self.config.seed);
@@ -221,7 +227,21 @@ impl Round<'_, '_> {
         }
         progress.shortlisted = 0;
         progress.check_again();
+        if progress.logged.count > 0 {
+            // Reads must not see the old model under a new scaling.
+            self.finish_learning();
+        }
         Ok(())
+    }
+
+    fn pool_holds_the_log(&mut self) -> bool {
+        (0..self.progress.logged.count).all(|slot| {
+            let row = self.arrays.log.row(slot);
+            row < self.pool.count() && {
+                self.sampler.load(&self.pool, row);
+                self.sampler.matches(slot)
+            }
+        })
     }
 
     /// Logs a label, and sets the work that will learn it.
@@ -237,10 +257,7 @@ impl Round<'_, '_> {
             Some(slot) => {
                 log.flip(&mut progress.logged, self.sampler, slot);
                 if slot < progress.learned.count {
-                    // A label cannot be unlearned, so the committee is rebuilt from the log.
-                    progress.learned = Labels::default();
-                    progress.state = State::Learning;
-                    progress.stage = Stage::default();
+                    progress.rebuild(); // a label cannot be unlearned
                 }
             }
             None if progress.logged.count >= self.config.max_labels => return Err(Error::LogFull),

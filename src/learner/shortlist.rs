@@ -40,7 +40,7 @@ impl<'a> Shortlist<'a> {
         find(first(self.prints, len), print, |_| true).is_some()
     }
 
-    /// Adds a row that beats the bar, in place of the worst if the list is full.
+    /// Adds a row, in place of the worst if the list is full.
     pub(super) fn insert(&mut self, len: &mut usize, row: usize, score: u32, print: u32) {
         let worst = self.bar(*len).and_then(|bar| find(self.scores, bar, |_| true));
         let place = worst.unwrap_or(*len);

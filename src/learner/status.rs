@@ -10,9 +10,9 @@ pub enum State {
     /// The plausible hypotheses agree on nearly all the unlabelled rows, so more labels would
     /// change few predictions. This is no promise of accuracy: see [`Status::noise`].
     Converged,
-    /// A long search met only one class.
+    /// A long search met only one class, or nothing of the other but what looks like noise.
     OneClass,
-    /// Every row that could still settle anything is labelled, or is a copy of one that is.
+    /// Every row that could still settle anything is labelled.
     PoolUsedUp,
     /// The log holds `max_labels` labels.
     LogFull,

@@ -76,6 +76,7 @@ impl Round<'_, '_> {
                 _ => {
                     self.progress.conflict =
                         Some(self.arrays.log.row(learned.count.saturating_sub(1)));
+                    self.summarise(); // the nearest miss is the best model that there is
                     return self.progress.stop(State::Contradiction);
                 }
             },

@@ -2,6 +2,8 @@
 
 use bytemuck::Pod;
 
+use crate::error::Error;
+
 /// Hands out consecutive parts of a buffer, the same parts each time it is asked in the same
 /// order. Over an empty buffer it hands out empty parts and only counts, so one function both
 /// sizes and lays out memory.
@@ -26,6 +28,13 @@ impl<'a> Arena<'a> {
         let bytes: &mut [u8] = bytemuck::try_cast_slice_mut(part).unwrap_or_default();
         let bytes = super::first_mut(bytes, count.saturating_mul(size_of::<T>()));
         bytemuck::try_cast_slice_mut(bytes).unwrap_or_default()
+    }
+
+    /// Refuses a size that this machine could not address. Stopping at half of what it could
+    /// leaves the C interface room for its handle.
+    pub(crate) fn addressable(words: usize) -> Result<usize, Error> {
+        let most = isize::MAX as usize / size_of::<u64>() / 2;
+        if words < most { Ok(words) } else { Err(Error::MemoryOverflow) }
     }
 
     /// How many words have been asked for.

@@ -41,8 +41,8 @@ impl<'a> Log<'a> {
         find(first(self.keys, totals.count), row as u32, |_| true)
     }
 
-    /// Whether the sampler's loaded row equals a logged one, so that its label is known.
-    pub(crate) fn knows(&self, totals: Labels, sampler: &dyn Sampler, print: u32) -> bool {
+    /// Whether the sampler's loaded row equals a logged one.
+    pub(crate) fn holds_copy(&self, totals: Labels, sampler: &dyn Sampler, print: u32) -> bool {
         find(first(self.prints, totals.count), print, |slot| sampler.matches(slot)).is_some()
     }
 

@@ -198,6 +198,15 @@ impl<'a> Rows<'a> {
         self.dim
     }
 
+    /// A table of just one of the rows.
+    pub fn only(&self, row: usize) -> Result<Self, Error> {
+        if row >= self.count {
+            return Err(Error::RowIndex);
+        }
+        let origin = self.origin.wrapping_add_signed((row as isize).wrapping_mul(self.strides[0]));
+        Ok(Self { count: 1, origin, ..*self })
+    }
+
     /// One value, exactly.
     pub fn value(&self, row: usize, column: usize) -> f64 {
         if self.format == Format::F64 {
@@ -272,9 +281,16 @@ impl<'a> Rows<'a> {
         }
     }
 
-    /// Features `64 * word` and the 63 after it as bits: set where the value is positive.
+    /// Fills `out` with a row as bits, set where the value is positive.
     #[inline(always)]
-    pub(crate) fn read_bits(&self, simd: impl Simd, row: usize, word: usize) -> u64 {
+    pub(crate) fn read_bits(&self, simd: impl Simd, row: usize, out: &mut [u64]) {
+        for (word, bits) in out.iter_mut().enumerate() {
+            *bits = self.read_word(simd, row, word);
+        }
+    }
+
+    #[inline(always)]
+    fn read_word(&self, simd: impl Simd, row: usize, word: usize) -> u64 {
         let start = word * 64;
         let width = self.dim.saturating_sub(start).min(64);
         let mut bits = 0;

@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each test program uses only some of them")]
 
+pub mod exact;
+
 use dbal::{Config, Disjunction, Learner, Noise, Rows, Separator, State};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
@@ -120,6 +122,10 @@ impl Points {
         Self { dim, values, labels, target: Vec::new() }
     }
 
+    pub fn row(&self, row: usize) -> &[f32] {
+        &self.values[row * self.dim..][..self.dim]
+    }
+
     pub fn rows(&self) -> Rows<'_> {
         Rows::new(&self.values, self.dim).unwrap()
     }
@@ -181,6 +187,10 @@ impl Trials {
     pub fn labels(&self) -> Vec<i32> {
         let fails = |row: &[u8]| self.culprits.iter().any(|&item| row[item] == 1);
         self.items.chunks(self.dim).map(|row| fails(row).into()).collect()
+    }
+
+    pub fn row(&self, row: usize) -> &[u8] {
+        &self.items[row * self.dim..][..self.dim]
     }
 
     pub fn rows(&self) -> Rows<'_> {

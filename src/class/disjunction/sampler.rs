@@ -128,9 +128,7 @@ impl Sampler for Committee<'_> {
     }
 
     fn load(&mut self, rows: &Rows<'_>, row: usize) {
-        dispatch!(simd => for (word, bits) in self.row.iter_mut().enumerate() {
-            *bits = rows.read_bits(simd, row, word);
-        });
+        dispatch!(simd => rows.read_bits(simd, row, self.row));
     }
 
     fn loaded(&self) -> &[u32] {

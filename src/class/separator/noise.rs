@@ -34,14 +34,7 @@ pub(super) struct Level {
 /// The prior gives a rare class little weight, so its first examples would be explained away and
 /// the class never found. They are believed while they are few and far outnumbered.
 pub(super) fn trusted_sign(labels: Labels) -> f32 {
-    let few = labels.minority();
-    if few > TRUSTED_LABELS || labels.count - few < 3 * (few + 1) {
-        0.0
-    } else if few == labels.positives {
-        1.0
-    } else {
-        -1.0
-    }
+    labels.rare(TRUSTED_LABELS).map_or(0.0, |label| if label { 1.0 } else { -1.0 })
 }
 
 /// The chance of a label, given the margin on its side.

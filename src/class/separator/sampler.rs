@@ -53,7 +53,7 @@ pub(super) struct Committee<'a> {
     speeds: &'a mut [f32],
     pushes: &'a mut [f32],
     spare: &'a mut [f32],
-    moments: &'a mut [f64],
+    moments: &'a mut [scaling::Moments],
 }
 
 impl<'a> Committee<'a> {
@@ -86,7 +86,7 @@ impl<'a> Committee<'a> {
             pushes: arena.take(labels),
             spare: arena.take(labels),
             walls: Walls::carve(arena, config.max_labels, config.gram_labels, dim),
-            moments: arena.take(2 * config.dim),
+            moments: arena.take(config.dim),
             duration: arena.take(1).first_mut()?,
         })
     }
@@ -139,9 +139,11 @@ impl<'a> Committee<'a> {
         let summary = Summary::view(self.summary, self.config.dim);
         dispatch!(simd => {
             let mean = summary.scaled_margin(simd, self.row);
+            // A far outlier counts as a row of ordinary length.
+            let weight = 1.0 / (0.25 * dot(simd, self.row, self.row)).max(1.0);
             let margins = self.margins.iter().zip(&*self.shrinks);
             for (total, (margin, shrink)) in self.deviations.iter_mut().zip(margins) {
-                *total += (margin * shrink - mean) * (margin * shrink - mean);
+                *total += weight * (margin * shrink - mean) * (margin * shrink - mean);
             }
             if self.config.noise == Noise::Auto {
                 let levels = lanes(simd, self.blurs).zip(lanes(simd, self.flip_rates));
@@ -175,9 +177,8 @@ impl Sampler for Committee<'_> {
 
     fn adapt_to(&mut self, pool: &Rows<'_>) {
         let dim = self.config.dim;
-        let (sums, squares) = self.moments.split_at_mut_checked(dim).unwrap_or_default();
-        let scratch = scaling::Scratch { row: first_mut(self.row, dim), sums, squares };
-        scaling::fit(self.config, pool, &mut Parts::of(self.summary, dim), scratch);
+        let (parts, row) = (&mut Parts::of(self.summary, dim), first_mut(self.row, dim));
+        scaling::fit(self.config, pool, parts, row, self.moments);
     }
 
     fn load(&mut self, rows: &Rows<'_>, row: usize) {

@@ -3,29 +3,67 @@
 use super::summary::Parts;
 use crate::config::Config;
 use crate::kernel::dispatch;
+use crate::random::Random;
 use crate::store::rows::{Rows, Scaling};
+use crate::store::walk::Walk;
+use crate::store::{at, first_mut};
 
 /// A column whose spread is below this counts as constant: its scale would overflow an `f32`.
 const FLAT: f64 = 1e-32;
+/// Rows that show a column's middle, and rows that show how far it reaches.
+const MIDDLE_ROWS: usize = 31;
+const REACH_ROWS: usize = 256;
+/// So many of those rows, 3%, may be outliers.
+const OUTLIERS: usize = 7;
+/// A variance that rests on fewer rows than this rests on outliers.
+const FEW_ROWS: f64 = 10.0;
 
-/// Working space for [`fit`], each array `dim` long.
-pub(super) struct Scratch<'a> {
-    pub row: &'a mut [f32],
-    pub sums: &'a mut [f64],
-    pub squares: &'a mut [f64],
+/// Sums over a column's deviations from its middle.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Moments {
+    sum: f64,
+    squares: f64,
+    fourths: f64,
+    largest_square: f64,
 }
 
-/// Sets the scaling so that the pool's rows have a root-mean-square length of 1.
+impl Moments {
+    #[inline(always)]
+    fn add(&mut self, value: f64) {
+        let square = value * value;
+        self.sum += value;
+        self.squares += square;
+        self.fourths += square * square;
+        self.largest_square =
+            if square > self.largest_square { square } else { self.largest_square };
+    }
+
+    /// Whether the variance comes from a few rows, or from one repeated value such as a code for
+    /// "missing". If it comes from many different values, those are the column's true scale,
+    /// however rare they are: the bursts of a sensor that mostly idles, say.
+    fn rests_on_outliers(&self) -> bool {
+        let rows = self.squares * self.squares / self.fourths;
+        rows < FEW_ROWS || self.fourths > 0.99 * self.largest_square * self.squares
+    }
+}
+
+/// Sets the scaling so that the pool's rows, outliers aside, have a root-mean-square length of 1.
 ///
 /// Columns are centred only when there is a bias. Without one, the user wants a separator through
-/// their own origin.
-pub(super) fn fit(config: &Config, pool: &Rows<'_>, parts: &mut Parts<'_>, scratch: Scratch<'_>) {
-    let Scratch { row, sums, squares } = scratch;
+/// their own origin. `row` and `moments` are scratch, `dim` long.
+pub(super) fn fit(
+    config: &Config,
+    pool: &Rows<'_>,
+    parts: &mut Parts<'_>,
+    row: &mut [f32],
+    moments: &mut [Moments],
+) {
     let centred = config.standardize && config.bias;
 
-    // Measure from the first row, so that a large offset cannot swallow a small spread.
+    // Measure from a typical value, so that a large offset cannot swallow a small spread.
     for (k, (high, rest)) in parts.centre.iter_mut().zip(&mut *parts.centre_rest).enumerate() {
-        (*high, *rest) = split(if centred { pool.value(0, k) } else { 0.0 });
+        (*high, *rest) = split(if centred { middle(pool, k) } else { 0.0 });
     }
     parts.scale.fill(1.0);
     let shift = Scaling {
@@ -34,34 +72,75 @@ pub(super) fn fit(config: &Config, pool: &Rows<'_>, parts: &mut Parts<'_>, scrat
         scale: parts.scale,
         limit: f32::INFINITY,
     };
-    sums.fill(0.0);
-    squares.fill(0.0);
+    moments.fill(bytemuck::Zeroable::zeroed());
     dispatch!(_ => for index in 0..pool.count() {
         pool.read(index, 0, shift, row);
-        for ((sum, square), &value) in sums.iter_mut().zip(&mut *squares).zip(&*row) {
-            *sum += f64::from(value);
-            *square += f64::from(value) * f64::from(value);
-        }
+        moments.iter_mut().zip(&*row).for_each(|(moments, &value)| moments.add(value.into()));
     });
 
     let count = pool.count() as f64;
-    let variances = squares;
     let centres = parts.centre.iter_mut().zip(&mut *parts.centre_rest);
-    for ((variance, sum), (high, rest)) in variances.iter_mut().zip(&*sums).zip(centres) {
-        let mean = if centred { sum / count } else { 0.0 };
-        (*high, *rest) = split(f64::from(*high) + f64::from(*rest) + mean);
+    for (k, ((moments, deviation), (high, rest))) in
+        moments.iter().zip(&mut *row).zip(centres).enumerate()
+    {
+        let mean = if centred { moments.sum / count } else { 0.0 };
+        let plain = libm::sqrt((moments.squares / count - mean * mean).max(0.0));
         // What rounding leaves of a constant column is no spread.
-        let spread = *variance / count - mean * mean;
-        let real = spread > FLAT * FLAT && spread > 1e-12 * mean * mean;
-        *variance = if real { spread } else { 0.0 };
+        if plain <= FLAT || plain <= 1e-6 * mean.abs() {
+            *deviation = 0.0;
+            continue;
+        }
+        // Outliers would squeeze the other values together until they looked equal.
+        let mut spread = plain;
+        if moments.rests_on_outliers() {
+            let widest = 2.0 * reach(pool, k, if centred { middle(pool, k) } else { 0.0 });
+            spread = if widest > FLAT { plain.min(widest) } else { plain };
+        }
+        *deviation = spread as f32;
+        // They drag the mean as they inflate the variance.
+        let kept = (spread / plain) * (spread / plain);
+        (*high, *rest) = split(f64::from(*high) + f64::from(*rest) + kept * mean);
     }
 
-    let total: f64 = variances.iter().sum();
-    let varying = variances.iter().filter(|&&variance| variance > 0.0).count() as f64;
-    for (scale, &variance) in parts.scale.iter_mut().zip(&*variances) {
+    let variances = row.iter().map(|&deviation| f64::from(deviation) * f64::from(deviation));
+    let total: f64 = variances.clone().sum();
+    let varying = variances.clone().filter(|&variance| variance > 0.0).count() as f64;
+    for (scale, variance) in parts.scale.iter_mut().zip(variances) {
         let square = if config.standardize { variance * varying } else { total };
         *scale = if variance > 0.0 { (1.0 / libm::sqrt(square)) as f32 } else { 0.0 };
     }
+}
+
+/// A column's values in up to `count` scattered rows.
+fn scattered(pool: &Rows<'_>, column: usize, count: usize) -> impl Iterator<Item = f64> {
+    let mut walk = Walk::new(pool.count(), &mut Random::new(0, 0));
+    (0..count.min(pool.count())).map(move |_| pool.value(walk.next(), column))
+}
+
+/// The value that has `rank` others above it, counting from 0.
+fn ranked<const ROOM: usize>(values: impl Iterator<Item = f64>, rank: usize) -> f64 {
+    let mut largest = [f64::MIN; ROOM];
+    for mut value in values {
+        for kept in first_mut(&mut largest, rank + 1) {
+            if value > *kept {
+                core::mem::swap(&mut value, kept);
+            }
+        }
+    }
+    at(&largest, rank)
+}
+
+/// Roughly a column's median.
+fn middle(pool: &Rows<'_>, column: usize) -> f64 {
+    let rank = MIDDLE_ROWS.min(pool.count()) / 2;
+    ranked::<{ MIDDLE_ROWS / 2 + 1 }>(scattered(pool, column, MIDDLE_ROWS), rank)
+}
+
+/// Roughly how far a column strays from `centre`, outliers aside. It is zero for a sparse column.
+fn reach(pool: &Rows<'_>, column: usize, centre: f64) -> f64 {
+    let rank = (pool.count() / 32).clamp(1, OUTLIERS);
+    let deviations = scattered(pool, column, REACH_ROWS).map(|value| (value - centre).abs());
+    ranked::<{ OUTLIERS + 1 }>(deviations, rank)
 }
 
 /// A number as the nearest `f32` and what is left over.

@@ -1,58 +1,11 @@
-//! Measures the labels that dbal needs and how far its stop can be trusted, and fails if a figure
-//! is past its bar. docs/benchmarks.md describes the problems.
-//!
-//!     cargo bench --bench claims -- [labels] [stop] [culprits] [rare] [--first-seed N]
+//! The labels that the default learner needs, and how far its stop can be trusted.
 
-#[path = "../tests/common/mod.rs"]
-mod common;
-
-use std::process::ExitCode;
-
-use common::{Points, Trials, flipped, learner, literals, median, run, run_until};
 use dbal::{Noise, State};
-use rayon::prelude::*;
 
-const POOL: usize = 10_000;
+use crate::common::{Points, Trials, flipped, learner, literals, median, run, run_until};
+use crate::{POOL, Report};
 
-struct Report {
-    first_seed: u64,
-    misses: usize,
-}
-
-impl Report {
-    fn runs<T: Send>(&self, count: u64, run: impl Fn(u64) -> T + Send + Sync) -> Vec<T> {
-        (self.first_seed..self.first_seed + count).into_par_iter().map(run).collect()
-    }
-
-    fn at_most(&mut self, name: &str, value: f64, bar: f64) {
-        let verdict = if value <= bar { "" } else { " MISSED" };
-        self.misses += usize::from(value > bar);
-        println!("| {name} | {value:.1} | {bar}{verdict} |");
-    }
-
-    /// Runs that each give their labels at the stop, and whether the result was wrong.
-    fn stops(
-        &mut self,
-        name: &str,
-        runs: Vec<(usize, bool)>,
-        labels_bar: Option<f64>,
-        wrong_bar: f64,
-    ) {
-        let labels = median(runs.iter().map(|run| run.0).collect());
-        match labels_bar {
-            Some(bar) => self.at_most(&format!("{name}: labels at the stop"), labels, bar),
-            None => println!("| {name}: labels at the stop | {labels:.1} | |"),
-        }
-        let wrong = runs.iter().filter(|run| run.1).count();
-        self.at_most(
-            &format!("{name}: % of runs wrong"),
-            100.0 * wrong as f64 / runs.len() as f64,
-            wrong_bar,
-        );
-    }
-}
-
-fn labels_to_one_percent(report: &mut Report) {
+pub fn labels_to_one_percent(report: &mut Report) {
     let cases = [
         (Noise::None, 10, 54.0),
         (Noise::None, 25, 141.0),
@@ -73,7 +26,7 @@ fn labels_to_one_percent(report: &mut Report) {
     }
 }
 
-fn trust_in_the_stop(report: &mut Report) {
+pub fn trust_in_the_stop(report: &mut Report) {
     for (percent, bar) in [(0, 70.0), (5, 92.0)] {
         let runs = report.runs(1000, |seed| {
             let sphere = Points::sphere(POOL, 10, seed);
@@ -86,7 +39,7 @@ fn trust_in_the_stop(report: &mut Report) {
     }
 }
 
-fn culprits(report: &mut Report) {
+pub fn culprits(report: &mut Report) {
     let cases = [
         (Noise::None, 0, [24.0, 28.0]),
         (Noise::Auto, 0, [32.0, 43.0]),
@@ -121,7 +74,7 @@ fn culprits(report: &mut Report) {
     }
 }
 
-fn rare_classes(report: &mut Report) {
+pub fn rare_classes(report: &mut Report) {
     type Case = (&'static str, fn(u64) -> Points, f64);
     let cases: [Case; 5] = [
         ("1% tail, d = 10", |seed| Points::tail(POOL, 10, 2.326, seed), 5.0),
@@ -146,26 +99,4 @@ fn rare_classes(report: &mut Report) {
         (learner.status().labels, state != State::OneClass)
     });
     report.stops("One class, d = 10", runs, None, 0.0);
-}
-
-fn main() -> ExitCode {
-    type Part = (&'static str, fn(&mut Report));
-    let parts: [Part; 4] = [
-        ("labels", labels_to_one_percent),
-        ("stop", trust_in_the_stop),
-        ("culprits", culprits),
-        ("rare", rare_classes),
-    ];
-    let args: Vec<String> = std::env::args().collect();
-    let named = |part: &Part| args.iter().any(|arg| arg == part.0);
-    let first_seed = args.iter().skip_while(|arg| *arg != "--first-seed").nth(1);
-    let first_seed =
-        first_seed.map_or(0, |seed| seed.parse().expect("--first-seed takes a number"));
-
-    let mut report = Report { first_seed, misses: 0 };
-    println!("| Figure | Measured | Bar |\n|---|---|---|");
-    for part in parts.iter().filter(|part| named(part) || !parts.iter().any(named)) {
-        part.1(&mut report);
-    }
-    if report.misses == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
