@@ -1,4 +1,4 @@
-//! Which vector instructions this CPU has.
+//! What is particular to a CPU: which vector instructions it has, and prefetching.
 
 use fearless_simd::Level;
 
@@ -48,6 +48,18 @@ pub(crate) fn faster_levels() -> impl Iterator<Item = Level> {
 #[cfg(not(target_arch = "x86_64"))]
 pub(crate) fn faster_levels() -> impl Iterator<Item = Level> {
     core::iter::empty()
+}
+
+/// Hints that this byte will be read soon.
+#[cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
+#[inline(always)]
+pub(crate) fn prefetch(_byte: &u8) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: every x86-64 CPU has this instruction, and it cannot fault.
+    unsafe {
+        use core::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(core::ptr::from_ref(_byte).cast());
+    }
 }
 
 #[cfg(test)]

@@ -63,7 +63,7 @@ impl Round<'_, '_> {
 
     fn vote_on_random_row(&mut self, check: &mut Check, random: &mut Random) {
         let (members, progress) = (self.config.committee, &mut *self.progress);
-        let row = progress.sample_walk.next();
+        let row = progress.sample_walk.next_in(&self.pool);
         let votes = run_mut(self.arrays.sample, progress.sampled, words_for(members));
         self.sampler.load(&self.pool, row);
         self.sampler.vote(votes);

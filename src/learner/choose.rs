@@ -66,7 +66,9 @@ impl Round<'_, '_> {
                 // If every row tried was already labelled, the search covers the whole pool.
                 let wanted = if listed == 0 { usize::MAX } else { self.config.scan_rows };
                 let count = wanted.min(self.pool.count()).saturating_sub(tried).min(BLOCK);
-                self.offer(0..count, exploring, |round, _| round.progress.scan_walk.next());
+                self.offer(0..count, exploring, |round, _| {
+                    round.progress.scan_walk.next_in(&round.pool)
+                });
                 if count > 0 {
                     Task::Scan { tried: tried + count }
                 } else {

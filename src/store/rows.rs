@@ -217,6 +217,15 @@ impl<'a> Rows<'a> {
         value[0].into()
     }
 
+    /// Starts fetching the front of a row from memory, if its cells lie together.
+    pub(crate) fn prefetch(&self, row: usize) {
+        let [width, cell] = self.format.strides(self.dim);
+        if self.strides[1] == cell {
+            let bytes = super::first(self.bytes_from(row, 0), width.unsigned_abs().min(4096));
+            bytes.iter().step_by(64).chain(bytes.last()).for_each(crate::kernel::cpu::prefetch);
+        }
+    }
+
     /// Whether one value is not zero.
     pub(crate) fn is_on(&self, row: usize, column: usize) -> bool {
         let mut value = [0.0];

@@ -1,5 +1,6 @@
 //! A scattered order through the pool that needs no memory and visits each row once a lap.
 
+use super::rows::Rows;
 use crate::random::Random;
 
 /// Steps round the pool by about the golden section of its length. Any stretch of such a walk is
@@ -19,6 +20,16 @@ impl Walk {
         // Only a stride with no factor in common with the count reaches every row.
         let stride = (golden..count).find(|&stride| gcd(stride, count) == 1).unwrap_or(0);
         Self { position: random.below(count), stride, count }
+    }
+
+    /// Like [`next`](Self::next), and starts fetching a later row. Scattered rows are seldom in
+    /// the cache, and waiting for one takes longer than using it.
+    pub(crate) fn next_in(&mut self, pool: &Rows<'_>) -> usize {
+        let row = self.next();
+        let mut ahead = *self;
+        ahead.next();
+        pool.prefetch(ahead.next());
+        row
     }
 
     pub(crate) fn next(&mut self) -> usize {
