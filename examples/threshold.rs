@@ -209,6 +209,21 @@ fn it_matches_binary_search() {
 }
 
 #[test]
+fn it_follows_a_replaced_pool() {
+    let (low, high): (Vec<f32>, Vec<f32>) =
+        (0..1000).map(|i| (i as f32 / 1e3, 100.0 + i as f32 / 1e2)).unzip();
+    let config = Config::new(&Threshold, 1);
+    let mut learner = Learner::new(config, vec![0; config.memory_words().unwrap()]).unwrap();
+    learner.set_pool(Rows::new(&low, 1).unwrap()).unwrap();
+    learner.ask().unwrap();
+    learner.set_pool(Rows::new(&high, 1).unwrap()).unwrap();
+    while let Some(row) = learner.ask().unwrap() {
+        learner.tell(row, (high[row] > 105.0).into()).unwrap();
+    }
+    assert!((threshold_of(learner.model()).unwrap() - 105.0).abs() < 0.2);
+}
+
+#[test]
 fn it_survives_wrong_labels() {
     let near = (10..90).map(|target| target as f32).filter(|&target| {
         let fails = |row: usize, degrees| (degrees > target) != row.is_multiple_of(19);

@@ -42,7 +42,7 @@
              DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
 #define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
 #define DBAL_SEPARATOR_BYTES_(d, n, m, gram)                                                      \
-    (4 * ((d) + 7ULL) * (DBAL_UP_(n, 16) + DBAL_UP_(m, 16)) + 60 * DBAL_UP_((d) + 1, 16) +        \
+    (4 * ((d) + 7ULL) * (DBAL_UP_(n, 16) + DBAL_UP_(m, 16)) + 68 * DBAL_UP_((d) + 1, 16) +        \
      4ULL * DBAL_MIN_(gram, n) * (DBAL_UP_(DBAL_MIN_(gram, n), 16) | 16))
 #define DBAL_DISJUNCTION_EXTRA_ DBAL_DEFAULT_MAX_LITERALS
 #define DBAL_DISJUNCTION_BYTES_(d, n, m, k)                                                       \
@@ -677,7 +677,7 @@ dbal_result dbal_config_default(struct dbal_config *config,
 
 /**
  * Writes the average diameter with a 95% interval, taking `rows` as a random sample of the data.
- * Like the next two calls, it finishes any update under way and never changes what is asked next.
+ * Like the next two calls, it first finishes any update under way, as dbal_work would.
  */
 dbal_result dbal_estimate_diameter(struct dbal_learner *learner,
                                    const struct dbal_rows *rows,

@@ -118,3 +118,12 @@ fn flakes_with_no_culprit_end_as_one_class() {
     assert_eq!(run(&mut learner, &flipped(&trials.labels(), 0.05, 5)), State::OneClass);
     assert!(learner.status().labels < 550 && literals(&learner).is_empty());
 }
+
+#[test]
+fn a_rule_outside_the_class_does_not_repeat_a_question_for_ever() {
+    let trials = Trials::new(3000, 2, 0.5, 1, 6);
+    let both: Vec<i32> = trials.items.chunks(2).map(|row| (row[0] & row[1]).into()).collect();
+    let mut learner = learner(trials.config(Noise::Auto, 0.01, 0), trials.rows());
+    assert_eq!(run(&mut learner, &both), State::PoolUsedUp);
+    assert!(learner.status().labels <= 4 * 16);
+}

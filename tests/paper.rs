@@ -134,6 +134,21 @@ fn contradictory_labels_spend_the_budget() {
 }
 
 #[test]
+fn a_contradiction_at_the_boundary_is_not_convergence() {
+    for seed in 0..6 {
+        let points = Points::sphere(100, 2, seed);
+        let mut config = config(Problem::separators(2), 2, Method::Dbal, seed);
+        config.budget = 1_000_000;
+        let mut learner = published(config, points.rows());
+        (0..100).for_each(|row| learner.tell(row, points.labels[row]).unwrap());
+        let margin = |&row: &usize| dot(points.row(row), &points.target).abs().to_bits();
+        let nearest = (0..100).min_by_key(margin).unwrap();
+        learner.tell(nearest, 1 - points.labels[nearest]).unwrap();
+        assert_eq!(learner.ask(), Ok(Outcome::BudgetSpent));
+    }
+}
+
+#[test]
 fn bad_settings_are_named() {
     let refusal = |change: fn(&mut Config)| {
         let mut config = Config::new(pairs(), 5);

@@ -162,6 +162,7 @@ fn opposite_labels_on_equal_rows_contradict() {
     assert_eq!(learner.tell(0, 1), Ok(State::Learning));
     assert_eq!(learner.tell(1, 0), Ok(State::Contradiction));
     assert_eq!((learner.ask(), learner.status().conflict), (Ok(None), Some(1)));
+    assert_eq!(learner.estimate_diameter(&points.rows()).unwrap().high, 1.0);
     assert_eq!(learner.tell(1, 1), Ok(State::Learning));
 }
 
@@ -233,5 +234,21 @@ fn one_label_is_not_enough_for_a_whole_class() {
         learner.tell(0, 1).unwrap();
         run_until(&mut learner, &points.labels, |learner| learner.status().labels >= 100);
         assert!(predictions(&learner, points.rows()).iter().sum::<i32>() < 5);
+    }
+}
+
+#[test]
+fn a_sensor_with_two_rare_levels_keeps_them_apart() {
+    for seed in 0..10 {
+        let mut points = Points::tail(10_000, 2, 0.0, seed);
+        for (row, x) in points.values.chunks_mut(2).enumerate() {
+            x[0] = [1000.0, 1000.0, 1000.0, 80.0, 80.0]
+                .get(row % 200)
+                .map_or(0.1 * x[0], |&level| level);
+        }
+        let labels: Vec<i32> = points.values.chunks(2).map(|x| (x[0] > 500.0).into()).collect();
+        let mut learner = learner(points.config(seed), points.rows());
+        assert_eq!(run(&mut learner, &labels), State::Converged);
+        assert!(disagreement(&predictions(&learner, points.rows()), &labels) < 0.002);
     }
 }

@@ -69,8 +69,9 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
     if epsilon == 0.0 || seen.open_rows == 0 {
         return Verdict::Continue;
     }
-    let searched = seen.labels.count - seen.labels.minority() >= ONE_CLASS_LABELS;
-    if seen.labels.minority() == 0 {
+    let (few, many) = (seen.labels.minority(), seen.labels.count - seen.labels.minority());
+    let searched = many >= ONE_CLASS_LABELS.max(3 * few);
+    if few == 0 {
         return if searched { Verdict::OneClass } else { Verdict::Continue };
     }
 

@@ -120,6 +120,7 @@ fn the_stop_rule_needs_each_of_its_conditions() {
         (Evidence { open_diameter: 0.0097, ..sure }, Verdict::Continue),
         (Evidence { open_diameter: 0.0097, pool_rows: 8000, ..sure }, Verdict::Converged),
         (Evidence { minority: 0.04, ..sure }, Verdict::Continue),
+        (Evidence { labels: labels(999, 400), rows: 65_536, ..unanimous }, Verdict::Continue),
         (unanimous, Verdict::Continue),
         (Evidence { open_rows: 0, open_diameter: 0.0, ..sure }, Verdict::Continue),
         (Evidence { rows_this_draw: 256, ..sure }, Verdict::MoreRows),

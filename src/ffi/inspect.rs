@@ -31,7 +31,7 @@ pub struct dbal_split {
 }
 
 /// Writes the average diameter with a 95% interval, taking `rows` as a random sample of the data.
-/// Like the next two calls, it finishes any update under way and never changes what is asked next.
+/// Like the next two calls, it first finishes any update under way, as dbal_work would.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_estimate_diameter(
     learner: *mut dbal_learner,

@@ -9,6 +9,9 @@ use crate::store::{first, run_mut};
 
 /// The search for a hidden class goes on until the rarer label has been given this often.
 const FOUND_LABELS: usize = 4;
+/// Equal rows are asked about at most this often. If the rule is outside the class, no number of
+/// answers would unite the committee.
+const MOST_COPIES: usize = 16;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Choose {
@@ -121,9 +124,7 @@ impl Round<'_, '_> {
                 continue;
             }
             let print = fingerprint(self.sampler.loaded());
-            if !self.arrays.shortlist.holds(self.progress.shortlisted, print)
-                && self.is_worth_asking(row, print)
-            {
+            if self.is_new_candidate(row, print) {
                 self.arrays.shortlist.insert(&mut self.progress.shortlisted, row, score, print);
                 bar = self.arrays.shortlist.bar(self.progress.shortlisted);
             }
@@ -135,19 +136,23 @@ impl Round<'_, '_> {
     fn admit(&mut self, witness: Option<usize>) {
         let Some(row) = witness else { return };
         self.sampler.load(&self.pool, row);
-        let (print, listed) = (fingerprint(self.sampler.loaded()), &mut self.progress.shortlisted);
-        if !self.arrays.shortlist.holds(*listed, print) {
-            self.arrays.shortlist.insert(listed, row, u32::MAX, print);
+        let print = fingerprint(self.sampler.loaded());
+        if self.is_new_candidate(row, print) {
+            self.arrays.shortlist.insert(&mut self.progress.shortlisted, row, u32::MAX, print);
         }
     }
 
-    /// Whether the loaded row is unlabelled. A copy of a labelled row counts only if the committee
-    /// is still divided on it, which means that it doubts the first answer.
-    fn is_worth_asking(&mut self, row: usize, print: u32) -> bool {
+    /// Whether the loaded row is unlabelled and not yet listed. A copy of a labelled row counts
+    /// only if the committee is still divided on it, and so doubts the first answer.
+    fn is_new_candidate(&mut self, row: usize, print: u32) -> bool {
+        if self.arrays.shortlist.holds(self.progress.shortlisted, print) {
+            return false;
+        }
         let (log, logged, members) =
             (&self.arrays.log, self.progress.logged, self.config.committee);
-        if !log.holds_copy(logged, self.sampler, print) {
-            return true;
+        let copies = log.copies(logged, self.sampler, print);
+        if copies == 0 || copies >= MOST_COPIES {
+            return copies == 0;
         }
         // No votes on the shortlist are kept yet, so their room is free.
         let votes = run_mut(self.arrays.candidates, 0, words_for(members));

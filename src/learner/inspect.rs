@@ -1,7 +1,7 @@
 //! The estimators as calls of their own, for those who want to look inside the committee.
 
-use super::Learner;
 use super::round::Round;
+use super::{Learner, State};
 use crate::class::{check_pool, check_rows};
 use crate::committee::estimate::{Interval, Split, Spread, psi_of_sides, split_pairs};
 use crate::committee::votes::{Votes, ayes, words_for};
@@ -12,8 +12,8 @@ use crate::store::{first, first_mut};
 
 type RowVotes = [u64; words_for(MAX_COMMITTEE)];
 
-/// These calls need the learner's scratch memory, and first finish any update that is under way.
-/// They never change what is asked next.
+/// These calls need the learner's scratch memory, and first finish any update that is under way,
+/// as [`work`](Learner::work) would. Beyond that they do not change what is asked next.
 impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// The committee's votes on each row, in `committee.div_ceil(64)` words a row. Bit `m % 64` of
     /// word `m / 64` is set if member `m` predicts 1.
@@ -32,13 +32,15 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// The average diameter, with a 95% interval, taking `rows` as a random sample of the data.
     ///
     /// The interval allows for having only so many members and rows. It cannot allow for a
-    /// plausible hypothesis that is unlike every member.
+    /// plausible hypothesis that is unlike every member. In a contradiction it is 0 to 1.
     pub fn estimate_diameter(&mut self, rows: &Rows<'_>) -> Result<Interval, Error> {
         let members = self.config.committee;
         let mut distances = [0; MAX_COMMITTEE];
         let mut spread = Spread::new(first_mut(&mut distances, members));
         self.for_each_vote(rows, &mut |votes| spread.add(votes))?;
-        Ok(spread.interval())
+        let interval = spread.interval();
+        let no_sample = self.status().state == State::Contradiction;
+        Ok(if no_sample { Interval { low: 0.0, high: 1.0, ..interval } } else { interval })
     }
 
     /// How well row `point` of `points` splits the committee, with distances measured on `rows`.

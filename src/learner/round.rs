@@ -210,8 +210,8 @@ impl Round<'_, '_> {
             return Err(Error::PoolChanged);
         }
         self.sampler.adapt_to(&self.pool);
-        if !self.pool_holds_the_log() {
-            // The scaling has changed, so the log's copies and the committee are in old units.
+        if self.progress.logged.count == 0 || !self.pool_holds_the_log() {
+            // The committee and the log's copies were made for another scale.
             let (log, mut restored) = (&mut self.arrays.log, Labels::default());
             for slot in 0..self.progress.logged.count {
                 let (row, label) = (log.row(slot), log.label(slot));

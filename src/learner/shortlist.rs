@@ -37,12 +37,12 @@ impl<'a> Shortlist<'a> {
     }
 
     pub(super) fn holds(&self, len: usize, print: u32) -> bool {
-        find(first(self.prints, len), print, |_| true).is_some()
+        find(first(self.prints, len), print).is_some()
     }
 
     /// Adds a row, in place of the worst if the list is full.
     pub(super) fn insert(&mut self, len: &mut usize, row: usize, score: u32, print: u32) {
-        let worst = self.bar(*len).and_then(|bar| find(self.scores, bar, |_| true));
+        let worst = self.bar(*len).and_then(|bar| find(self.scores, bar));
         let place = worst.unwrap_or(*len);
         *len = (*len).max(place + 1);
         put(self.rows, place, row as u32);

@@ -138,17 +138,29 @@ pub enum Error {
     BudgetSpent,
 }
 
+/// A C string in a static of its own. Plain literals share one section, which every firmware would
+/// keep whole.
+macro_rules! text {
+    ($bytes:literal) => {{
+        static TEXT: [u8; $bytes.len()] = *$bytes;
+        const {
+            let Ok(text) = CStr::from_bytes_with_nul(&TEXT) else { panic!("it must end in NUL") };
+            text
+        }
+    }};
+}
+
 impl Error {
-    pub(crate) const fn text(self) -> &'static CStr {
+    pub(crate) fn text(self) -> &'static CStr {
         match self {
             Self::Common(error) => error.text(),
-            Self::Confidence => c"epsilon and delta must be above 0 and below 1",
-            Self::Points => c"points must be from 1 to 1048576",
-            Self::Chain => c"hit-and-run needs at least 2 dimensions and 1 step",
-            Self::Density => c"density must be above 0 and below 1",
-            Self::NoPairs => c"an estimate needs at least 1 pair",
+            Self::Confidence => text!(b"epsilon and delta must be above 0 and below 1\0"),
+            Self::Points => text!(b"points must be from 1 to 1048576\0"),
+            Self::Chain => text!(b"hit-and-run needs at least 2 dimensions and 1 step\0"),
+            Self::Density => text!(b"density must be above 0 and below 1\0"),
+            Self::NoPairs => text!(b"an estimate needs at least 1 pair\0"),
             Self::BudgetSpent => {
-                c"the budget of work ran out; the labels may contradict one another"
+                text!(b"the budget of work ran out; the labels may contradict one another\0")
             }
         }
     }

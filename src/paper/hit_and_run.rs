@@ -20,6 +20,10 @@ use crate::store::arena::Arena;
 use crate::store::rows::Rows;
 use crate::store::{at, first_mut, put};
 
+/// The chain must get this far inside a new wall. Rounding alone can put it a hair inside one that
+/// contradicts an old wall.
+const CLEARANCE: f32 = 1e-5;
+
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 struct Counts {
@@ -82,7 +86,7 @@ impl<'a> HitAndRun<'a> {
     fn settle(&mut self, effort: &mut Effort) -> Result<(), Spent> {
         self.measure_gaps();
         while self.counts.settled < self.counts.walls {
-            if at(self.gaps, self.counts.settled) > 0.0 {
+            if at(self.gaps, self.counts.settled) > CLEARANCE {
                 self.counts.settled += 1;
             } else {
                 effort.spend()?;

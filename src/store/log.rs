@@ -38,12 +38,16 @@ impl<'a> Log<'a> {
 
     /// The entry for a pool row, if it has been told.
     pub(crate) fn slot_of(&self, totals: Labels, row: usize) -> Option<usize> {
-        find(first(self.keys, totals.count), row as u32, |_| true)
+        find(first(self.keys, totals.count), row as u32)
     }
 
-    /// Whether the sampler's loaded row equals a logged one.
-    pub(crate) fn holds_copy(&self, totals: Labels, sampler: &dyn Sampler, print: u32) -> bool {
-        find(first(self.prints, totals.count), print, |slot| sampler.matches(slot)).is_some()
+    /// How many logged rows equal the sampler's loaded one, whose fingerprint is `print`.
+    pub(crate) fn copies(&self, totals: Labels, sampler: &dyn Sampler, print: u32) -> usize {
+        let prints = first(self.prints, totals.count);
+        let Some(start) = find(prints, print) else { return 0 };
+        (start..prints.len())
+            .filter(|&slot| at(prints, slot) == print && sampler.matches(slot))
+            .count()
     }
 
     /// Appends the sampler's loaded row, which is row `row` of the pool.
@@ -84,28 +88,18 @@ pub(crate) fn fingerprint(words: &[u32]) -> u32 {
     })
 }
 
-/// The first place where `values` holds `wanted` and `accept` agrees.
-pub(crate) fn find(values: &[u32], wanted: u32, accept: impl Fn(usize) -> bool) -> Option<usize> {
-    let (tiles, _) = values.as_chunks::<LANES>();
-    let mut start = 0;
-    while start < values.len() {
-        // Skip, a vector at a time, the tiles that do not hold it.
-        start += LANES
-            * dispatch!(simd => {
-                let mut skipped = 0;
-                for tile in tiles.get(start / LANES..).unwrap_or_default() {
-                    if u32x16::load_array_ref(simd, tile).simd_eq(wanted).any_true() {
-                        break;
-                    }
-                    skipped += 1;
-                }
-                skipped
-            });
-        let mut places = start..values.len().min(start + LANES);
-        if let Some(place) = places.find(|&place| at(values, place) == wanted && accept(place)) {
-            return Some(place);
+/// The first place where `values` holds `wanted`.
+pub(crate) fn find(values: &[u32], wanted: u32) -> Option<usize> {
+    // Skip, a vector at a time, the tiles that do not hold it.
+    let start = dispatch!(simd => {
+        let mut start = 0;
+        for tile in values.as_chunks::<LANES>().0 {
+            if u32x16::load_array_ref(simd, tile).simd_eq(wanted).any_true() {
+                break;
+            }
+            start += LANES;
         }
-        start += LANES;
-    }
-    None
+        start
+    });
+    (start..values.len()).find(|&place| at(values, place) == wanted)
 }

@@ -18,33 +18,44 @@ const OUTLIERS: usize = 7;
 /// A variance that rests on fewer rows than this rests on outliers.
 const FEW_ROWS: f64 = 10.0;
 
-/// Sums over a column's deviations from its middle.
+/// Sums over a column's deviations from its middle. The largest deviation, however often it is
+/// repeated, is kept apart: it may be a code for "missing".
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(super) struct Moments {
     sum: f64,
-    squares: f64,
-    fourths: f64,
     largest_square: f64,
+    largest_rows: f64,
+    other_squares: f64,
+    other_fourths: f64,
 }
 
 impl Moments {
     #[inline(always)]
     fn add(&mut self, value: f64) {
-        let square = value * value;
         self.sum += value;
-        self.squares += square;
-        self.fourths += square * square;
-        self.largest_square =
-            if square > self.largest_square { square } else { self.largest_square };
+        let (mut square, mut rows) = (value * value, 1.0);
+        if square > self.largest_square {
+            core::mem::swap(&mut square, &mut self.largest_square);
+            core::mem::swap(&mut rows, &mut self.largest_rows);
+        }
+        if square == self.largest_square {
+            self.largest_rows += rows;
+        } else {
+            self.other_squares += rows * square;
+            self.other_fourths += rows * square * square;
+        }
     }
 
-    /// Whether the variance comes from a few rows, or from one repeated value such as a code for
-    /// "missing". If it comes from many different values, those are the column's true scale,
-    /// however rare they are: the bursts of a sensor that mostly idles, say.
-    fn rests_on_outliers(&self) -> bool {
-        let rows = self.squares * self.squares / self.fourths;
-        rows < FEW_ROWS || self.fourths > 0.99 * self.largest_square * self.squares
+    fn squares(&self) -> f64 {
+        self.other_squares + self.largest_rows * self.largest_square
+    }
+
+    /// The part of the squares that cannot be put down to outliers. If many rows make it up, they
+    /// show the column's true scale, however rare they are: a sensor's bursts, say.
+    fn sound_squares(&self) -> f64 {
+        let rows = self.other_squares * self.other_squares / self.other_fourths;
+        if rows >= FEW_ROWS { self.other_squares } else { 0.0 }
     }
 }
 
@@ -84,17 +95,17 @@ pub(super) fn fit(
         moments.iter().zip(&mut *row).zip(centres).enumerate()
     {
         let mean = if centred { moments.sum / count } else { 0.0 };
-        let plain = libm::sqrt((moments.squares / count - mean * mean).max(0.0));
+        let plain = libm::sqrt((moments.squares() / count - mean * mean).max(0.0));
         // What rounding leaves of a constant column is no spread.
         if plain <= FLAT || plain <= 1e-6 * mean.abs() {
             *deviation = 0.0;
             continue;
         }
         // Outliers would squeeze the other values together until they looked equal.
-        let mut spread = plain;
-        if moments.rests_on_outliers() {
+        let mut spread = plain.min(4.0 * libm::sqrt(moments.sound_squares() / count));
+        if spread < plain {
             let widest = 2.0 * reach(pool, k, if centred { middle(pool, k) } else { 0.0 });
-            spread = if widest > FLAT { plain.min(widest) } else { plain };
+            spread = if widest > FLAT { spread.max(widest).min(plain) } else { plain };
         }
         *deviation = spread as f32;
         // They drag the mean as they inflate the variance.
