@@ -59,9 +59,13 @@ def compare(program: str, dim: int) -> float:
     ours, theirs = [], []
     for seed in range(SEEDS):
         rows, labels = sphere(dim, seed)
-        rounds, seconds = time_dbal(program, rows, labels, seed)
-        ours.append(seconds)
-        theirs.append(min(time_margin_loop(rows, labels, rounds, c) for c in (1.0, 1e4)))
+        # The two take turns, and each keeps the faster of its two runs.
+        turns = []
+        for c in (1.0, 1e4):
+            rounds, seconds = time_dbal(program, rows, labels, seed)
+            turns.append((seconds, time_margin_loop(rows, labels, rounds, c)))
+        ours.append(min(turn[0] for turn in turns))
+        theirs.append(min(turn[1] for turn in turns))
     ratio = median(theirs) / median(ours)
     print(f"| {dim} | {median(ours) * 1e6:.0f} | {median(theirs) * 1e6:.0f} | {ratio:.1f} |")
     return ratio

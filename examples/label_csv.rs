@@ -76,6 +76,9 @@ impl Table {
         let mut table = Self { names, values: Vec::new(), lines: Vec::new(), labels: Vec::new() };
         for record in reader.records() {
             let record = record?;
+            if record.iter().all(str::is_empty) {
+                continue;
+            }
             // A record's position is that of any blank lines before it.
             let start = record.position().ok_or("the reader lost its place")?;
             let blank = text.bytes().skip(start.byte() as usize).take_while(|&byte| byte == b'\n');
@@ -232,6 +235,7 @@ mod tests {
             ("a,label\n1,2\n3,1\n", "line 2, column 2 (label): \"2\" is not 0 or 1"),
             ("a,b\n1,2\n3\n", "line 3 has 1 cells"),
             ("a\r\n1\r\n\r\nx\r\n", "line 4, column 1"),
+            ("a,b\n,\n \n1,x\n", "line 4, column 2"),
             ("a\r1\rx\r", "line 3, column 1"),
             ("a;b\n1;2\n3;4\n", "commas"),
             (",a\n0,5\n1,6\n", "column 1 has no name"),

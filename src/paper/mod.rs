@@ -1,7 +1,7 @@
 //! "Diameter-Based Active Learning" as published: Algorithms 1 and 2 with the lemmas' sample
 //! sizes, the two samplers of section 6, and its three baselines.
 //!
-//! This is the reference, for reading and for research. It is thousands of times slower than
+//! This is the reference, for reading and for research. It is hundreds of times slower than
 //! [`crate::Learner`], and shares no estimator or sampler with it, so each can test the other.
 //! docs/algorithm.md derives the constants and says what the guarantee assumes.
 //!
