@@ -166,3 +166,17 @@ fn errors_name_their_cause() {
     let error = learner.set_pool(Rows::new(&[1.0, 2.0, f64::NAN, 4.0], 2).unwrap()).unwrap_err();
     assert_eq!(error.to_string(), "row 1, column 0: a value is NaN, infinite or beyond 1e30");
 }
+
+#[test]
+fn no_member_keeps_a_label_that_was_replaced() {
+    with_each_class(|mut config, trials| {
+        config.noise = Noise::None;
+        let (mut learner, row) = (learner(config, trials.rows()), trials.rows().only(0).unwrap());
+        for (label, unanimous) in [(1, u64::MAX), (0, 0), (1, u64::MAX)] {
+            let mut votes = [0];
+            learner.tell(0, label).unwrap();
+            learner.votes(&row, &mut votes).unwrap();
+            assert_eq!(votes, [unanimous]);
+        }
+    });
+}

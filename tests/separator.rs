@@ -252,3 +252,12 @@ fn a_sensor_with_two_rare_levels_keeps_them_apart() {
         assert!(disagreement(&predictions(&learner, points.rows()), &labels) < 0.002);
     }
 }
+
+#[test]
+fn while_one_class_is_predicted_the_farthest_row_is_asked() {
+    // Both ends of a line are negative, so no separator gives the rows between them a chance.
+    let line: Vec<f32> = (0..=400).map(|x| x as f32).collect();
+    let mut learner = learner(Config::new(&Separator, 1), Rows::new(&line, 1).unwrap());
+    (0..=20).chain(381..=400).for_each(|row| learner.record(row, 0).unwrap());
+    assert!(matches!(learner.ask(), Ok(Some(200 | 201))));
+}
