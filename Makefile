@@ -19,6 +19,7 @@ RUST_SOURCES := Cargo.toml Cargo.lock $(shell find src -name '*.rs')
 C_SOURCES := $(wildcard examples-c/*.c ffi-tests/*.c benches/*.c)
 C_TESTS := $(basename $(notdir $(wildcard ffi-tests/*.c)))
 C_TEST_PROGRAMS := $(C_TESTS:%=build/tests/%-static) $(C_TESTS:%=build/tests/%-shared)
+C_EXAMPLES := $(patsubst examples-c/%.c,build/%,$(wildcard examples-c/*.c))
 VENV := build/venv
 
 .PHONY: all demo test test-rust test-c lint header figures check-release clean
@@ -50,7 +51,7 @@ test: test-rust test-c
 test-rust:
 	$(CARGO) test --locked --workspace
 
-test-c: all $(C_TEST_PROGRAMS) build/readme build/quickstart build/find_culprits
+test-c: all $(C_TEST_PROGRAMS) build/readme $(C_EXAMPLES)
 	@for program in $(C_TEST_PROGRAMS); do echo $$program; $$program || exit 1; done
 	ffi-tests/symbols.sh build
 	ffi-tests/examples.sh build

@@ -5,7 +5,9 @@
 //! The class says how to hold, weigh and move a hypothesis. Choosing questions, estimating the
 //! diameter and stopping all come from dbal. docs/classes.md explains the two traits.
 
-use dbal::class::{Arena, Class, Labels, Random, Sampler};
+use std::ops::Range;
+
+use dbal::class::{Arena, Class, Labels, Probes, Random, Sampler, Tape};
 use dbal::{Config, Error, Learner, Model, Noise, Rows, State};
 
 const TAG: u32 = u32::from_le_bytes(*b"thrs");
@@ -42,6 +44,7 @@ impl Class for Threshold {
             flip_rate: if config.noise == Noise::Auto { 0.05 } else { 0.0 },
             summary,
             range: arena.take(2),
+            surveyed: arena.take(2),
             members: arena.take(config.committee),
             values: arena.take(config.max_labels),
             labels: arena.take(config.max_labels),
@@ -70,6 +73,7 @@ struct Committee<'a> {
     summary: &'a mut [u32],
     /// The prior is uniform between these.
     range: &'a mut [f32],
+    surveyed: &'a mut [f32],
     members: &'a mut [f32],
     /// This class's copy of the label log.
     values: &'a mut [f32],
@@ -95,20 +99,37 @@ impl Committee<'_> {
 impl Sampler for Committee<'_> {
     fn start(&mut self) {
         self.summary.copy_from_slice(&[f32::MAX.to_bits(), 0.5_f32.to_bits()]);
+        self.range.fill(0.0);
+        self.members.fill(0.0);
     }
 
-    fn adapt_to(&mut self, pool: &Rows<'_>) {
+    fn keep(&mut self, tape: &mut dyn Tape) {
+        tape.array(self.range);
+        tape.array(self.members);
+    }
+
+    fn survey(&mut self, pool: &Rows<'_>, _: Range<usize>) {
         let values = (0..pool.count()).map(|row| pool.value(row, 0) as f32);
-        self.range[0] = values.clone().fold(f32::MAX, f32::min).next_down();
-        self.range[1] = values.fold(f32::MIN, f32::max).next_up();
+        self.surveyed[0] = values.clone().fold(f32::MAX, f32::min).next_down();
+        self.surveyed[1] = values.fold(f32::MIN, f32::max).next_up();
+    }
+
+    /// The prior covers the surveyed values and the stored ones.
+    fn rescale(&mut self, stored: usize, _only_widen: bool) -> bool {
+        let values = self.values[..stored].iter();
+        let low = values.clone().fold(self.surveyed[0], |low, value| low.min(value.next_down()));
+        let high = values.fold(self.surveyed[1], |high, value| high.max(value.next_up()));
+        let changed = self.range != [low, high];
+        self.range.copy_from_slice(&[low, high]);
+        changed
     }
 
     fn load(&mut self, rows: &Rows<'_>, row: usize) {
         self.loaded = [(rows.value(row, 0) as f32).to_bits()];
     }
 
-    fn loaded(&self) -> &[u32] {
-        &self.loaded
+    fn loaded(&mut self) -> &mut [u32] {
+        &mut self.loaded
     }
 
     fn store(&mut self, slot: usize, label: bool) {
@@ -119,8 +140,13 @@ impl Sampler for Committee<'_> {
         self.labels[slot] ^= 1;
     }
 
-    fn matches(&self, slot: usize) -> bool {
-        self.values[slot] == self.value()
+    fn recall(&mut self, slot: usize) {
+        self.loaded = [self.values[slot].to_bits()];
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.values.swap(a, b);
+        self.labels.swap(a, b);
     }
 
     fn vote(&mut self, votes: &mut [u64]) {
@@ -174,7 +200,7 @@ impl Sampler for Committee<'_> {
         self.mistakes(self.members[member], labels) as f32
     }
 
-    fn summarise(&mut self, _: Labels, _: &Rows<'_>, _: &mut dyn Iterator<Item = usize>) -> f32 {
+    fn summarise(&mut self, _: Labels, _: &mut Probes<'_>) -> f32 {
         let mean = self.members.iter().sum::<f32>() / self.members.len() as f32;
         self.summary.copy_from_slice(&[mean.to_bits(), self.flip_rate.to_bits()]);
         self.flip_rate

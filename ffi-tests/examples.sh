@@ -17,3 +17,17 @@ beats_random() {
 }
 "$build/readme" | beats_random ' 0[.][0-9]% of rows wrong' 4
 "$build/find_culprits" | beats_random 'culprits 17 88 151 [(]' 1
+
+"$build/watch_stream" | awk '
+    { print }
+    / converged/ { stops++ } /moved/ { before = stops }
+    END { exit !(before > 0 && stops > before && /: 0[.][0-9]% of the last/) }'
+"$build/design_trials" | tail -n 1 | grep 'culprits 123 456 789 (converged'
+
+# Stopped and resumed in new processes, a run ends as one that never stopped.
+rm -f "$build/resume.snapshot"
+whole=$("$build/resume" "$build/resume.snapshot" 1000)
+rm "$build/resume.snapshot"
+parts=$(for _ in $(seq 20); do "$build/resume" "$build/resume.snapshot" 7; done)
+echo "$whole" | grep converged
+[ "$(echo "$whole" | grep '^row')" = "$(echo "$parts" | grep '^row')" ]

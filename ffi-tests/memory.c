@@ -31,6 +31,12 @@ static void the_macros_are_close_upper_bounds(void) {
         CHECK(bytes <= bound && bound % 8 == 0);
         if (c.dim > DBAL_MAX_LITERALS) CHECK(bound < bytes + bytes / 20 + 1024);
 
+        c.source = DBAL_STREAM;
+        c.reservoir = 1 + up_to(300);
+        c.reservoir_format = DBAL_FORMAT_I16;
+        OK(dbal_memory_size(&c, &bytes));
+        CHECK(bytes <= bound + DBAL_RESERVOIR_SIZE(c.reservoir, 2 * c.dim));
+
         OK(dbal_config_default(&plain, c.model, c.dim));
         plain.max_labels = c.max_labels;
         OK(dbal_memory_size(&plain, &bytes));

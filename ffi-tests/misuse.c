@@ -20,6 +20,12 @@ static struct {
     float chances[ROWS];
     double weights[DIM], bias;
     uint32_t words[200];
+    uint8_t items[DIM];
+    dbal_entry entries[1];
+    dbal_suspect suspects[1];
+    dbal_audit audit;
+    dbal_interval interval;
+    dbal_config config;
 } out;
 static unsigned char untouched[sizeof out];
 
@@ -45,6 +51,10 @@ static int nothing_changed(void) {
         REFUSED(code, dbal_predict(learner, &bad, out.labels));                                    \
     } while (0)
 
+static int32_t give_up(void *context, const void *part, size_t bytes) {
+    return context == NULL && part != NULL && bytes > 0;
+}
+
 static void every_call_refuses(dbal_learner *handle, dbal_result code) {
     CHECK(dbal_set_pool(handle, &pool) == code);
     CHECK(dbal_ask(handle, &out.size) == code);
@@ -60,6 +70,24 @@ static void every_call_refuses(dbal_learner *handle, dbal_result code) {
     CHECK(dbal_twins(handle, 0, out.list, DIM, &out.size) == code);
     CHECK(dbal_export_size(handle, &out.size) == code);
     CHECK(dbal_export(handle, out.words, 200) == code);
+    CHECK(dbal_replace_pool(handle, &pool) == code);
+    CHECK(dbal_ask_batch(handle, out.list, DIM, &out.size) == code);
+    CHECK(dbal_offer(handle, &pool, &out.size) == code);
+    CHECK(dbal_ask_trial(handle, out.items, DIM) == code);
+    CHECK(dbal_tell_many(handle, out.list, out.labels, 1) == code);
+    CHECK(dbal_skip(handle, 0) == code);
+    CHECK(dbal_forget(handle, 0) == code);
+    CHECK(dbal_add(handle, &pool, out.labels, &out.size) == code);
+    CHECK(dbal_record_examples(handle, &pool, out.labels, &out.size) == code);
+    CHECK(dbal_entries(handle, out.entries, 1, &out.size) == code);
+    CHECK(dbal_suspects(handle, out.suspects, 1, &out.size) == code);
+    CHECK(dbal_ask_audit(handle, out.list, DIM, &out.size) == code);
+    CHECK(dbal_get_audit(handle, &out.audit) == code);
+    CHECK(dbal_end_audit(handle) == code);
+    CHECK(dbal_snapshot_size(handle, DBAL_SAVE_LABELS, &out.size) == code);
+    CHECK(dbal_save(handle, DBAL_SAVE_LABELS, out.words, 800, &out.size) == code);
+    CHECK(dbal_save_in_parts(handle, DBAL_SAVE_LABELS, out.words, 8, give_up, NULL) == code);
+    CHECK(dbal_restore(handle, out.words, 800) == code);
     CHECK(nothing_changed());
 }
 
@@ -96,6 +124,16 @@ static void null_arguments(void) {
     REFUSED(DBAL_ERROR_NULL, dbal_model_predict(NULL, out.words, 200, &pool, out.labels));
     REFUSED(DBAL_ERROR_NULL, dbal_model_predict(DBAL_SEPARATOR, NULL, 200, &pool, out.labels));
     REFUSED(DBAL_ERROR_NULL, dbal_check_rows(DBAL_SEPARATOR, &pool, NULL, &out.size));
+    REFUSED(DBAL_ERROR_NULL, dbal_ask_batch(learner, NULL, 1, &out.size));
+    REFUSED(DBAL_ERROR_NULL, dbal_ask_batch(learner, out.list, 1, NULL));
+    REFUSED(DBAL_ERROR_NULL, dbal_ask_audit(learner, out.list, 1, NULL));
+    REFUSED(DBAL_ERROR_NULL, dbal_add(learner, &pool, NULL, &out.size));
+    REFUSED(DBAL_ERROR_NULL, dbal_tell_many(learner, NULL, out.labels, 1));
+    REFUSED(DBAL_ERROR_NULL, dbal_save(learner, DBAL_SAVE_LABELS, out.words, 800, NULL));
+    REFUSED(DBAL_ERROR_NULL,
+            dbal_save_in_parts(learner, DBAL_SAVE_LABELS, out.words, 8, NULL, NULL));
+    REFUSED(DBAL_ERROR_NULL, dbal_restore(learner, NULL, 800));
+    REFUSED(DBAL_ERROR_NULL, dbal_committee_diameter(NULL, &out.interval));
 }
 
 static void bad_settings(void) {
@@ -123,6 +161,14 @@ static void bad_settings(void) {
     BAD_SETTING(DBAL_ERROR_SCAN_ROWS, scan_rows, 0);
     BAD_SETTING(DBAL_ERROR_BOUNCES, bounces, 0);
     BAD_SETTING(DBAL_ERROR_GRAM_LABELS, gram_labels, DBAL_MAX_GRAM_LABELS + 1);
+    BAD_SETTING(DBAL_ERROR_NULL, source, NULL);
+    BAD_SETTING(DBAL_ERROR_SOURCE, source, DBAL_TRIALS);
+    BAD_SETTING(DBAL_ERROR_RESERVOIR, reservoir, DBAL_MAX_RESERVOIR + 1);
+    BAD_SETTING(DBAL_ERROR_FORMAT, reservoir_format, 6);
+    BAD_SETTING(DBAL_ERROR_ROWS_PER_QUESTION, rows_per_question, 0);
+    BAD_SETTING(DBAL_ERROR_ALLOWANCE, allowance, UINT32_MAX);
+    BAD_SETTING(DBAL_ERROR_DROP_OLDEST, drop_oldest, 1);
+    BAD_SETTING(DBAL_ERROR_MAX_ITEMS, max_items, DBAL_MAX_DIM + 1);
     REFUSED(DBAL_ERROR_EPSILON, dbal_set_epsilon(learner, 1));
 }
 
@@ -170,10 +216,39 @@ static void bad_calls(void) {
             dbal_model_predict(DBAL_SEPARATOR, out.words, 200, &pool, out.labels));
 }
 
+static void bad_corrections(void) {
+    static const int32_t zeros[ROWS], one_bad[] = {0, 2};
+    const size_t rows[] = {1, 2}, one_past[] = {1, ROWS};
+    const uint64_t stray_bit = 1U << 5;
+    const dbal_ballot ballot = {&stray_bit, 1, 5};
+
+    REFUSED(DBAL_ERROR_LABEL, dbal_tell_many(learner, rows, one_bad, 2));
+    REFUSED(DBAL_ERROR_ROW_INDEX, dbal_tell_many(learner, one_past, zeros, 2));
+    REFUSED(DBAL_LOG_FULL, dbal_add(learner, &pool, zeros, &out.size));
+    REFUSED(DBAL_ERROR_ROW_INDEX, dbal_skip(learner, ROWS));
+    REFUSED(DBAL_ERROR_ROW_INDEX, dbal_forget(learner, DBAL_FIRST_ID));
+    REFUSED(DBAL_ERROR_WRONG_SOURCE, dbal_offer(learner, &pool, &out.size));
+    REFUSED(DBAL_ERROR_WRONG_SOURCE, dbal_ask_trial(learner, out.items, DIM));
+    REFUSED(DBAL_ERROR_OUTPUT_TOO_SMALL, dbal_ask_batch(learner, out.list, 0, &out.size));
+    REFUSED(DBAL_ERROR_OUTPUT_TOO_SMALL, dbal_entries(learner, out.entries, 0, &out.size));
+    REFUSED(DBAL_ERROR_VOTES, dbal_committee_diameter(&ballot, &out.interval));
+}
+
+static void bad_snapshots(void) {
+    unsigned char part[8];
+    REFUSED(DBAL_ERROR_CONTENTS, dbal_snapshot_size(learner, 2, &out.size));
+    REFUSED(DBAL_ERROR_OUTPUT_TOO_SMALL,
+            dbal_save(learner, DBAL_SAVE_LABELS, out.words, 99, &out.size));
+    REFUSED(DBAL_ERROR_DAMAGED_SNAPSHOT, dbal_restore(learner, out.words, 800));
+    REFUSED(DBAL_ERROR_DAMAGED_SNAPSHOT, dbal_config_from_snapshot(&out.config, out.words, 800));
+    CHECK(dbal_save_in_parts(learner, DBAL_SAVE_LABELS, part, 8, give_up, NULL) ==
+          DBAL_ERROR_WRITE_FAILED);
+}
+
 /* The ranges are those of the header: outcomes, errors, and errors in a setting. */
 static int is_code(dbal_result code) {
-    return (code <= DBAL_MORE_WORK && code >= DBAL_ERROR_DAMAGED_MODEL) ||
-           (code <= DBAL_ERROR_DIM && code >= DBAL_ERROR_GRAM_LABELS);
+    return (code <= DBAL_PASS && code >= DBAL_ERROR_CONTENTS) ||
+           (code <= DBAL_ERROR_DIM && code >= DBAL_ERROR_MAX_ITEMS);
 }
 
 static void each_code_has_its_own_message(void) {
@@ -203,6 +278,8 @@ int main(void) {
     bad_settings();
     bad_rows();
     bad_calls();
+    bad_corrections();
+    bad_snapshots();
     each_code_has_its_own_message();
     return 0;
 }

@@ -28,8 +28,8 @@ holds_only() {
     nm "$build/$1" | grep -qi "$2.*Sampler" || fail "$1 shows no $2 code, so this check is blind"
     ! nm "$build/$1" | grep -iE "$3" || fail "$1 holds code that it does not use"
 }
-holds_only find_culprits disjunction 'separator|panel|paper|inspect'
-holds_only quickstart separator 'disjunction|paper|inspect'
+holds_only find_culprits disjunction 'separator|panel|paper|inspect|stream|trials|snapshot'
+holds_only quickstart separator 'disjunction|paper|inspect|stream|trials|snapshot'
 
 for name in $declared; do
     grep -q "$name" docs/c-api.md || fail "docs/c-api.md does not mention $name"

@@ -17,6 +17,11 @@
 #define DBAL_SEPARATOR dbal_separator()
 #define DBAL_DISJUNCTION dbal_disjunction()
 
+/** Where questions come from. */
+#define DBAL_POOL dbal_pool()
+#define DBAL_STREAM dbal_stream()
+#define DBAL_TRIALS dbal_trials()
+
 /**
  * Enough bytes for a learner whose other settings are the defaults, as a constant that is the same
  * on every target. It is a multiple of 8. `model` is spelt DBAL_SEPARATOR or DBAL_DISJUNCTION.
@@ -34,11 +39,14 @@
 #define DBAL_MEMORY_SIZE_FOR(model, dim, max_labels, committee, shortlist, sample_rows, extra)    \
     DBAL_BYTES_(model##_BYTES_, dim, max_labels, committee, shortlist, sample_rows, extra)
 
-/* Parts of the two macros above. */
+/** What a stream adds to either. `row_bytes` is the size of a row in reservoir_format. */
+#define DBAL_RESERVOIR_SIZE(reservoir, row_bytes) DBAL_UP_(1ULL * (reservoir) * (row_bytes), 8)
+
+/* Parts of the macros above. */
 #define DBAL_UP_(n, step) (((n) + (step) - 1ULL) / (step) * (step))
 #define DBAL_MIN_(a, b) ((a) < (b) ? (a) : (b))
 #define DBAL_BYTES_(class_bytes, d, n, m, shortlist, sample, extra)                               \
-    DBAL_UP_(640 + 9ULL * (n) + 12ULL * ((m) + (shortlist)) +                                     \
+    DBAL_UP_(840 + 9ULL * (n) + 12ULL * ((m) + (shortlist)) +                                     \
              DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
 #define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
 #define DBAL_SEPARATOR_BYTES_(d, n, m, gram)                                                      \
@@ -95,6 +103,16 @@
 #define DBAL_MAX_GRAM_LABELS 16384
 
 /**
+ * The largest `reservoir`.
+ */
+#define DBAL_MAX_RESERVOIR 65536
+
+/**
+ * Rows from outside a pool have ids from here up. No pool has so high an index.
+ */
+#define DBAL_FIRST_ID 2147483648
+
+/**
  * The default `max_literals`.
  */
 #define DBAL_DEFAULT_MAX_LITERALS 8
@@ -120,6 +138,11 @@
 #define DBAL_DEFAULT_GRAM_LABELS 1024
 
 /**
+ * The default `reservoir`.
+ */
+#define DBAL_DEFAULT_RESERVOIR 256
+
+/**
  * Infer how noisy the labels are.
  */
 #define DBAL_NOISE_AUTO 0
@@ -128,6 +151,16 @@
  * Every label is right. One wrong label can then end in a confident, wrong model.
  */
 #define DBAL_NOISE_NONE 1
+
+/**
+ * An entry's label while it has been asked for and not given.
+ */
+#define DBAL_PENDING -1
+
+/**
+ * An entry's label if it cannot be given.
+ */
+#define DBAL_SKIPPED -2
 
 /**
  * A learner's memory must start at a multiple of this, as malloc's and a uint64_t array's do.
@@ -165,6 +198,17 @@
 #define DBAL_FORMAT_BITS 5
 
 /**
+ * Save all that it takes to go on exactly as if nothing had happened.
+ */
+#define DBAL_SAVE_EVERYTHING 0
+
+/**
+ * Save the settings, the model and every label, without the committee. That is smaller, and the
+ * restored learner draws a new committee, so it asks other questions.
+ */
+#define DBAL_SAVE_LABELS 1
+
+/**
  * A hypothesis class: DBAL_SEPARATOR or DBAL_DISJUNCTION.
  */
 typedef struct dbal_class dbal_class;
@@ -180,10 +224,67 @@ typedef struct dbal_learner dbal_learner;
 typedef struct dbal_paper dbal_paper;
 
 /**
+ * Where questions come from: DBAL_POOL, DBAL_STREAM or DBAL_TRIALS.
+ */
+typedef struct dbal_source dbal_source;
+
+/**
  * Zero for success, positive for an outcome, and negative for a refused call, which changes
  * nothing. dbal_result_message describes each.
  */
 typedef int32_t dbal_result;
+
+/**
+ * An estimate, and an interval that holds the true value about 95% of the time.
+ */
+typedef struct dbal_interval {
+    /**
+     * The estimate.
+     */
+    float value;
+    /**
+     * The interval's lower end.
+     */
+    float low;
+    /**
+     * Its upper end.
+     */
+    float high;
+} dbal_interval;
+
+/**
+ * What an audit's labels say of the current model.
+ */
+typedef struct dbal_audit {
+    /**
+     * Audit rows that have been labelled.
+     */
+    uint32_t rows;
+    /**
+     * The share of the unlabelled rows on which the model would agree with their labels, with a
+     * 95% interval. With no rows it is a half, from 0 to 1.
+     */
+    struct dbal_interval accuracy;
+} dbal_audit;
+
+/**
+ * What each member of a committee predicts for each of some rows.
+ */
+typedef struct dbal_ballot {
+    /**
+     * (members + 63) / 64 words a row. Bit m % 64 of word m / 64 is set if member m predicts 1.
+     * Spare bits are clear.
+     */
+    const uint64_t *bits;
+    /**
+     * How many rows.
+     */
+    size_t rows;
+    /**
+     * From 2 to DBAL_MAX_COMMITTEE.
+     */
+    size_t members;
+} dbal_ballot;
 
 /**
  * A learner's settings. Fill it with dbal_config_default, then change what matters to you.
@@ -205,6 +306,10 @@ typedef struct dbal_config {
      * DBAL_SEPARATOR or DBAL_DISJUNCTION.
      */
     const struct dbal_class *model;
+    /**
+     * DBAL_POOL, DBAL_STREAM or DBAL_TRIALS.
+     */
+    const struct dbal_source *source;
     /**
      * Stop once the average diameter is confidently below this. Zero never stops.
      */
@@ -257,6 +362,31 @@ typedef struct dbal_config {
      * Effort, separator: keep a Gram matrix of 4 * gram_labels^2 bytes. Zero turns it off.
      */
     uint32_t gram_labels;
+    /**
+     * Stream: recent rows kept for the scaling and the diameter.
+     */
+    uint32_t reservoir;
+    /**
+     * Stream: how those rows are kept. DBAL_FORMAT_F64 takes any row. The other formats take less
+     * memory, and only rows of their own.
+     */
+    uint32_t reservoir_format;
+    /**
+     * Stream: the budget. Questions are at least so many rows apart.
+     */
+    uint32_t rows_per_question;
+    /**
+     * Stream: so many questions at the start are free of the budget.
+     */
+    uint32_t allowance;
+    /**
+     * Stream: if not zero, a full log drops its oldest label to make room.
+     */
+    uint32_t drop_oldest;
+    /**
+     * Designed trials: at most so many items in one; or zero, for no limit.
+     */
+    uint32_t max_items;
 } dbal_config;
 
 /**
@@ -291,22 +421,36 @@ typedef struct dbal_rows {
 } dbal_rows;
 
 /**
- * An estimate, and an interval that holds the true value about 95% of the time.
+ * One entry of the log.
  */
-typedef struct dbal_interval {
+typedef struct dbal_entry {
     /**
-     * The estimate.
+     * The row's index in the pool, or from DBAL_FIRST_ID up, its id.
      */
-    float value;
+    uint32_t index;
     /**
-     * The interval's lower end.
+     * 0, 1, DBAL_PENDING or DBAL_SKIPPED.
      */
-    float low;
+    int32_t label;
     /**
-     * Its upper end.
+     * 1 if it is held out for an audit; otherwise 0.
      */
-    float high;
-} dbal_interval;
+    uint32_t audit;
+} dbal_entry;
+
+/**
+ * A label that may be wrong.
+ */
+typedef struct dbal_suspect {
+    /**
+     * The row's index in the pool, or its id.
+     */
+    uint32_t index;
+    /**
+     * Roughly the chance that the best hypothesis gives this row the other label.
+     */
+    float chance;
+} dbal_suspect;
 
 /**
  * How a point x divides the committee.
@@ -339,7 +483,7 @@ typedef struct dbal_status {
      */
     dbal_result state;
     /**
-     * Labels in the log.
+     * Labels to learn from.
      */
     uint32_t labels;
     /**
@@ -347,8 +491,13 @@ typedef struct dbal_status {
      */
     uint32_t positives;
     /**
+     * Entries in the log, of max_labels: those labels, and any unanswered, skipped or audit rows.
+     */
+    uint32_t entries;
+    /**
      * The share of all rows on which two plausible hypotheses disagree, on average. It is 1 until
-     * first measured, rough while learning, and rests on thousands of rows at a stop.
+     * first measured, rough while learning, and rests on thousands of rows at a stop. For designed
+     * trials it is the chance that the two name different literals.
      */
     float diameter;
     /**
@@ -419,6 +568,12 @@ typedef struct dbal_paper_config {
 } dbal_paper_config;
 
 /**
+ * Takes the next part of a snapshot. It returns 0, or anything else to give up. It must not use
+ * the learner.
+ */
+typedef int32_t (*dbal_write_fn)(void *context, const void *part, size_t bytes);
+
+/**
  * The budget of work ran out first. No label is lost, and calling again tries afresh.
  */
 #define DBAL_PAPER_BUDGET_SPENT 201
@@ -464,12 +619,12 @@ typedef struct dbal_paper_config {
 #define DBAL_ONE_CLASS 2
 
 /**
- * Every row that could still settle anything is labelled.
+ * Every row that could still settle anything is labelled or skipped.
  */
 #define DBAL_POOL_USED_UP 3
 
 /**
- * The log holds max_labels labels. From dbal_tell or dbal_record: the label was not stored.
+ * The log holds max_labels entries. From a call that gives an answer: it was not stored.
  */
 #define DBAL_LOG_FULL 4
 
@@ -482,6 +637,11 @@ typedef struct dbal_paper_config {
  * dbal_work has more to do.
  */
 #define DBAL_MORE_WORK 6
+
+/**
+ * The offered row is not worth a label, or the budget allows none. The learner wants more labels.
+ */
+#define DBAL_PASS 7
 
 /**
  * A pointer is NULL.
@@ -509,7 +669,7 @@ typedef struct dbal_paper_config {
 #define DBAL_ERROR_NOISE -5
 
 /**
- * The rows' format is not a DBAL_FORMAT_ constant.
+ * A format is not a DBAL_FORMAT_ constant.
  */
 #define DBAL_ERROR_FORMAT -6
 
@@ -549,7 +709,7 @@ typedef struct dbal_paper_config {
 #define DBAL_ERROR_NOT_BINARY -13
 
 /**
- * The pool has no rows.
+ * There are no rows, where at least one is needed.
  */
 #define DBAL_ERROR_EMPTY_POOL -14
 
@@ -559,7 +719,7 @@ typedef struct dbal_paper_config {
 #define DBAL_ERROR_NO_POOL -15
 
 /**
- * A labelled row is missing from the new pool, or differs there.
+ * A logged row is missing from the pool, or differs there.
  */
 #define DBAL_ERROR_POOL_CHANGED -16
 
@@ -592,6 +752,66 @@ typedef struct dbal_paper_config {
  * The words are not a whole model exported by this version.
  */
 #define DBAL_ERROR_DAMAGED_MODEL -22
+
+/**
+ * The call is for a learner with another source: a pool, a stream or designed trials.
+ */
+#define DBAL_ERROR_WRONG_SOURCE -23
+
+/**
+ * No entry of the log has this id. It may have been forgotten or dropped.
+ */
+#define DBAL_ERROR_UNKNOWN_ID -24
+
+/**
+ * There is not one label for each row.
+ */
+#define DBAL_ERROR_LABEL_COUNT -25
+
+/**
+ * A stream is offered exactly one row at a time.
+ */
+#define DBAL_ERROR_NOT_ONE_ROW -26
+
+/**
+ * The row's format is not reservoir_format, and that is not DBAL_FORMAT_F64.
+ */
+#define DBAL_ERROR_STREAM_FORMAT -27
+
+/**
+ * The votes are not whole rows of 2 to DBAL_MAX_COMMITTEE members, with spare bits clear.
+ */
+#define DBAL_ERROR_VOTES -28
+
+/**
+ * The bytes do not start with a whole, undamaged snapshot.
+ */
+#define DBAL_ERROR_DAMAGED_SNAPSHOT -29
+
+/**
+ * A later version of dbal saved the snapshot, in a format that this one cannot read.
+ */
+#define DBAL_ERROR_NEWER_SNAPSHOT -30
+
+/**
+ * The snapshot has another model, dim, bias, standardize or number of literals.
+ */
+#define DBAL_ERROR_SNAPSHOT_MISMATCH -31
+
+/**
+ * The snapshot has more entries than max_labels.
+ */
+#define DBAL_ERROR_SNAPSHOT_TOO_LARGE -32
+
+/**
+ * The function that writes a snapshot's parts gave up.
+ */
+#define DBAL_ERROR_WRITE_FAILED -33
+
+/**
+ * The contents to save are not a DBAL_SAVE_ constant.
+ */
+#define DBAL_ERROR_CONTENTS -34
 
 /**
  * The setting dim is out of range.
@@ -648,6 +868,36 @@ typedef struct dbal_paper_config {
  */
 #define DBAL_ERROR_GRAM_LABELS -111
 
+/**
+ * Designed trials need a disjunction.
+ */
+#define DBAL_ERROR_SOURCE -112
+
+/**
+ * The setting reservoir is out of range.
+ */
+#define DBAL_ERROR_RESERVOIR -113
+
+/**
+ * The setting rows_per_question is out of range.
+ */
+#define DBAL_ERROR_ROWS_PER_QUESTION -114
+
+/**
+ * The setting allowance is out of range.
+ */
+#define DBAL_ERROR_ALLOWANCE -115
+
+/**
+ * The setting drop_oldest is only for a stream.
+ */
+#define DBAL_ERROR_DROP_OLDEST -116
+
+/**
+ * The setting max_items is out of range.
+ */
+#define DBAL_ERROR_MAX_ITEMS -117
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -656,6 +906,53 @@ extern "C" {
  * The library's version, such as "0.1.0".
  */
 const char *dbal_version(void);
+
+/**
+ * Writes up to `capacity` audit rows, and how many there are: first any that are still unanswered,
+ * then unlabelled rows drawn at random. There are fewer when the pool or the log runs out.
+ *
+ * Answer with dbal_tell. These labels are not learned from until the audit ends.
+ */
+dbal_result dbal_ask_audit(struct dbal_learner *learner,
+                           size_t *indices,
+                           size_t capacity,
+                           size_t *count);
+
+/**
+ * Measures the current model against the audit's labels. It reads their rows from the pool.
+ */
+dbal_result dbal_get_audit(const struct dbal_learner *learner, struct dbal_audit *audit);
+
+/**
+ * Ends the audit, and learns from its labels.
+ */
+dbal_result dbal_end_audit(struct dbal_learner *learner);
+
+/**
+ * Writes the average diameter of your own committee with a 95% interval, from its votes on a
+ * random sample of the data.
+ */
+dbal_result dbal_committee_diameter(const struct dbal_ballot *sample,
+                                    struct dbal_interval *diameter);
+
+/**
+ * Writes which of the candidates to get labelled. Distances between members are measured on
+ * `sample`, the same committee's votes on a few hundred random rows.
+ */
+dbal_result dbal_committee_select(const struct dbal_ballot *candidates,
+                                  const struct dbal_ballot *sample,
+                                  size_t *index);
+
+/**
+ * Writes up to `capacity` distinct candidates that split the committee jointly, best first, and
+ * how many there are. `scratch` has room for candidates->rows.
+ */
+dbal_result dbal_committee_select_batch(const struct dbal_ballot *candidates,
+                                        const struct dbal_ballot *sample,
+                                        float *scratch,
+                                        size_t *indices,
+                                        size_t capacity,
+                                        size_t *count);
 
 /**
  * The class of linear separators. A program that never calls this holds none of its code.
@@ -668,12 +965,84 @@ const struct dbal_class *dbal_separator(void);
 const struct dbal_class *dbal_disjunction(void);
 
 /**
+ * dbal picks rows from a pool: see dbal_ask.
+ */
+const struct dbal_source *dbal_pool(void);
+
+/**
+ * Rows arrive one at a time: see dbal_offer. A program that never calls this holds no stream code.
+ */
+const struct dbal_source *dbal_stream(void);
+
+/**
+ * dbal composes each row, for a disjunction: see dbal_ask_trial. A program that never calls this
+ * holds none of that code.
+ */
+const struct dbal_source *dbal_trials(void);
+
+/**
  * Fills `config` with the defaults for rows of `dim` features. The settings, `dim` among them,
  * are checked by dbal_memory_size and dbal_init.
  */
 dbal_result dbal_config_default(struct dbal_config *config,
                                 const struct dbal_class *model,
                                 size_t dim);
+
+/**
+ * Says that a row cannot be labelled, so that neither it nor a copy is asked about again. Any label
+ * that it had is withdrawn. With DBAL_LOG_FULL, the skip was not stored.
+ */
+dbal_result dbal_skip(struct dbal_learner *learner, size_t index);
+
+/**
+ * Removes a row's label, or its skip, as if it had never been given.
+ */
+dbal_result dbal_forget(struct dbal_learner *learner, size_t index);
+
+/**
+ * Learns labelled examples from outside the pool. `labels` has rows->count. Equal rows each count.
+ * Writes the first one's id; the others' follow it. An id serves wherever a row's index does.
+ * Its outcomes are those of dbal_tell. With DBAL_LOG_FULL, none was stored.
+ */
+dbal_result dbal_add(struct dbal_learner *learner,
+                     const struct dbal_rows *rows,
+                     const int32_t *labels,
+                     size_t *first_id);
+
+/**
+ * Like dbal_add, but leaves the learning to dbal_work or the next question.
+ */
+dbal_result dbal_record_examples(struct dbal_learner *learner,
+                                 const struct dbal_rows *rows,
+                                 const int32_t *labels,
+                                 size_t *first_id);
+
+/**
+ * Learns the labels of `count` rows of the pool, or with ids, in one update: all of them or none.
+ * Its outcomes are those of dbal_tell.
+ */
+dbal_result dbal_tell_many(struct dbal_learner *learner,
+                           const size_t *indices,
+                           const int32_t *labels,
+                           size_t count);
+
+/**
+ * Writes the log and its length, which the status also gives: the labels that are learned from,
+ * oldest first, and then the other entries.
+ */
+dbal_result dbal_entries(const struct dbal_learner *learner,
+                         struct dbal_entry *entries,
+                         size_t capacity,
+                         size_t *count);
+
+/**
+ * Writes up to `capacity` of the labels most likely to be wrong, likeliest first, and how many
+ * there are. It first finishes any update, and beyond that does not change what is asked next.
+ */
+dbal_result dbal_suspects(struct dbal_learner *learner,
+                          struct dbal_suspect *suspects,
+                          size_t capacity,
+                          size_t *count);
 
 /**
  * Writes the average diameter with a 95% interval, taking `rows` as a random sample of the data.
@@ -718,9 +1087,15 @@ dbal_result dbal_init(const struct dbal_config *config,
  * Borrows the rows that may be asked about. The descriptor is copied; the data must stay where it
  * is, unchanged, while you call dbal_twins or anything else that takes a learner that is not const.
  *
- * Once there are labels, a new pool must hold every labelled row unchanged at its index.
+ * A new pool must hold every logged row unchanged at its index.
  */
 dbal_result dbal_set_pool(struct dbal_learner *learner, const struct dbal_rows *pool);
+
+/**
+ * Like dbal_set_pool, for any other pool. Every label is kept. Those whose rows are no longer at
+ * their indices get ids, like examples from dbal_add.
+ */
+dbal_result dbal_replace_pool(struct dbal_learner *learner, const struct dbal_rows *pool);
 
 /**
  * Writes the index of the row to get labelled next and returns DBAL_OK, or returns the outcome
@@ -729,19 +1104,23 @@ dbal_result dbal_set_pool(struct dbal_learner *learner, const struct dbal_rows *
 dbal_result dbal_ask(struct dbal_learner *learner, size_t *index);
 
 /**
- * Learns the label, 0 or 1, of any row, asked for or not. Telling a row again replaces its label.
- * Its outcomes are DBAL_CONTRADICTION (the label is stored) and DBAL_LOG_FULL (it is not).
+ * Learns the label, 0 or 1, of any row of the pool, asked for or not; or of a row with an id.
+ * Telling a row again replaces its label. Its outcomes are DBAL_CONTRADICTION (the label is stored) and DBAL_LOG_FULL (it is not).
  */
-dbal_result dbal_tell(struct dbal_learner *learner, size_t index, int32_t label);
+dbal_result dbal_tell(struct dbal_learner *learner,
+                      size_t index,
+                      int32_t label);
 
 /**
- * Only logs a label, and leaves the learning to dbal_work or dbal_ask. Many labels recorded
+ * Only logs a label, and leaves the learning to dbal_work or the next question. Many labels recorded
  * together are learned in one update.
  */
-dbal_result dbal_record(struct dbal_learner *learner, size_t index, int32_t label);
+dbal_result dbal_record(struct dbal_learner *learner,
+                        size_t index,
+                        int32_t label);
 
 /**
- * Does up to `steps` small steps of the work that dbal_ask would do. Returns DBAL_MORE_WORK while
+ * Does up to `steps` small steps of the work before the next question. Returns DBAL_MORE_WORK while
  * any is left, and then DBAL_OK. How the work is sliced does not change its result.
  */
 dbal_result dbal_work(struct dbal_learner *learner, size_t steps);
@@ -889,6 +1268,34 @@ dbal_result dbal_paper_sides(struct dbal_paper *learner,
                              double *minus);
 
 /**
+ * Writes up to `capacity` rows to get labelled together, best first, and how many there are. None
+ * equals another, or a labelled row. With none, it returns the outcome that says why.
+ *
+ * Answers may come in any order, or never. Asking again before any has come gives the same rows.
+ */
+dbal_result dbal_ask_batch(struct dbal_learner *learner,
+                           size_t *indices,
+                           size_t capacity,
+                           size_t *count);
+
+/**
+ * Shows a stream's next row to the learner. If it is worth a label and the budget allows, this
+ * keeps a copy, writes an id under which to tell the label at any time, and returns DBAL_OK.
+ * Otherwise it returns DBAL_PASS, or an outcome such as DBAL_CONVERGED; go on offering either way.
+ *
+ * Like dbal_ask, it first finishes any work that is left.
+ */
+dbal_result dbal_offer(struct dbal_learner *learner, const struct dbal_rows *row, size_t *id);
+
+/**
+ * Composes the next trial and returns DBAL_OK, or returns the outcome that says why there is none.
+ * It sets each of the first dim `items` to 1 if that item is in the trial, and to 0 if not.
+ *
+ * Give the result with dbal_add: 1 if the trial failed. Until then, asking gives the same trial.
+ */
+dbal_result dbal_ask_trial(struct dbal_learner *learner, uint8_t *items, size_t capacity);
+
+/**
  * A constant sentence that describes a result.
  */
 const char *dbal_result_message(dbal_result result);
@@ -926,6 +1333,50 @@ dbal_result dbal_check_rows(const struct dbal_class *model,
                             const struct dbal_rows *rows,
                             size_t *row,
                             size_t *column);
+
+/**
+ * Writes the bytes in a snapshot, which hold until the log next changes. `contents` is a DBAL_SAVE_
+ * constant. This and the next two calls use the learner's scratch memory, and change nothing.
+ */
+dbal_result dbal_snapshot_size(struct dbal_learner *learner, uint32_t contents, size_t *bytes);
+
+/**
+ * Writes a snapshot, and its size.
+ */
+dbal_result dbal_save(struct dbal_learner *learner,
+                      uint32_t contents,
+                      void *snapshot,
+                      size_t capacity,
+                      size_t *bytes);
+
+/**
+ * Saves through a small buffer, such as one page of flash. `write` gets `part` each time that it is
+ * full, and the remainder at the end. `context` is passed on to it, and may be NULL.
+ */
+dbal_result dbal_save_in_parts(struct dbal_learner *learner,
+                               uint32_t contents,
+                               void *part,
+                               size_t capacity,
+                               dbal_write_fn write,
+                               void *context);
+
+/**
+ * Makes `learner` the one that was saved. The snapshot may lie in flash, at any alignment, and
+ * bytes after it are ignored. One that is refused leaves the learner as it was.
+ *
+ * epsilon and seed come from the snapshot, and the other settings stay. With the saved ones, or
+ * just another max_labels, the questions go on as they would have. Set the pool before or after:
+ * either way it is checked.
+ */
+dbal_result dbal_restore(struct dbal_learner *learner, const void *snapshot, size_t bytes);
+
+/**
+ * Fills `config` with the settings that a snapshot was saved with. A program that calls this holds
+ * the code of every class and source.
+ */
+dbal_result dbal_config_from_snapshot(struct dbal_config *config,
+                                      const void *snapshot,
+                                      size_t bytes);
 
 #ifdef __cplusplus
 }  // extern "C"

@@ -1,7 +1,9 @@
 //! Settings, their limits, and the one place that checks them.
 
-use crate::class::Class;
+use crate::class::{Class, disjunction};
 use crate::error::{Error, Setting};
+use crate::learner::{Kind, Source};
+use crate::store::rows::Format;
 
 /// The most features in a row.
 pub const MAX_DIM: usize = 1_048_576;
@@ -21,6 +23,10 @@ pub const MAX_ROWS_A_ROUND: usize = 1_048_576;
 pub const MAX_BOUNCES: usize = 65_536;
 /// The largest `gram_labels`.
 pub const MAX_GRAM_LABELS: usize = 16_384;
+/// The largest `reservoir`.
+pub const MAX_RESERVOIR: usize = 65_536;
+/// Rows from outside a pool have ids from here up. No pool has so high an index.
+pub const FIRST_ID: usize = 0x8000_0000;
 
 // The defaults that bear on the size of the memory, which the C header needs as constants.
 /// The default `max_literals`.
@@ -33,6 +39,8 @@ pub const DEFAULT_SHORTLIST: usize = 64;
 pub const DEFAULT_SAMPLE_ROWS: usize = 256;
 /// The default `gram_labels`.
 pub const DEFAULT_GRAM_LABELS: usize = 1024;
+/// The default `reservoir`.
+pub const DEFAULT_RESERVOIR: usize = 256;
 
 /// What the learner assumes about wrong labels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +59,8 @@ pub struct Config {
     /// The hypothesis class: [`Separator`](crate::Separator) or
     /// [`Disjunction`](crate::Disjunction).
     pub model: &'static dyn Class,
+    /// Where questions come from: a pool, a stream, or trials that dbal designs.
+    pub source: &'static Source,
     /// Features in a row.
     pub dim: usize,
     /// Stop once the average diameter is confidently below this. Zero never stops.
@@ -82,6 +92,19 @@ pub struct Config {
     /// Effort, separator: keep a Gram matrix while there are at most so many labels. It takes
     /// `4 * gram_labels^2` bytes and makes bounces much cheaper. Zero turns it off.
     pub gram_labels: usize,
+    /// Stream: recent rows kept for the scaling and the diameter.
+    pub reservoir: usize,
+    /// Stream: how those rows are kept. `F64` takes any row. The others take less memory, and
+    /// only rows of their own format.
+    pub reservoir_format: Format,
+    /// Stream: the budget. Questions are at least so many rows apart.
+    pub rows_per_question: usize,
+    /// Stream: so many questions at the start are free of the budget.
+    pub allowance: usize,
+    /// Stream: when the log is full, drop its oldest label to make room.
+    pub drop_oldest: bool,
+    /// Designed trials: at most so many items in one.
+    pub max_items: Option<usize>,
 }
 
 impl Config {
@@ -89,6 +112,7 @@ impl Config {
     pub fn new(model: &'static dyn Class, dim: usize) -> Self {
         Self {
             model,
+            source: Source::POOL,
             dim,
             epsilon: 0.01,
             noise: Noise::Auto,
@@ -105,6 +129,12 @@ impl Config {
             // More dimensions take more bounces to cross.
             bounces: (8 + dim / 2).min(64),
             gram_labels: DEFAULT_GRAM_LABELS,
+            reservoir: DEFAULT_RESERVOIR,
+            reservoir_format: Format::F64,
+            rows_per_question: 1,
+            allowance: 0,
+            drop_oldest: false,
+            max_items: None,
         }
     }
 
@@ -124,6 +154,14 @@ impl Config {
         require(within(self.sample_rows, MAX_ROWS_A_ROUND), Setting::SampleRows)?;
         require(within(self.scan_rows, MAX_ROWS_A_ROUND), Setting::ScanRows)?;
         require(within(self.bounces, MAX_BOUNCES), Setting::Bounces)?;
-        require(self.gram_labels <= MAX_GRAM_LABELS, Setting::GramLabels)
+        require(self.gram_labels <= MAX_GRAM_LABELS, Setting::GramLabels)?;
+
+        let kind = self.source.kind;
+        require(kind != Kind::Trials || self.model.tag() == disjunction::TAG, Setting::Source)?;
+        require((2..=MAX_RESERVOIR).contains(&self.reservoir), Setting::Reservoir)?;
+        require(within(self.rows_per_question, MAX_ROWS), Setting::RowsPerQuestion)?;
+        require(self.allowance <= MAX_ROWS, Setting::Allowance)?;
+        require(kind == Kind::Stream || !self.drop_oldest, Setting::DropOldest)?;
+        require(within(self.max_items.unwrap_or(1), MAX_DIM), Setting::MaxItems)
     }
 }

@@ -33,11 +33,11 @@ pub enum Error {
         /// Its column, from 0.
         column: usize,
     },
-    /// The pool has no rows.
+    /// There are no rows, where at least one is needed.
     EmptyPool,
     /// The call needs a pool, and none has been set.
     NoPool,
-    /// A labelled row is missing from the new pool, or differs there.
+    /// A logged row is missing from the pool, or differs there.
     PoolChanged,
     /// The row index is past the end of the pool.
     RowIndex,
@@ -53,6 +53,28 @@ pub enum Error {
     WrongClass,
     /// The words are not a whole, undamaged model exported by this version of dbal.
     DamagedModel,
+    /// The call is for a learner with another [`Source`](crate::Source).
+    WrongSource,
+    /// No entry of the log has this id. It may have been forgotten or dropped.
+    UnknownId,
+    /// There is not one label for each row.
+    LabelCount,
+    /// A stream is offered exactly one row at a time.
+    NotOneRow,
+    /// The row's format is not `reservoir_format`, and that is not `F64`.
+    StreamFormat,
+    /// The votes are not whole rows of 2 to 1024 members with spare bits clear, all of one committee.
+    Votes,
+    /// The bytes do not start with a whole, undamaged snapshot.
+    DamagedSnapshot,
+    /// A later version of dbal saved the snapshot, in a format that this one cannot read.
+    NewerSnapshot,
+    /// The snapshot has another `model`, `dim`, `bias`, `standardize` or number of literals.
+    SnapshotMismatch,
+    /// The snapshot has more entries than `max_labels`.
+    SnapshotTooLarge,
+    /// The function that writes a snapshot's parts gave up.
+    WriteFailed,
 }
 
 /// The field of [`Config`](crate::Config) that is out of range.
@@ -71,6 +93,12 @@ pub enum Setting {
     ScanRows,
     Bounces,
     GramLabels,
+    Source,
+    Reservoir,
+    RowsPerQuestion,
+    Allowance,
+    DropOldest,
+    MaxItems,
 }
 
 impl Setting {
@@ -87,6 +115,12 @@ impl Setting {
             Self::ScanRows => c"scan_rows must be from 1 to 1048576",
             Self::Bounces => c"bounces must be from 1 to 65536",
             Self::GramLabels => c"gram_labels must be at most 16384",
+            Self::Source => c"designed trials need a disjunction",
+            Self::Reservoir => c"reservoir must be from 2 to 65536",
+            Self::RowsPerQuestion => c"rows_per_question must be from 1 to 2147483647",
+            Self::Allowance => c"allowance must be at most 2147483647",
+            Self::DropOldest => c"drop_oldest is only for a stream",
+            Self::MaxItems => c"max_items must be unset, or from 1 to 1048576",
         }
     }
 }
@@ -103,16 +137,29 @@ impl Error {
             Self::DimMismatch => c"the rows do not have dim features",
             Self::NotFinite { .. } => c"a value is NaN, infinite or beyond 1e30",
             Self::NotBinary { .. } => c"a disjunction's features must be 0 or 1",
-            Self::EmptyPool => c"the pool has no rows",
+            Self::EmptyPool => c"there are no rows",
             Self::NoPool => c"no pool has been set",
-            Self::PoolChanged => c"a labelled row is missing from the new pool, or differs there",
+            Self::PoolChanged => c"a logged row is missing from the pool, or differs there",
             Self::RowIndex => c"the row index is past the end of the pool",
             Self::FeatureIndex => c"the feature index is not below dim",
             Self::Label => c"a label must be 0 or 1",
-            Self::LogFull => c"the label log is full: it holds max_labels labels",
+            Self::LogFull => c"the label log is full: it holds max_labels entries",
             Self::OutputTooSmall => c"the output has too little room",
             Self::WrongClass => c"this call is for another hypothesis class",
             Self::DamagedModel => c"this is not a whole model exported by this version of dbal",
+            Self::WrongSource => c"this call is for another source: pool, stream or trials",
+            Self::UnknownId => c"no entry of the log has this id",
+            Self::LabelCount => c"there must be one label for each row",
+            Self::NotOneRow => c"a stream is offered exactly one row at a time",
+            Self::StreamFormat => c"the row's format is not the stream's reservoir_format",
+            Self::Votes => c"votes must be whole rows of 2 to 1024 members, with spare bits clear",
+            Self::DamagedSnapshot => c"this is not a whole, undamaged snapshot",
+            Self::NewerSnapshot => c"a later version of dbal saved this snapshot",
+            Self::SnapshotMismatch => {
+                c"the snapshot has another model, dim, bias, standardize or number of literals"
+            }
+            Self::SnapshotTooLarge => c"the snapshot has more entries than max_labels",
+            Self::WriteFailed => c"a part of the snapshot could not be written",
         }
     }
 }

@@ -58,10 +58,12 @@ pub use class::disjunction::Disjunction;
 pub use class::model::Model;
 pub use class::separator::Separator;
 pub use committee::estimate::{Interval, Split};
+pub use committee::votes::Votes;
 pub use config::{
-    Config, MAX_BOUNCES, MAX_COMMITTEE, MAX_DIM, MAX_GRAM_LABELS, MAX_LABELS, MAX_LITERALS,
-    MAX_ROWS, MAX_ROWS_A_ROUND, MAX_SHORTLIST, Noise,
+    Config, FIRST_ID, MAX_BOUNCES, MAX_COMMITTEE, MAX_DIM, MAX_GRAM_LABELS, MAX_LABELS,
+    MAX_LITERALS, MAX_RESERVOIR, MAX_ROWS, MAX_ROWS_A_ROUND, MAX_SHORTLIST, Noise,
 };
 pub use error::{Error, Setting};
-pub use learner::{Learner, State, Status};
+pub use learner::{Audit, Contents, Entry, Learner, Source, State, Status, Suspect};
+pub use store::log::Answer;
 pub use store::rows::{Element, Format, Rows};

@@ -14,12 +14,6 @@ fn with_each_class(test: impl Fn(Config, &Trials)) {
     test(Config::new(&Disjunction, 24), &trials);
 }
 
-fn exported(learner: &Owned<'_>) -> Vec<u32> {
-    let mut words = vec![0; learner.model().export_words()];
-    learner.model().export(&mut words).unwrap();
-    words
-}
-
 #[test]
 fn neither_reads_nor_slicing_change_the_questions() {
     with_each_class(|config, trials| {

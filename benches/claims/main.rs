@@ -3,12 +3,14 @@
 //!
 //!     cargo bench --bench claims -- [PART]... [--first-seed N]
 //!
-//! The parts are labels, stop, culprits, rare, calibration and published.
+//! The parts are labels, stop, culprits, rare, batches, streams, suspects, audit, trials,
+//! calibration and published.
 
 mod calibration;
 #[path = "../../tests/common/mod.rs"]
 mod common;
 mod learning;
+mod practice;
 mod published;
 
 use std::process::ExitCode;
@@ -32,6 +34,11 @@ impl Report {
         self.within(name, value, 0.0..=bar);
     }
 
+    /// A figure that is there to be compared with, and has no bar.
+    fn show(&self, name: &str, value: f64) {
+        println!("| {name} | {value:.2} | |");
+    }
+
     fn within(&mut self, name: &str, value: f64, bar: std::ops::RangeInclusive<f64>) {
         let verdict = if bar.contains(&value) { "" } else { " MISSED" };
         self.misses += usize::from(!bar.contains(&value));
@@ -49,7 +56,7 @@ impl Report {
         let labels = median(runs.iter().map(|run| run.0).collect());
         match labels_bar {
             Some(bar) => self.at_most(&format!("{name}: labels at the stop"), labels, bar),
-            None => println!("| {name}: labels at the stop | {labels:.1} | |"),
+            None => self.show(&format!("{name}: labels at the stop"), labels),
         }
         let wrong = runs.iter().filter(|run| run.1).count();
         self.at_most(
@@ -62,11 +69,16 @@ impl Report {
 
 fn main() -> ExitCode {
     type Part = (&'static str, fn(&mut Report));
-    let parts: [Part; 6] = [
+    let parts: [Part; 11] = [
         ("labels", learning::labels_to_one_percent),
         ("stop", learning::trust_in_the_stop),
         ("culprits", learning::culprits),
         ("rare", learning::rare_classes),
+        ("batches", practice::batches),
+        ("streams", practice::streams),
+        ("suspects", practice::suspects),
+        ("audit", practice::audit),
+        ("trials", practice::trials),
         ("calibration", calibration::calibration),
         ("published", published::guarantee),
     ];

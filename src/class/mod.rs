@@ -8,11 +8,15 @@ pub(crate) mod separator;
 #[cfg(test)]
 mod tests;
 
+use core::ops::Range;
+
 use crate::config::Config;
 use crate::error::Error;
 pub use crate::random::Random;
 pub use crate::store::arena::Arena;
 use crate::store::rows::Rows;
+pub use crate::store::tape::Tape;
+use crate::store::walk::Walk;
 
 /// The first `count` entries of the label log, of which `positives` say 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -27,6 +31,11 @@ impl Labels {
     pub(crate) fn add(&mut self, label: bool) {
         self.count += 1;
         self.positives += usize::from(label);
+    }
+
+    pub(crate) fn remove(&mut self, label: bool) {
+        self.count -= 1;
+        self.positives -= usize::from(label);
     }
 
     /// The label, if any, that has been given at most `most` times and is far outnumbered.
@@ -44,7 +53,7 @@ impl Labels {
 /// A hypothesis class: what memory it needs, which rows it takes, and how its summary predicts.
 ///
 /// The summary is a few plain words that stand for the whole committee. It is what users predict
-/// with and export.
+/// with and export. It also holds whatever gives stored rows their meaning, such as a scaling.
 pub trait Class: Sync + core::fmt::Debug {
     /// A number that no other class uses, to mark exported models.
     fn tag(&self) -> u32;
@@ -83,32 +92,83 @@ pub(crate) fn check_pool(class: &dyn Class, dim: usize, pool: &Rows<'_>) -> Resu
     if pool.count() > 0 { Ok(()) } else { Err(Error::EmptyPool) }
 }
 
+/// Rows that are typical of the data, by which a summary is calibrated.
+#[derive(Debug)]
+pub struct Probes<'a> {
+    pool: Rows<'a>,
+    walk: Walk,
+    left: usize,
+}
+
+impl<'a> Probes<'a> {
+    const MOST: usize = 64;
+
+    /// Rows along `walk`, or where it has none, some of the `stored` rows.
+    pub(crate) fn new(pool: Rows<'a>, walk: Walk, stored: usize) -> Self {
+        let left = if walk.count() > 0 { walk.count() } else { stored };
+        Self { pool, walk, left: left.min(Self::MOST) }
+    }
+
+    /// Makes the next of them the sampler's loaded row, and says whether there was one.
+    pub fn load_next(&mut self, sampler: &mut dyn Sampler) -> bool {
+        let Some(left) = self.left.checked_sub(1) else { return false };
+        self.left = left;
+        if self.walk.count() > 0 {
+            sampler.load(&self.pool, self.walk.next());
+        } else {
+            sampler.recall(left);
+        }
+        true
+    }
+}
+
 /// A committee of one class's hypotheses, with that class's copies of the labelled rows.
 ///
-/// Several calls are about the *loaded* row, the one last given to [`load`](Self::load). Any call
-/// that is about members, or that flips a label, may forget it.
+/// Several calls are about the *loaded* row, the one last given to [`load`](Self::load) or
+/// [`recall`](Self::recall). Any call that is about members or stored rows may forget it.
 pub trait Sampler {
     /// Sets up fresh memory, and a summary that knows nothing.
     fn start(&mut self);
 
-    /// Learns what it needs from the pool, such as its scale. If that changes how labelled
-    /// rows load, they are stored again, and the committee is drawn anew.
-    fn adapt_to(&mut self, _pool: &Rows<'_>) {}
+    /// Saves or restores every array that lasts from call to call, other than the summary and the
+    /// stored rows. Their sizes must not depend on `max_labels`, and `start` must have filled them.
+    fn keep(&mut self, tape: &mut dyn Tape);
+
+    /// Studies some columns of rows that are typical of the data, for [`rescale`](Self::rescale).
+    fn survey(&mut self, _rows: &Rows<'_>, _columns: Range<usize>) {}
+
+    /// Once every column is surveyed, takes on their scale, and brings the `stored` rows and the
+    /// summary in line with it. Returns whether anything changed: the committee is then drawn anew.
+    /// With `only_widen`, the rows were merely the latest few, and may not show the full range.
+    fn rescale(&mut self, _stored: usize, _only_widen: bool) -> bool {
+        false
+    }
+
+    /// Prepares to store a row that no survey has seen, so that nothing of it is lost.
+    fn admit(&mut self, _rows: &Rows<'_>, _row: usize) {}
 
     /// Reads one row.
     fn load(&mut self, rows: &Rows<'_>, row: usize);
 
-    /// The loaded row as words, the same for equal rows.
-    fn loaded(&self) -> &[u32];
+    /// The loaded row as words. A snapshot saves them, and puts them back here to be stored.
+    fn loaded(&mut self) -> &mut [u32];
 
-    /// Keeps the loaded row and its label as entry `slot` of the log. Slots are filled in order.
+    /// A hash of the row that was just loaded from here, the same for equal rows under any scaling.
+    fn fingerprint(&self, rows: &Rows<'_>, row: usize) -> u32 {
+        rows.fingerprint(row)
+    }
+
+    /// Keeps the loaded row and its label as entry `slot` of the log, which is then the last.
     fn store(&mut self, slot: usize, label: bool);
 
-    /// Gives a stored row the other label. The committee is then drawn and weighed anew.
+    /// Makes a stored row the loaded one.
+    fn recall(&mut self, slot: usize);
+
+    /// Gives a stored row the other label.
     fn flip(&mut self, slot: usize);
 
-    /// Whether the loaded row equals a stored one.
-    fn matches(&self, slot: usize) -> bool;
+    /// Exchanges two stored rows, with their labels.
+    fn swap(&mut self, a: usize, b: usize);
 
     /// Sets bit `m` if member `m` gives the loaded row the label 1, and clears every other bit.
     fn vote(&mut self, votes: &mut [u64]);
@@ -122,8 +182,8 @@ pub trait Sampler {
         false
     }
 
-    /// How far the loaded row is from the nearest labelled one, in a class that explores.
-    fn novelty(&mut self, _labels: Labels) -> f32 {
+    /// How far the loaded row is from the nearest of the first `stored`, in a class that explores.
+    fn novelty(&mut self, _stored: usize) -> f32 {
         0.0
     }
 
@@ -134,7 +194,7 @@ pub trait Sampler {
     fn copy(&mut self, from: usize, to: usize);
 
     /// Multiplies each member's weight by its likelihood of the last of `labels`, given those
-    /// before it. Labels are weighed once each, in order.
+    /// before it.
     fn weigh(&mut self, labels: Labels, weights: &mut [f32]);
 
     /// Moves a member by a Markov step that leaves the posterior given `labels` unchanged.
@@ -156,13 +216,12 @@ pub trait Sampler {
         false
     }
 
-    /// Rewrites the summary from the committee, using the rows of `pool` that `probes` names to
-    /// calibrate it. Returns the inferred noise: the share of rows whose label would differ from
-    /// the best hypothesis.
-    fn summarise(
-        &mut self,
-        labels: Labels,
-        pool: &Rows<'_>,
-        probes: &mut dyn Iterator<Item = usize>,
-    ) -> f32;
+    /// The vote bits of the members that name a feature, in a class of sets of features.
+    fn backers(&self, _feature: usize) -> &[u64] {
+        &[]
+    }
+
+    /// Rewrites the summary from the committee, or with no labels, to know nothing. Returns the
+    /// inferred noise: the share of rows whose label would differ from the best hypothesis.
+    fn summarise(&mut self, labels: Labels, probes: &mut Probes<'_>) -> f32;
 }

@@ -3,7 +3,7 @@
 use super::{Class, check_rows};
 use crate::config::Config;
 use crate::error::Error;
-use crate::store::log::fingerprint;
+use crate::store::print::fingerprint;
 use crate::store::rows::Rows;
 use crate::store::{first_mut, put};
 

@@ -18,7 +18,8 @@ fn vote_shares(config: Config, rows: Rows<'_>, labels: &[bool]) -> Vec<f64> {
     let mut shares = vec![0.0; rows.count()];
     config.model.open(&config, &mut summary, &mut Arena::new(&mut memory), &mut |sampler| {
         sampler.start();
-        sampler.adapt_to(&rows);
+        sampler.survey(&rows, 0..config.dim);
+        sampler.rescale(0, false);
         (0..members).for_each(|member| sampler.draw(member, random));
         let (mut seen, mut weights) = (Labels::default(), vec![1.0; members]);
         for (row, &label) in labels.iter().enumerate() {

@@ -18,6 +18,18 @@ fn all_pairs(members: usize) -> f32 {
     (members * (members - 1) / 2) as f32
 }
 
+/// The share of all pairs that disagree on such a row.
+#[inline(always)]
+pub(crate) fn split_share(ayes: u32, members: usize) -> f32 {
+    split_pairs(ayes, members as u32) as f32 / all_pairs(members)
+}
+
+/// psi(E): the distances summed over all pairs, and counted in rows of `sample`.
+#[inline(always)]
+pub(crate) fn psi(sample: Votes<'_>) -> u64 {
+    sample.rows().map(|row| u64::from(split_pairs(ayes(row), sample.members as u32))).sum()
+}
+
 /// psi(E+(x)) and psi(E-(x)): the distances summed within the members that vote 1 on `x`, and
 /// within those that vote 0. Distances are counted in rows of `sample`.
 #[inline(always)]
@@ -46,7 +58,7 @@ pub(crate) fn psi_of_sides(x: &[u64], sample: Votes<'_>) -> [u64; 2] {
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Diameter {
     pub rows: u32,
-    psi: u64,
+    pub psi: u64,
 }
 
 impl Diameter {
@@ -106,7 +118,7 @@ impl<'a> Spread<'a> {
     pub(crate) fn add(&mut self, row: &[u64]) {
         let (ayes, members) = (ayes(row), self.distances.len());
         self.diameter.add(ayes, members);
-        let share = split_pairs(ayes, members as u32) as f32 / all_pairs(members);
+        let share = split_share(ayes, members);
         self.squares += f64::from(share * share);
         for (member, distance) in self.distances.iter_mut().enumerate() {
             *distance += u64::from(if bit(row, member) { members as u32 - ayes } else { ayes });
@@ -116,6 +128,9 @@ impl<'a> Spread<'a> {
     pub(crate) fn interval(&self) -> Interval {
         let (members, rows) = (self.distances.len() as f32, self.diameter.rows as f32);
         let value = self.diameter.mean(self.distances.len());
+        if members < 3.0 {
+            return Interval { value, low: 0.0, high: 1.0 }; // one pair shows no spread
+        }
         let from_rows = (self.squares as f32 / rows - value * value).max(0.0) / rows;
         // The jackknife: leaving a member out moves the mean by 2 / (members - 2) of the gap
         // between that member's mean distance and everyone's.

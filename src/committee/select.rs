@@ -1,25 +1,58 @@
 //! Which row to ask about: the paper's SELECT, in the practical form of its introduction.
 
-use super::estimate::psi_of_sides;
-use super::votes::Votes;
+use super::estimate::{psi, psi_of_sides, split_pairs, split_share};
+use super::votes::{Votes, ayes};
 use crate::kernel::dispatch;
+use crate::store::at;
+
+/// A pair that an earlier row of the batch splits keeps this much of its weight. Six even splits
+/// separate 64 members, who only stand for many more, so such pairs cannot just be dropped.
+const SPLIT_BEFORE: f32 = 0.25;
 
 /// The place, among `candidates`, of the row that leaves the smallest sum of distances whichever
 /// way it is labelled: the least max(psi(E+(x)), psi(E-(x))). Distances are measured on the random
-/// rows of `sample`.
+/// rows of `sample`. In a batch, `chosen` holds the rows that are already in it.
 ///
 /// Ties go to the lowest of `scores`. They are common late in a run, when few random rows divide
 /// the committee.
-pub(crate) fn select(candidates: Votes<'_>, scores: &[u32], sample: Votes<'_>) -> Option<usize> {
+pub(crate) fn select(
+    candidates: Votes<'_>,
+    scores: &[u32],
+    sample: Votes<'_>,
+    chosen: Votes<'_>,
+) -> Option<usize> {
     dispatch!(_ => {
-        let mut best = None;
-        for (place, (x, &score)) in candidates.rows().zip(scores).enumerate() {
-            let [plus, minus] = psi_of_sides(x, sample);
-            let cost = (plus.max(minus), score);
+        let (total, mut best) = (psi(sample), None);
+        for (place, x) in candidates.rows().enumerate() {
+            let mut worth = worth(x, sample, total);
+            for earlier in chosen.rows() {
+                worth *= freshness(x, earlier, chosen.members);
+            }
+            let cost = (-worth, at(scores, place));
             if best.is_none_or(|(least, _)| cost < least) {
                 best = Some((cost, place));
             }
         }
         best.map(|(_, place)| place)
     })
+}
+
+/// How much of psi, which is `total`, goes whichever way `x` is labelled. A fraction is added so
+/// that, other things equal, the more even vote wins.
+#[inline(always)]
+pub(super) fn worth(x: &[u64], sample: Votes<'_>, total: u64) -> f32 {
+    let [plus, minus] = psi_of_sides(x, sample);
+    (total - plus.max(minus)) as f32 + split_share(ayes(x), sample.members)
+}
+
+/// What an earlier row of the batch does to the worth of `x`: the mean weight left on the pairs
+/// that `x` splits. It is scaled to 1 for unrelated rows, which share half of their pairs.
+#[inline(always)]
+pub(super) fn freshness(x: &[u64], earlier: &[u64], members: usize) -> f32 {
+    let both: u32 = x.iter().zip(earlier).map(|(x, earlier)| (x & earlier).count_ones()).sum();
+    let (only_x, only_earlier) = (ayes(x) - both, ayes(earlier) - both);
+    let neither = members as u32 - both - only_x - only_earlier;
+    let pairs = split_pairs(ayes(x), members as u32).max(1);
+    let shared = (both * neither + only_x * only_earlier) as f32 / pairs as f32;
+    (1.0 - shared * (1.0 - SPLIT_BEFORE)) / (0.5 * (1.0 + SPLIT_BEFORE))
 }

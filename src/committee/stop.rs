@@ -18,7 +18,7 @@ const DIVIDING_ROWS: f32 = 64.0;
 /// Standard errors between the estimate and the target.
 const MARGIN: f32 = 1.0;
 
-/// What has been measured since the last label. "Open" rows are those not yet labelled.
+/// What has been measured since the last label. "Open" rows are those that could be asked about.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Evidence {
     pub labels: Labels,
@@ -30,8 +30,9 @@ pub(crate) struct Evidence {
     pub rows: u32,
     pub rows_this_draw: u32,
     pub open_rows: u32,
-    /// The average diameter over open rows.
+    /// The average diameter over open rows, and over those together with skipped ones.
     pub open_diameter: f32,
+    pub unlabelled_diameter: f32,
     /// The share of all rows that the committee gives to the rarer class.
     pub minority: f32,
     /// Whether the current members name different hypotheses, in a class whose user wants the
@@ -56,13 +57,25 @@ pub(crate) enum Verdict {
     Confirm,
     Converged,
     OneClass,
-    /// Rivals remain, and only rows that are already labelled tell them apart.
+    /// Doubt remains, and only rows that are labelled or skipped could settle it.
     NothingLeftToAsk,
 }
 
 /// A rare label that has been given too seldom for a whole class to rest on it.
 pub(crate) fn doubtful_label(labels: Labels) -> Option<bool> {
     labels.rare(3)
+}
+
+/// The diameter to get below. With 1% positives, "all negative" is already within 0.01 of
+/// everything plausible.
+pub(crate) fn target(epsilon: f32, minority: f32) -> f32 {
+    epsilon * (10.0 * minority).min(1.0)
+}
+
+/// A committee that has collapsed reads zero, and a small one cannot show a chance as small as
+/// epsilon. Both take several draws: 1.4 / epsilon members give even odds of meeting a rival.
+fn draws_to_stop(epsilon: f32, members: usize) -> u32 {
+    ((1.4 / (epsilon * members as f32)) as u32).saturating_add(1).clamp(4, 32)
 }
 
 pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
@@ -75,8 +88,7 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
         return if searched { Verdict::OneClass } else { Verdict::Continue };
     }
 
-    // With 1% positives, "all negative" is already within 0.01 of everything plausible.
-    let target = epsilon * (10.0 * seen.minority).min(1.0);
+    let target = target(epsilon, seen.minority);
     if seen.open_diameter > target || seen.open_ambiguity >= epsilon {
         return Verdict::Continue;
     }
@@ -90,9 +102,7 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
         return if seen.rows < rows.min(seen.pool_rows) { Verdict::MoreRows } else { verdict };
     }
 
-    // A committee that has collapsed reads zero, and a small one cannot show a chance as small as
-    // epsilon. Both take several draws: 1.4 / epsilon members give even odds of meeting a rival.
-    let draws = ((1.4 / (epsilon * seen.members as f32)) as u32 + 1).clamp(4, 32);
+    let draws = draws_to_stop(epsilon, seen.members);
     // An estimate near the target needs more rows than one far below it.
     let nearness = (seen.open_diameter / target).max(1.0 / 16.0);
     let rows = ((DIVIDING_ROWS * nearness / target) as u32).clamp(FEWEST_ROWS, MOST_ROWS);
@@ -112,8 +122,28 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
         Verdict::Continue
     } else if seen.can_confirm {
         Verdict::Confirm
-    } else if seen.ambiguity >= epsilon {
+    } else if seen.ambiguity >= epsilon || seen.unlabelled_diameter >= target {
         Verdict::NothingLeftToAsk
+    } else {
+        Verdict::Converged
+    }
+}
+
+/// The rule for designed trials, where any two sets of literals can be told apart. `ambiguity` is
+/// the chance, over `draws` of the committee, that two members name different sets.
+pub(crate) fn judge_trials(
+    labels: Labels,
+    members: usize,
+    draws: u32,
+    ambiguity: f32,
+    epsilon: f32,
+) -> Verdict {
+    if ambiguity >= epsilon || labels.count == 0 {
+        Verdict::Continue
+    } else if draws < draws_to_stop(epsilon, members) {
+        Verdict::FreshDraw
+    } else if labels.positives == 0 {
+        Verdict::OneClass
     } else {
         Verdict::Converged
     }

@@ -50,7 +50,7 @@ fn the_estimators_and_select_match_their_definitions() {
             assert_eq!(psi_of_sides(x, sample), sides);
             larger_sides.push(sides[0].max(sides[1]));
         }
-        let chosen = select(candidates, &[0; 25], sample).unwrap();
+        let chosen = select(candidates, &[0; 25], sample, Votes { bits: &[], members }).unwrap();
         assert_eq!(Some(&larger_sides[chosen]), larger_sides.iter().min());
     }
 }
@@ -58,8 +58,8 @@ fn the_estimators_and_select_match_their_definitions() {
 #[test]
 fn select_breaks_ties_by_score() {
     let votes = |bits| Votes { bits, members: 8 };
-    assert_eq!(select(votes(&[1, 2, 4]), &[5, 3, 4], votes(&[])), Some(1));
-    assert_eq!(select(votes(&[]), &[], votes(&[])), None);
+    assert_eq!(select(votes(&[1, 2, 4]), &[5, 3, 4], votes(&[]), votes(&[])), Some(1));
+    assert_eq!(select(votes(&[]), &[], votes(&[]), votes(&[])), None);
 }
 
 #[test]
@@ -98,6 +98,7 @@ fn resampling_gives_each_member_its_share_of_seats() {
 fn the_stop_rule_needs_each_of_its_conditions() {
     let labels = |count, positives| crate::class::Labels { count, positives };
     let sure = Evidence {
+        unlabelled_diameter: 0.0,
         labels: labels(100, 40),
         members: 64,
         pool_rows: 100_000,

@@ -16,12 +16,20 @@ pub(crate) fn is_divided(row: &[u64], members: usize) -> bool {
     (1..members as u32).contains(&ayes(row))
 }
 
-/// The votes on some rows. In each row's words, bit `m` is set if member `m` predicts 1. Bits
-/// past the last member are clear.
+/// What each member of a committee predicts for each of some rows. The committee can be your own,
+/// such as the trees of a forest.
+///
+/// ```
+/// // Four members and three rows. Only the last row splits them evenly.
+/// let votes = dbal::Votes::new(&[0b1111, 0b0001, 0b0011], 4)?;
+/// assert_eq!(votes.select(votes)?, 2);
+/// # Ok::<(), dbal::Error>(())
+/// ```
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Votes<'a> {
-    pub bits: &'a [u64],
-    pub members: usize,
+pub struct Votes<'a> {
+    /// In each row's words, bit `m` is set if member `m` predicts 1. Spare bits are clear.
+    pub(crate) bits: &'a [u64],
+    pub(crate) members: usize,
 }
 
 impl<'a> Votes<'a> {

@@ -2,8 +2,9 @@
 
 use super::pointer::{attempt, input, output};
 use super::result::{DBAL_ERROR_CONFIG_SIZE, DBAL_ERROR_NOISE, Refusal, dbal_result};
+use super::rows::format_of;
 use crate::class::Class;
-use crate::{Config, Disjunction, Noise, Separator};
+use crate::{Config, Disjunction, Noise, Separator, Source};
 
 /// A hypothesis class: DBAL_SEPARATOR or DBAL_DISJUNCTION.
 pub struct dbal_class(pub(super) &'static dyn Class);
@@ -22,6 +23,31 @@ pub extern "C" fn dbal_disjunction() -> *const dbal_class {
     &raw const CLASS
 }
 
+/// Where questions come from: DBAL_POOL, DBAL_STREAM or DBAL_TRIALS.
+pub struct dbal_source(pub(super) &'static Source);
+
+/// dbal picks rows from a pool: see dbal_ask.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_pool() -> *const dbal_source {
+    static SOURCE: dbal_source = dbal_source(Source::POOL);
+    &raw const SOURCE
+}
+
+/// Rows arrive one at a time: see dbal_offer. A program that never calls this holds no stream code.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_stream() -> *const dbal_source {
+    static SOURCE: dbal_source = dbal_source(Source::STREAM);
+    &raw const SOURCE
+}
+
+/// dbal composes each row, for a disjunction: see dbal_ask_trial. A program that never calls this
+/// holds none of that code.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_trials() -> *const dbal_source {
+    static SOURCE: dbal_source = dbal_source(Source::TRIALS);
+    &raw const SOURCE
+}
+
 /// Infer how noisy the labels are.
 pub const DBAL_NOISE_AUTO: u32 = 0;
 /// Every label is right. One wrong label can then end in a confident, wrong model.
@@ -38,6 +64,8 @@ pub struct dbal_config {
     pub seed: u64,
     /// DBAL_SEPARATOR or DBAL_DISJUNCTION.
     pub model: *const dbal_class,
+    /// DBAL_POOL, DBAL_STREAM or DBAL_TRIALS.
+    pub source: *const dbal_source,
     /// Stop once the average diameter is confidently below this. Zero never stops.
     pub epsilon: f32,
     /// DBAL_NOISE_AUTO or DBAL_NOISE_NONE.
@@ -64,6 +92,54 @@ pub struct dbal_config {
     pub bounces: u32,
     /// Effort, separator: keep a Gram matrix of 4 * gram_labels^2 bytes. Zero turns it off.
     pub gram_labels: u32,
+    /// Stream: recent rows kept for the scaling and the diameter.
+    pub reservoir: u32,
+    /// Stream: how those rows are kept. DBAL_FORMAT_F64 takes any row. The other formats take less
+    /// memory, and only rows of their own.
+    pub reservoir_format: u32,
+    /// Stream: the budget. Questions are at least so many rows apart.
+    pub rows_per_question: u32,
+    /// Stream: so many questions at the start are free of the budget.
+    pub allowance: u32,
+    /// Stream: if not zero, a full log drops its oldest label to make room.
+    pub drop_oldest: u32,
+    /// Designed trials: at most so many items in one; or zero, for no limit.
+    pub max_items: u32,
+}
+
+impl dbal_config {
+    pub(super) fn of(
+        config: &Config,
+        model: *const dbal_class,
+        source: *const dbal_source,
+    ) -> Self {
+        Self {
+            struct_size: size_of::<Self>() as u32,
+            dim: u32::try_from(config.dim).unwrap_or(u32::MAX),
+            seed: config.seed,
+            model,
+            source,
+            epsilon: config.epsilon,
+            noise: if config.noise == Noise::Auto { DBAL_NOISE_AUTO } else { DBAL_NOISE_NONE },
+            bias: config.bias.into(),
+            standardize: config.standardize.into(),
+            max_literals: config.max_literals as u32,
+            literals: config.literals.unwrap_or(0) as u32,
+            max_labels: config.max_labels as u32,
+            committee: config.committee as u32,
+            shortlist: config.shortlist as u32,
+            sample_rows: config.sample_rows as u32,
+            scan_rows: config.scan_rows as u32,
+            bounces: config.bounces as u32,
+            gram_labels: config.gram_labels as u32,
+            reservoir: config.reservoir as u32,
+            reservoir_format: config.reservoir_format.code(),
+            rows_per_question: config.rows_per_question as u32,
+            allowance: config.allowance as u32,
+            drop_oldest: config.drop_oldest.into(),
+            max_items: config.max_items.unwrap_or(0) as u32,
+        }
+    }
 }
 
 /// Fills `config` with the defaults for rows of `dim` features. The settings, `dim` among them,
@@ -77,39 +153,22 @@ pub unsafe extern "C" fn dbal_config_default(
     attempt(|| {
         // SAFETY: the module's contract.
         let (config, class) = unsafe { (output(config)?, input(model)?) };
-        let defaults = Config::new(class.0, dim);
-        config.write(dbal_config {
-            struct_size: size_of::<dbal_config>() as u32,
-            dim: u32::try_from(dim).unwrap_or(u32::MAX),
-            seed: defaults.seed,
-            model,
-            epsilon: defaults.epsilon,
-            noise: if defaults.noise == Noise::Auto { DBAL_NOISE_AUTO } else { DBAL_NOISE_NONE },
-            bias: defaults.bias.into(),
-            standardize: defaults.standardize.into(),
-            max_literals: defaults.max_literals as u32,
-            literals: defaults.literals.unwrap_or(0) as u32,
-            max_labels: defaults.max_labels as u32,
-            committee: defaults.committee as u32,
-            shortlist: defaults.shortlist as u32,
-            sample_rows: defaults.sample_rows as u32,
-            scan_rows: defaults.scan_rows as u32,
-            bounces: defaults.bounces as u32,
-            gram_labels: defaults.gram_labels as u32,
-        });
+        config.write(dbal_config::of(&Config::new(class.0, dim), model, dbal_pool()));
         Ok(())
     })
 }
 
 /// # Safety
 ///
-/// The module's contract, for `config` and the class that it names.
+/// The module's contract, for `config` and the class and the source that it names.
 pub(super) unsafe fn read_config(config: *const dbal_config) -> Result<Config, Refusal> {
     // SAFETY: the module's contract.
     let config = unsafe { read_sized(config)? };
     Ok(Config {
         // SAFETY: the module's contract.
         model: unsafe { input(config.model)?.0 },
+        // SAFETY: the module's contract.
+        source: unsafe { input(config.source)?.0 },
         dim: config.dim as usize,
         epsilon: config.epsilon,
         noise: match config.noise {
@@ -129,6 +188,12 @@ pub(super) unsafe fn read_config(config: *const dbal_config) -> Result<Config, R
         scan_rows: config.scan_rows as usize,
         bounces: config.bounces as usize,
         gram_labels: config.gram_labels as usize,
+        reservoir: config.reservoir as usize,
+        reservoir_format: format_of(config.reservoir_format)?,
+        rows_per_question: config.rows_per_question as usize,
+        allowance: config.allowance as usize,
+        drop_oldest: config.drop_oldest != 0,
+        max_items: (config.max_items != 0).then_some(config.max_items as usize),
     })
 }
 

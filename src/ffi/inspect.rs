@@ -17,6 +17,12 @@ pub struct dbal_interval {
     pub high: f32,
 }
 
+impl From<Interval> for dbal_interval {
+    fn from(Interval { value, low, high }: Interval) -> Self {
+        Self { value, low, high }
+    }
+}
+
 /// How a point x divides the committee.
 #[repr(C)]
 pub struct dbal_split {
@@ -42,8 +48,7 @@ pub unsafe extern "C" fn dbal_estimate_diameter(
         // SAFETY: the module's contract.
         let (learner, rows, out) =
             unsafe { (writer(learner)?, read_rows(rows)?, output(diameter)?) };
-        let Interval { value, low, high } = learner.estimate_diameter(&rows)?;
-        out.write(dbal_interval { value, low, high });
+        out.write(learner.estimate_diameter(&rows)?.into());
         Ok(())
     })
 }

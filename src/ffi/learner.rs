@@ -21,7 +21,7 @@ pub struct dbal_learner {
 
 const MAGIC: u32 = u32::from_le_bytes(*b"dbal");
 // The header's DBAL_MEMORY_SIZE allows this much.
-const _: () = assert!(bytes_for::<Learner<'_, [u64; 0]>>(0) <= 448);
+const _: () = assert!(bytes_for::<Learner<'_, [u64; 0]>>(0) <= 640);
 
 /// # Safety
 ///
@@ -84,7 +84,7 @@ pub unsafe extern "C" fn dbal_init(
 /// Borrows the rows that may be asked about. The descriptor is copied; the data must stay where it
 /// is, unchanged, while you call dbal_twins or anything else that takes a learner that is not const.
 ///
-/// Once there are labels, a new pool must hold every labelled row unchanged at its index.
+/// A new pool must hold every logged row unchanged at its index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_set_pool(
     learner: *mut dbal_learner,
@@ -92,6 +92,17 @@ pub unsafe extern "C" fn dbal_set_pool(
 ) -> dbal_result {
     // SAFETY: the module's contract.
     attempt(|| Ok(unsafe { writer(learner)?.set_pool(read_rows(pool)?) }?))
+}
+
+/// Like dbal_set_pool, for any other pool. Every label is kept. Those whose rows are no longer at
+/// their indices get ids, like examples from dbal_add.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dbal_replace_pool(
+    learner: *mut dbal_learner,
+    pool: *const dbal_rows,
+) -> dbal_result {
+    // SAFETY: the module's contract.
+    attempt(|| Ok(unsafe { writer(learner)?.replace_pool(read_rows(pool)?) }?))
 }
 
 /// Writes the index of the row to get labelled next and returns DBAL_OK, or returns the outcome
@@ -108,8 +119,8 @@ pub unsafe extern "C" fn dbal_ask(learner: *mut dbal_learner, index: *mut usize)
     })
 }
 
-/// Learns the label, 0 or 1, of any row, asked for or not. Telling a row again replaces its label.
-/// Its outcomes are DBAL_CONTRADICTION (the label is stored) and DBAL_LOG_FULL (it is not).
+/// Learns the label, 0 or 1, of any row of the pool, asked for or not; or of a row with an id.
+/// Telling a row again replaces its label. Its outcomes are DBAL_CONTRADICTION (the label is stored) and DBAL_LOG_FULL (it is not).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_tell(
     learner: *mut dbal_learner,
@@ -119,11 +130,15 @@ pub unsafe extern "C" fn dbal_tell(
     outcome(|| {
         // SAFETY: the module's contract.
         let state = unsafe { writer(learner)? }.tell(index, label)?;
-        Ok(if state == State::Contradiction { DBAL_CONTRADICTION } else { DBAL_OK })
+        Ok(after_answer(state))
     })
 }
 
-/// Only logs a label, and leaves the learning to dbal_work or dbal_ask. Many labels recorded
+pub(super) fn after_answer(state: State) -> dbal_result {
+    if state == State::Contradiction { DBAL_CONTRADICTION } else { DBAL_OK }
+}
+
+/// Only logs a label, and leaves the learning to dbal_work or the next question. Many labels recorded
 /// together are learned in one update.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_record(
@@ -135,7 +150,7 @@ pub unsafe extern "C" fn dbal_record(
     attempt(|| Ok(unsafe { writer(learner)? }.record(index, label)?))
 }
 
-/// Does up to `steps` small steps of the work that dbal_ask would do. Returns DBAL_MORE_WORK while
+/// Does up to `steps` small steps of the work before the next question. Returns DBAL_MORE_WORK while
 /// any is left, and then DBAL_OK. How the work is sliced does not change its result.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_work(learner: *mut dbal_learner, steps: usize) -> dbal_result {
@@ -155,12 +170,15 @@ pub unsafe extern "C" fn dbal_set_epsilon(learner: *mut dbal_learner, epsilon: f
 pub struct dbal_status {
     /// DBAL_OK while learning, or the outcome that dbal_ask returns.
     pub state: dbal_result,
-    /// Labels in the log.
+    /// Labels to learn from.
     pub labels: u32,
     /// How many of them are 1.
     pub positives: u32,
+    /// Entries in the log, of max_labels: those labels, and any unanswered, skipped or audit rows.
+    pub entries: u32,
     /// The share of all rows on which two plausible hypotheses disagree, on average. It is 1 until
-    /// first measured, rough while learning, and rests on thousands of rows at a stop.
+    /// first measured, rough while learning, and rests on thousands of rows at a stop. For designed
+    /// trials it is the chance that the two name different literals.
     pub diameter: f32,
     /// The inferred share of rows whose label differs from the best hypothesis of the class.
     pub noise: f32,
@@ -185,6 +203,7 @@ pub unsafe extern "C" fn dbal_get_status(
             state: state_code(now.state),
             labels: now.labels as u32,
             positives: now.positives as u32,
+            entries: now.entries as u32,
             diameter: now.diameter,
             noise: now.noise,
             poor_fit: now.poor_fit.into(),

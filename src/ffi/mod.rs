@@ -9,15 +9,20 @@
 
 #![expect(non_camel_case_types, reason = "these are the names in the header")]
 
+mod audit;
+mod committee;
 mod config;
+mod corrections;
 mod handle;
 mod inspect;
 mod learner;
 mod model;
 mod paper;
 mod pointer;
+mod questions;
 mod result;
 mod rows;
+mod snapshot;
 
 use core::ffi::c_char;
 

@@ -14,14 +14,16 @@ pub const DBAL_OK: dbal_result = 0;
 pub const DBAL_CONVERGED: dbal_result = 1;
 /// A long search met only one class, or nothing of the other but what looks like noise.
 pub const DBAL_ONE_CLASS: dbal_result = 2;
-/// Every row that could still settle anything is labelled.
+/// Every row that could still settle anything is labelled or skipped.
 pub const DBAL_POOL_USED_UP: dbal_result = 3;
-/// The log holds max_labels labels. From dbal_tell or dbal_record: the label was not stored.
+/// The log holds max_labels entries. From a call that gives an answer: it was not stored.
 pub const DBAL_LOG_FULL: dbal_result = 4;
 /// With DBAL_NOISE_NONE, no hypothesis was found that fits every label. Correct one to go on.
 pub const DBAL_CONTRADICTION: dbal_result = 5;
 /// dbal_work has more to do.
 pub const DBAL_MORE_WORK: dbal_result = 6;
+/// The offered row is not worth a label, or the budget allows none. The learner wants more labels.
+pub const DBAL_PASS: dbal_result = 7;
 
 /// A pointer is NULL.
 pub const DBAL_ERROR_NULL: dbal_result = -1;
@@ -33,7 +35,7 @@ pub const DBAL_ERROR_HANDLE: dbal_result = -3;
 pub const DBAL_ERROR_CONFIG_SIZE: dbal_result = -4;
 /// The noise setting is not a DBAL_NOISE_ constant.
 pub const DBAL_ERROR_NOISE: dbal_result = -5;
-/// The rows' format is not a DBAL_FORMAT_ constant.
+/// A format is not a DBAL_FORMAT_ constant.
 pub const DBAL_ERROR_FORMAT: dbal_result = -6;
 /// The settings need more memory than this machine can address.
 pub const DBAL_ERROR_MEMORY_OVERFLOW: dbal_result = -7;
@@ -49,11 +51,11 @@ pub const DBAL_ERROR_DIM_MISMATCH: dbal_result = -11;
 pub const DBAL_ERROR_NOT_FINITE: dbal_result = -12;
 /// A disjunction's feature is neither 0 nor 1. dbal_check_rows says where.
 pub const DBAL_ERROR_NOT_BINARY: dbal_result = -13;
-/// The pool has no rows.
+/// There are no rows, where at least one is needed.
 pub const DBAL_ERROR_EMPTY_POOL: dbal_result = -14;
 /// The call needs a pool: dbal_set_pool comes first.
 pub const DBAL_ERROR_NO_POOL: dbal_result = -15;
-/// A labelled row is missing from the new pool, or differs there.
+/// A logged row is missing from the pool, or differs there.
 pub const DBAL_ERROR_POOL_CHANGED: dbal_result = -16;
 /// The row index is past the end of the pool.
 pub const DBAL_ERROR_ROW_INDEX: dbal_result = -17;
@@ -67,6 +69,30 @@ pub const DBAL_ERROR_OUTPUT_TOO_SMALL: dbal_result = -20;
 pub const DBAL_ERROR_WRONG_CLASS: dbal_result = -21;
 /// The words are not a whole model exported by this version.
 pub const DBAL_ERROR_DAMAGED_MODEL: dbal_result = -22;
+/// The call is for a learner with another source: a pool, a stream or designed trials.
+pub const DBAL_ERROR_WRONG_SOURCE: dbal_result = -23;
+/// No entry of the log has this id. It may have been forgotten or dropped.
+pub const DBAL_ERROR_UNKNOWN_ID: dbal_result = -24;
+/// There is not one label for each row.
+pub const DBAL_ERROR_LABEL_COUNT: dbal_result = -25;
+/// A stream is offered exactly one row at a time.
+pub const DBAL_ERROR_NOT_ONE_ROW: dbal_result = -26;
+/// The row's format is not reservoir_format, and that is not DBAL_FORMAT_F64.
+pub const DBAL_ERROR_STREAM_FORMAT: dbal_result = -27;
+/// The votes are not whole rows of 2 to DBAL_MAX_COMMITTEE members, with spare bits clear.
+pub const DBAL_ERROR_VOTES: dbal_result = -28;
+/// The bytes do not start with a whole, undamaged snapshot.
+pub const DBAL_ERROR_DAMAGED_SNAPSHOT: dbal_result = -29;
+/// A later version of dbal saved the snapshot, in a format that this one cannot read.
+pub const DBAL_ERROR_NEWER_SNAPSHOT: dbal_result = -30;
+/// The snapshot has another model, dim, bias, standardize or number of literals.
+pub const DBAL_ERROR_SNAPSHOT_MISMATCH: dbal_result = -31;
+/// The snapshot has more entries than max_labels.
+pub const DBAL_ERROR_SNAPSHOT_TOO_LARGE: dbal_result = -32;
+/// The function that writes a snapshot's parts gave up.
+pub const DBAL_ERROR_WRITE_FAILED: dbal_result = -33;
+/// The contents to save are not a DBAL_SAVE_ constant.
+pub const DBAL_ERROR_CONTENTS: dbal_result = -34;
 
 /// The setting dim is out of range.
 pub const DBAL_ERROR_DIM: dbal_result = -101;
@@ -90,42 +116,95 @@ pub const DBAL_ERROR_SCAN_ROWS: dbal_result = -109;
 pub const DBAL_ERROR_BOUNCES: dbal_result = -110;
 /// The setting gram_labels is out of range.
 pub const DBAL_ERROR_GRAM_LABELS: dbal_result = -111;
+/// Designed trials need a disjunction.
+pub const DBAL_ERROR_SOURCE: dbal_result = -112;
+/// The setting reservoir is out of range.
+pub const DBAL_ERROR_RESERVOIR: dbal_result = -113;
+/// The setting rows_per_question is out of range.
+pub const DBAL_ERROR_ROWS_PER_QUESTION: dbal_result = -114;
+/// The setting allowance is out of range.
+pub const DBAL_ERROR_ALLOWANCE: dbal_result = -115;
+/// The setting drop_oldest is only for a stream.
+pub const DBAL_ERROR_DROP_OLDEST: dbal_result = -116;
+/// The setting max_items is out of range.
+pub const DBAL_ERROR_MAX_ITEMS: dbal_result = -117;
 
 /// A refused call, as its code.
 pub(super) struct Refusal(pub dbal_result);
 
-impl From<Error> for Refusal {
-    fn from(error: Error) -> Self {
-        Self(match error {
-            Error::MemoryOverflow => DBAL_ERROR_MEMORY_OVERFLOW,
-            Error::MemoryTooSmall => DBAL_ERROR_MEMORY_TOO_SMALL,
-            Error::RowLayout => DBAL_ERROR_ROW_LAYOUT,
-            Error::TooManyRows => DBAL_ERROR_TOO_MANY_ROWS,
-            Error::DimMismatch => DBAL_ERROR_DIM_MISMATCH,
-            Error::NotFinite { .. } => DBAL_ERROR_NOT_FINITE,
-            Error::NotBinary { .. } => DBAL_ERROR_NOT_BINARY,
-            Error::EmptyPool => DBAL_ERROR_EMPTY_POOL,
-            Error::NoPool => DBAL_ERROR_NO_POOL,
-            Error::PoolChanged => DBAL_ERROR_POOL_CHANGED,
-            Error::RowIndex => DBAL_ERROR_ROW_INDEX,
-            Error::FeatureIndex => DBAL_ERROR_FEATURE_INDEX,
-            Error::Label => DBAL_ERROR_LABEL,
-            Error::OutputTooSmall => DBAL_ERROR_OUTPUT_TOO_SMALL,
-            Error::WrongClass => DBAL_ERROR_WRONG_CLASS,
-            Error::DamagedModel => DBAL_ERROR_DAMAGED_MODEL,
-            Error::LogFull => DBAL_LOG_FULL,
-            Error::Setting(Setting::Dim) => DBAL_ERROR_DIM,
-            Error::Setting(Setting::Epsilon) => DBAL_ERROR_EPSILON,
-            Error::Setting(Setting::MaxLiterals) => DBAL_ERROR_MAX_LITERALS,
-            Error::Setting(Setting::Literals) => DBAL_ERROR_LITERALS,
-            Error::Setting(Setting::MaxLabels) => DBAL_ERROR_MAX_LABELS,
-            Error::Setting(Setting::Committee) => DBAL_ERROR_COMMITTEE,
-            Error::Setting(Setting::Shortlist) => DBAL_ERROR_SHORTLIST,
-            Error::Setting(Setting::SampleRows) => DBAL_ERROR_SAMPLE_ROWS,
-            Error::Setting(Setting::ScanRows) => DBAL_ERROR_SCAN_ROWS,
-            Error::Setting(Setting::Bounces) => DBAL_ERROR_BOUNCES,
-            Error::Setting(Setting::GramLabels) => DBAL_ERROR_GRAM_LABELS,
-        })
+/// Maps errors to codes and back, from one list.
+macro_rules! codes {
+    (errors { $($code:ident = $error:ident,)* } settings { $($range:ident = $setting:ident,)* }) => {
+        impl From<Error> for Refusal {
+            fn from(error: Error) -> Self {
+                Self(match error {
+                    Error::NotFinite { .. } => DBAL_ERROR_NOT_FINITE,
+                    Error::NotBinary { .. } => DBAL_ERROR_NOT_BINARY,
+                    $(Error::$error => $code,)*
+                    $(Error::Setting(Setting::$setting) => $range,)*
+                })
+            }
+        }
+
+        fn error_of(result: dbal_result) -> Option<Error> {
+            Some(match result {
+                DBAL_ERROR_NOT_FINITE => Error::NotFinite { row: 0, column: 0 },
+                DBAL_ERROR_NOT_BINARY => Error::NotBinary { row: 0, column: 0 },
+                $($code => Error::$error,)*
+                $($range => Error::Setting(Setting::$setting),)*
+                _ => return None,
+            })
+        }
+    };
+}
+
+codes! {
+    errors {
+        DBAL_ERROR_MEMORY_OVERFLOW = MemoryOverflow,
+        DBAL_ERROR_MEMORY_TOO_SMALL = MemoryTooSmall,
+        DBAL_ERROR_ROW_LAYOUT = RowLayout,
+        DBAL_ERROR_TOO_MANY_ROWS = TooManyRows,
+        DBAL_ERROR_DIM_MISMATCH = DimMismatch,
+        DBAL_ERROR_EMPTY_POOL = EmptyPool,
+        DBAL_ERROR_NO_POOL = NoPool,
+        DBAL_ERROR_POOL_CHANGED = PoolChanged,
+        DBAL_ERROR_ROW_INDEX = RowIndex,
+        DBAL_ERROR_FEATURE_INDEX = FeatureIndex,
+        DBAL_ERROR_LABEL = Label,
+        DBAL_ERROR_OUTPUT_TOO_SMALL = OutputTooSmall,
+        DBAL_ERROR_WRONG_CLASS = WrongClass,
+        DBAL_ERROR_DAMAGED_MODEL = DamagedModel,
+        DBAL_ERROR_WRONG_SOURCE = WrongSource,
+        DBAL_ERROR_UNKNOWN_ID = UnknownId,
+        DBAL_ERROR_LABEL_COUNT = LabelCount,
+        DBAL_ERROR_NOT_ONE_ROW = NotOneRow,
+        DBAL_ERROR_STREAM_FORMAT = StreamFormat,
+        DBAL_ERROR_VOTES = Votes,
+        DBAL_ERROR_DAMAGED_SNAPSHOT = DamagedSnapshot,
+        DBAL_ERROR_NEWER_SNAPSHOT = NewerSnapshot,
+        DBAL_ERROR_SNAPSHOT_MISMATCH = SnapshotMismatch,
+        DBAL_ERROR_SNAPSHOT_TOO_LARGE = SnapshotTooLarge,
+        DBAL_ERROR_WRITE_FAILED = WriteFailed,
+        DBAL_LOG_FULL = LogFull,
+    }
+    settings {
+        DBAL_ERROR_DIM = Dim,
+        DBAL_ERROR_EPSILON = Epsilon,
+        DBAL_ERROR_MAX_LITERALS = MaxLiterals,
+        DBAL_ERROR_LITERALS = Literals,
+        DBAL_ERROR_MAX_LABELS = MaxLabels,
+        DBAL_ERROR_COMMITTEE = Committee,
+        DBAL_ERROR_SHORTLIST = Shortlist,
+        DBAL_ERROR_SAMPLE_ROWS = SampleRows,
+        DBAL_ERROR_SCAN_ROWS = ScanRows,
+        DBAL_ERROR_BOUNCES = Bounces,
+        DBAL_ERROR_GRAM_LABELS = GramLabels,
+        DBAL_ERROR_SOURCE = Source,
+        DBAL_ERROR_RESERVOIR = Reservoir,
+        DBAL_ERROR_ROWS_PER_QUESTION = RowsPerQuestion,
+        DBAL_ERROR_ALLOWANCE = Allowance,
+        DBAL_ERROR_DROP_OLDEST = DropOldest,
+        DBAL_ERROR_MAX_ITEMS = MaxItems,
     }
 }
 
@@ -141,50 +220,23 @@ pub(super) fn state_code(state: State) -> dbal_result {
 }
 
 fn message(result: dbal_result) -> &'static CStr {
-    let error = match result {
-        DBAL_OK => return c"ok",
-        DBAL_CONVERGED => return State::Converged.text(),
-        DBAL_ONE_CLASS => return State::OneClass.text(),
-        DBAL_POOL_USED_UP => return State::PoolUsedUp.text(),
-        DBAL_LOG_FULL => return State::LogFull.text(),
-        DBAL_CONTRADICTION => return State::Contradiction.text(),
-        DBAL_MORE_WORK => return c"there is more work to do",
-        DBAL_ERROR_NULL => return c"a pointer is NULL",
-        DBAL_ERROR_MISALIGNED => return c"a pointer is misaligned: memory needs a multiple of 8",
-        DBAL_ERROR_HANDLE => return c"the handle did not come from dbal_init",
-        DBAL_ERROR_CONFIG_SIZE => return c"struct_size is wrong: start from dbal_config_default",
-        DBAL_ERROR_NOISE => return c"noise must be DBAL_NOISE_AUTO or DBAL_NOISE_NONE",
-        DBAL_ERROR_FORMAT => return c"the rows' format must be a DBAL_FORMAT_ constant",
-        DBAL_ERROR_MEMORY_OVERFLOW => Error::MemoryOverflow,
-        DBAL_ERROR_MEMORY_TOO_SMALL => Error::MemoryTooSmall,
-        DBAL_ERROR_ROW_LAYOUT => Error::RowLayout,
-        DBAL_ERROR_TOO_MANY_ROWS => Error::TooManyRows,
-        DBAL_ERROR_DIM_MISMATCH => Error::DimMismatch,
-        DBAL_ERROR_NOT_FINITE => Error::NotFinite { row: 0, column: 0 },
-        DBAL_ERROR_NOT_BINARY => Error::NotBinary { row: 0, column: 0 },
-        DBAL_ERROR_EMPTY_POOL => Error::EmptyPool,
-        DBAL_ERROR_NO_POOL => Error::NoPool,
-        DBAL_ERROR_POOL_CHANGED => Error::PoolChanged,
-        DBAL_ERROR_ROW_INDEX => Error::RowIndex,
-        DBAL_ERROR_FEATURE_INDEX => Error::FeatureIndex,
-        DBAL_ERROR_LABEL => Error::Label,
-        DBAL_ERROR_OUTPUT_TOO_SMALL => Error::OutputTooSmall,
-        DBAL_ERROR_WRONG_CLASS => Error::WrongClass,
-        DBAL_ERROR_DAMAGED_MODEL => Error::DamagedModel,
-        DBAL_ERROR_DIM => Error::Setting(Setting::Dim),
-        DBAL_ERROR_EPSILON => Error::Setting(Setting::Epsilon),
-        DBAL_ERROR_MAX_LITERALS => Error::Setting(Setting::MaxLiterals),
-        DBAL_ERROR_LITERALS => Error::Setting(Setting::Literals),
-        DBAL_ERROR_MAX_LABELS => Error::Setting(Setting::MaxLabels),
-        DBAL_ERROR_COMMITTEE => Error::Setting(Setting::Committee),
-        DBAL_ERROR_SHORTLIST => Error::Setting(Setting::Shortlist),
-        DBAL_ERROR_SAMPLE_ROWS => Error::Setting(Setting::SampleRows),
-        DBAL_ERROR_SCAN_ROWS => Error::Setting(Setting::ScanRows),
-        DBAL_ERROR_BOUNCES => Error::Setting(Setting::Bounces),
-        DBAL_ERROR_GRAM_LABELS => Error::Setting(Setting::GramLabels),
-        _ => return c"unknown result code",
-    };
-    error.text()
+    match result {
+        DBAL_OK => c"ok",
+        DBAL_CONVERGED => State::Converged.text(),
+        DBAL_ONE_CLASS => State::OneClass.text(),
+        DBAL_POOL_USED_UP => State::PoolUsedUp.text(),
+        DBAL_CONTRADICTION => State::Contradiction.text(),
+        DBAL_MORE_WORK => c"there is more work to do",
+        DBAL_PASS => c"no label is wanted for this row",
+        DBAL_ERROR_NULL => c"a pointer is NULL",
+        DBAL_ERROR_MISALIGNED => c"a pointer is misaligned: memory needs a multiple of 8",
+        DBAL_ERROR_HANDLE => c"the handle did not come from dbal_init",
+        DBAL_ERROR_CONFIG_SIZE => c"struct_size is wrong: start from dbal_config_default",
+        DBAL_ERROR_NOISE => c"noise must be DBAL_NOISE_AUTO or DBAL_NOISE_NONE",
+        DBAL_ERROR_CONTENTS => c"contents must be DBAL_SAVE_EVERYTHING or DBAL_SAVE_LABELS",
+        DBAL_ERROR_FORMAT => c"a format must be a DBAL_FORMAT_ constant",
+        _ => error_of(result).map_or(c"unknown result code", Error::text),
+    }
 }
 
 /// A constant sentence that describes a result.

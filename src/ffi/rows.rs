@@ -36,15 +36,8 @@ pub struct dbal_rows {
     pub format: u32,
 }
 
-fn format_of(code: u32) -> Result<Format, Refusal> {
-    Ok(match code {
-        DBAL_FORMAT_F32 => Format::F32,
-        DBAL_FORMAT_F64 => Format::F64,
-        DBAL_FORMAT_I16 => Format::I16,
-        DBAL_FORMAT_U8 => Format::U8,
-        DBAL_FORMAT_BITS => Format::Bits,
-        _ => return Err(Refusal(DBAL_ERROR_FORMAT)),
-    })
+pub(super) fn format_of(code: u32) -> Result<Format, Refusal> {
+    Format::from_code(code).ok_or(Refusal(DBAL_ERROR_FORMAT))
 }
 
 fn contiguous<T>(data: *const T, count: usize, dim: usize, format: u32) -> dbal_rows {

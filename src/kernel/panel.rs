@@ -62,6 +62,25 @@ impl<'a> Panel<'a> {
         self.set(index, values, factor);
     }
 
+    /// Changes coordinate `k` of each of the first `count` vectors, given the vector's index.
+    pub(crate) fn map_coordinate(
+        &mut self,
+        k: usize,
+        count: usize,
+        map: impl Fn(usize, f32) -> f32,
+    ) {
+        for index in 0..count {
+            if let Some(line) = self.tile_mut(index / LANES).get_mut(k) {
+                line[index % LANES] = map(index, line[index % LANES]);
+            }
+        }
+    }
+
+    /// All the numbers, in no stated order.
+    pub(crate) fn values(&mut self) -> &mut [f32] {
+        self.lines.as_flattened_mut()
+    }
+
     /// Adds `factors[i]` times vector `i` to `out`, for as many whole tiles as there are factors.
     pub(crate) fn add_combination(&self, factors: &[f32], out: &mut [f32]) {
         dispatch!(simd => for (k, out) in out.iter_mut().enumerate() {

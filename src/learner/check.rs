@@ -1,81 +1,83 @@
 //! Has the committee vote on random rows, for as long as the stop rule wants evidence.
 
-use super::choose::Choose;
 use super::round::{BLOCK, Round, Stage};
 use super::status::State;
 use crate::committee::estimate::{Diameter, distinct_share, sign};
 use crate::committee::stop::{Evidence, Verdict, doubtful_label, judge};
 use crate::committee::votes::{ayes, is_divided, words_for};
 use crate::random::Random;
-use crate::store::run_mut;
+use crate::store::log::Mark;
+use crate::store::{run, run_mut};
 
-/// What has been gathered since the last label. Pairs are for all rows, then for unlabelled ones.
+/// What has been gathered since the last label.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Check {
-    diameters: [Diameter; 2],
+    /// Over all rows, over those with no label, and over those that could be asked about.
+    pub diameters: [Diameter; 3],
     /// Rows on which most members vote 1.
-    positive_rows: u32,
-    /// Finished draws of the committee, and the sums of their ambiguities.
-    draws: u32,
-    ambiguities: [f32; 2],
-    rows_this_draw: u32,
-    rivals: bool,
-    /// Members still to be moved before the next draw can vote.
-    to_move: usize,
-    /// An unlabelled row that divides the current draw.
-    witness: Option<usize>,
-    /// An unlabelled row that would confirm a doubtful label.
-    confirmation: Option<usize>,
+    pub positive_rows: u32,
+    /// Finished draws of the committee, and the sums of their ambiguities over all and open rows.
+    pub draws: u32,
+    pub ambiguities: [f32; 2],
+    pub rows_this_draw: u32,
+    pub rivals: bool,
+    /// An open row that divides the current draw.
+    pub witness: Option<usize>,
+    /// An open row that would confirm a doubtful label.
+    pub confirmation: Option<usize>,
+}
+
+impl Check {
+    /// The share of the rows that the committee gives to the rarer class.
+    pub(super) fn minority(&self) -> f32 {
+        let rows = self.diameters[0].rows;
+        self.positive_rows.min(rows.saturating_sub(self.positive_rows)) as f32 / rows.max(1) as f32
+    }
 }
 
 impl Round<'_, '_> {
-    pub(super) fn check(&mut self, mut check: Check, random: &mut Random) -> Stage {
-        if let Some(member) = check.to_move.checked_sub(1) {
-            self.refresh(member, check.draws, random);
-            return Stage::Check(Check { to_move: member, ..check });
-        }
-        if check.rows_this_draw == 0 {
-            check.rivals = self.sampler.has_rivals();
+    /// Votes on a block of the pool's rows. Returns whether it is time for the rule to take a look:
+    /// after every `sample_rows` rows, and at the end of the pool.
+    pub(super) fn vote_on_random_rows(&mut self, random: &mut Random) -> bool {
+        (0..BLOCK).any(|_| {
+            let row = self.progress.sample_walk.next_in(&self.pool);
+            self.sampler.load(&self.pool, row);
+            self.vote();
+            let (log, entries) = (&self.arrays.log, self.progress.entries);
+            let mark = log.slot_of(entries, row).map_or(Mark::PENDING, |slot| log.mark(slot));
+            self.tally(row, mark, random)
+                || self.progress.check.rows_this_draw as usize == self.pool.count()
+        })
+    }
+
+    /// Puts the votes on the loaded row at the end of the sample, and returns how many say 1.
+    pub(super) fn vote(&mut self) -> u32 {
+        if self.progress.check.rows_this_draw == 0 {
+            self.progress.check.rivals = self.sampler.has_rivals();
             self.arrays.signatures.iter_mut().for_each(|signatures| signatures.fill(0));
             self.progress.sampled = 0;
         }
-        // The rule takes a look after every `sample_rows` rows, and at the end of the pool.
-        for _ in 0..BLOCK {
-            self.vote_on_random_row(&mut check, random);
-            let rows = check.rows_this_draw as usize;
-            if rows.is_multiple_of(self.config.sample_rows) || rows == self.pool.count() {
-                return self.look(check);
-            }
-        }
-        Stage::Check(check)
-    }
-
-    fn refresh(&mut self, member: usize, draws: u32, random: &mut Random) {
-        if draws == 1 {
-            self.sampler.leap(member, self.progress.learned, random);
-        } else {
-            self.sampler.step(member, self.progress.learned, random);
-        }
-        if member == 0 {
-            self.summarise();
-        }
-    }
-
-    fn vote_on_random_row(&mut self, check: &mut Check, random: &mut Random) {
-        let (members, progress) = (self.config.committee, &mut *self.progress);
-        let row = progress.sample_walk.next_in(&self.pool);
-        let votes = run_mut(self.arrays.sample, progress.sampled, words_for(members));
-        self.sampler.load(&self.pool, row);
+        let width = words_for(self.config.committee);
+        let votes = run_mut(self.arrays.sample, self.progress.sampled, width);
         self.sampler.vote(votes);
-        let open = self.arrays.log.slot_of(progress.logged, row).is_none();
+        ayes(votes)
+    }
 
-        let ayes = ayes(votes);
-        let divides = is_divided(votes, members);
-        let key = if divides && check.rivals { random.bits() } else { 0 };
-        let tallies = check.diameters.iter_mut().zip(&mut self.arrays.signatures);
-        for (diameter, signatures) in tallies.take(1 + usize::from(open)) {
+    /// Counts the last votes as evidence. Returns whether they complete `sample_rows` more rows.
+    pub(super) fn tally(&mut self, row: usize, mark: Mark, random: &mut Random) -> bool {
+        let (members, progress) = (self.config.committee, &mut *self.progress);
+        let check = &mut progress.check;
+        let votes = run(self.arrays.sample, progress.sampled, words_for(members));
+        let (ayes, divides) = (ayes(votes), is_divided(votes, members));
+        let open = mark == Mark::PENDING;
+
+        let counted = [true, open || mark == Mark::SKIPPED, open];
+        for (diameter, _) in check.diameters.iter_mut().zip(counted).filter(|pair| pair.1) {
             diameter.add(ayes, members);
-            if key != 0 {
+        }
+        if divides && check.rivals {
+            let key = random.bits();
+            for signatures in self.arrays.signatures.iter_mut().take(1 + usize::from(open)) {
                 sign(signatures, votes, key);
             }
         }
@@ -90,52 +92,72 @@ impl Round<'_, '_> {
             progress.sampled = (progress.sampled + 1).min(self.config.sample_rows);
             check.witness = if open { Some(row) } else { check.witness };
         }
+        (check.rows_this_draw as usize).is_multiple_of(self.config.sample_rows)
     }
 
-    fn look(&mut self, check: Check) -> Stage {
-        let (members, logged) = (self.config.committee, self.progress.logged);
+    /// Applies the stop rule to the evidence, which is drawn from `pool_rows` rows.
+    pub(super) fn look(&mut self, pool_rows: u32) -> Verdict {
+        let (members, check) = (self.config.committee, &mut self.progress.check);
         let mut ambiguities = check.ambiguities;
         if check.rivals {
             for (sum, signatures) in ambiguities.iter_mut().zip(&self.arrays.signatures) {
                 *sum += distinct_share(signatures);
             }
         }
-        let ([all, open], draws) = (check.diameters, check.draws + 1);
-        let minority_rows = check.positive_rows.min(all.rows - check.positive_rows);
+        let ([all, unlabelled, open], draws) = (check.diameters, check.draws + 1);
         let evidence = Evidence {
-            labels: logged,
+            labels: self.progress.logged,
             members,
-            pool_rows: self.pool.count() as u32,
+            pool_rows,
             draws,
             rows: all.rows,
             rows_this_draw: check.rows_this_draw,
             open_rows: open.rows,
             open_diameter: open.mean(members),
-            minority: minority_rows as f32 / all.rows as f32,
+            unlabelled_diameter: unlabelled.mean(members),
+            minority: check.minority(),
             rivals: check.rivals,
             can_confirm: check.confirmation.is_some(),
             ambiguity: ambiguities[0] / draws as f32,
             open_ambiguity: ambiguities[1] / draws as f32,
         };
         let verdict = judge(&evidence, self.config.epsilon);
+        match verdict {
+            Verdict::MoreRows => {}
+            Verdict::FreshDraw => check.ambiguities = ambiguities,
+            _ => self.progress.diameter = Some(all.mean(members)),
+        }
+        verdict
+    }
+
+    /// The stage that a verdict leads to, unless it calls for a question.
+    pub(super) fn act_on(&mut self, verdict: Verdict) -> Option<Stage> {
         let state = match verdict {
-            Verdict::MoreRows => return Stage::Check(check),
+            Verdict::MoreRows => return Some(Stage::Check),
             Verdict::FreshDraw => {
-                let next =
-                    Check { draws, ambiguities, rows_this_draw: 0, to_move: members, ..check };
-                return Stage::Check(next);
+                let check = &mut self.progress.check;
+                (check.draws, check.rows_this_draw) = (check.draws + 1, 0);
+                return Some(Stage::Refresh { member: self.config.committee - 1 });
             }
             Verdict::Converged => State::Converged,
             Verdict::OneClass => State::OneClass,
             Verdict::NothingLeftToAsk => State::PoolUsedUp,
-            _ if logged.count >= self.config.max_labels => State::LogFull,
-            Verdict::Continue | Verdict::Confirm => State::Learning,
+            _ if self.room() == 0 => State::LogFull,
+            Verdict::Continue | Verdict::Confirm => return None,
         };
-        self.progress.diameter = Some(all.mean(members));
-        match (state, verdict) {
-            (State::Learning, Verdict::Confirm) => Stage::Waiting { question: check.confirmation },
-            (State::Learning, _) => Stage::Choose(Choose::new(check.witness, minority_rows == 0)),
-            _ => self.progress.stop(state),
+        Some(self.progress.stop(state))
+    }
+
+    pub(super) fn refresh(&mut self, member: usize, random: &mut Random) -> Stage {
+        if self.progress.check.draws == 1 {
+            self.sampler.leap(member, self.progress.learned, random);
+        } else {
+            self.sampler.step(member, self.progress.learned, random);
         }
+        let Some(member) = member.checked_sub(1) else {
+            self.summarise();
+            return Stage::Check;
+        };
+        Stage::Refresh { member }
     }
 }

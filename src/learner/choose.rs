@@ -4,8 +4,8 @@ use super::round::{BLOCK, Round, Stage};
 use super::status::State;
 use crate::committee::select::select;
 use crate::committee::votes::{Votes, is_divided, words_for};
-use crate::store::log::fingerprint;
-use crate::store::{first, run_mut};
+use crate::store::log::{Answer, Mark};
+use crate::store::{first, run, run_mut};
 
 /// The search for a hidden class goes on until the rarer label has been given this often.
 const FOUND_LABELS: usize = 4;
@@ -13,17 +13,18 @@ const FOUND_LABELS: usize = 4;
 /// answers would unite the committee.
 const MOST_COPIES: usize = 16;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Choose {
-    task: Task,
+    pub task: Task,
     /// Whether this question is the row farthest from the labelled ones, and not select's.
-    exploring: bool,
-    /// An unlabelled row that is known to divide the committee.
-    witness: Option<usize>,
+    pub exploring: bool,
+    /// Whether it is for a batch.
+    pub batched: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-enum Task {
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) enum Task {
+    #[default]
     Start,
     /// Score last round's shortlist again: its places from `next` to `end`.
     Carry {
@@ -40,28 +41,24 @@ enum Task {
     Select,
 }
 
-impl Choose {
-    pub(super) fn new(witness: Option<usize>, one_class_predicted: bool) -> Self {
-        Self { task: Task::Start, exploring: one_class_predicted, witness }
-    }
-}
-
 impl Round<'_, '_> {
-    pub(super) fn choose(&mut self, Choose { task, mut exploring, witness }: Choose) -> Stage {
-        let (logged, listed) = (self.progress.logged, self.progress.shortlisted);
-        let task = match task {
+    pub(super) fn choose(&mut self, mut choose: Choose) -> Stage {
+        let listed = self.progress.shortlisted;
+        choose.task = match choose.task {
             Task::Start => {
                 // Select alone never finds a class that the committee gives no chance, so while
                 // one class is predicted every other question goes far afield.
-                exploring &= logged.count % 2 == 1 && logged.minority() < FOUND_LABELS;
-                exploring &= self.sampler.explores();
+                let asked = self.progress.logged.count + self.progress.batch;
+                choose.exploring = asked % 2 == 1 && self.wants_far_rows();
                 self.progress.shortlisted = 0;
                 Task::Carry { next: 0, end: listed }
             }
             Task::Carry { next, end } if next < end => {
                 // The list is refilled from its front, so no place is written before it is read.
                 let stop = end.min(next + BLOCK);
-                self.offer(next..stop, exploring, |round, place| round.arrays.shortlist.row(place));
+                self.try_rows(next..stop, choose, |round, place| {
+                    (round.arrays.shortlist.row(place), Some(round.arrays.shortlist.print(place)))
+                });
                 Task::Carry { next: stop, end }
             }
             Task::Carry { .. } => Task::Scan { tried: 0 },
@@ -69,17 +66,17 @@ impl Round<'_, '_> {
                 // If every row tried was already labelled, the search covers the whole pool.
                 let wanted = if listed == 0 { usize::MAX } else { self.config.scan_rows };
                 let count = wanted.min(self.pool.count()).saturating_sub(tried).min(BLOCK);
-                self.offer(0..count, exploring, |round, _| {
-                    round.progress.scan_walk.next_in(&round.pool)
+                self.try_rows(0..count, choose, |round, _| {
+                    (round.progress.scan_walk.next_in(&round.pool), None)
                 });
                 if count > 0 {
                     Task::Scan { tried: tried + count }
                 } else {
-                    self.admit(witness.filter(|_| !exploring));
+                    self.list_witness(choose);
                     Task::Vote { next: 0 }
                 }
             }
-            Task::Vote { next } if next < listed && !exploring => {
+            Task::Vote { next } if next < listed && !choose.exploring => {
                 for place in next..listed.min(next + BLOCK) {
                     let votes =
                         run_mut(self.arrays.candidates, place, words_for(self.config.committee));
@@ -90,42 +87,48 @@ impl Round<'_, '_> {
             }
             Task::Vote { .. } => Task::Select,
             Task::Select => {
-                let farthest = || self.arrays.shortlist.best(listed);
-                return match if exploring { farthest() } else { self.select_from_shortlist() } {
-                    Some(place) => {
-                        Stage::Waiting { question: Some(self.arrays.shortlist.row(place)) }
-                    }
-                    None => self.progress.stop(State::PoolUsedUp),
-                };
+                let place = self.select_from_shortlist(choose, &[]);
+                let members = self.config.committee;
+                let votes = |place| run(self.arrays.candidates, place, words_for(members));
+                let useful =
+                    place.is_some_and(|at| choose.exploring || is_divided(votes(at), members));
+                // The rows that matter may be those whose answers never came.
+                if !useful && self.release_pending(usize::MAX) {
+                    return Stage::Choose(Choose::default());
+                }
+                let Some(place) = place else { return self.progress.stop(State::PoolUsedUp) };
+                return Stage::Waiting { question: Some(self.arrays.shortlist.row(place)) };
             }
         };
-        Stage::Choose(Choose { task, exploring, witness })
+        Stage::Choose(choose)
     }
 
-    /// Lets rows into the shortlist if they score well enough and are worth asking about.
-    fn offer(
+    pub(super) fn wants_far_rows(&self) -> bool {
+        self.progress.check.minority() == 0.0
+            && self.progress.logged.minority() < FOUND_LABELS
+            && self.sampler.explores()
+    }
+
+    /// Lets rows into the shortlist if they score well enough and are worth asking about. `row_of`
+    /// gives each one's index, and its fingerprint if that is known.
+    fn try_rows(
         &mut self,
         items: core::ops::Range<usize>,
-        exploring: bool,
-        row_of: impl Fn(&mut Self, usize) -> usize,
+        choose: Choose,
+        row_of: impl Fn(&mut Self, usize) -> (usize, Option<u32>),
     ) {
-        let logged = self.progress.logged;
         let mut bar = self.arrays.shortlist.bar(self.progress.shortlisted);
         for item in items {
-            let row = row_of(self, item);
+            let (row, print) = row_of(self, item);
             self.sampler.load(&self.pool, row);
             // Floats that are not negative have the same order as their bits.
-            let score = if exploring {
-                !self.sampler.novelty(logged).max(0.0).to_bits()
+            let score = if choose.exploring {
+                !self.sampler.novelty(self.progress.entries).max(0.0).to_bits()
             } else {
                 self.sampler.score(bar.map_or(f32::INFINITY, f32::from_bits)).to_bits()
             };
-            if bar.is_some_and(|bar| score >= bar) {
-                continue;
-            }
-            let print = fingerprint(self.sampler.loaded());
-            if self.is_new_candidate(row, print) {
-                self.arrays.shortlist.insert(&mut self.progress.shortlisted, row, score, print);
+            if bar.is_none_or(|bar| score < bar) {
+                self.list(row, print, score, choose);
                 bar = self.arrays.shortlist.bar(self.progress.shortlisted);
             }
         }
@@ -133,40 +136,54 @@ impl Round<'_, '_> {
 
     /// Gives the witness the shortlist's last place. The scan may not meet so rare a row, and the
     /// score, which is only a guess, may not favour it.
-    fn admit(&mut self, witness: Option<usize>) {
-        let Some(row) = witness else { return };
-        self.sampler.load(&self.pool, row);
-        let print = fingerprint(self.sampler.loaded());
-        if self.is_new_candidate(row, print) {
-            self.arrays.shortlist.insert(&mut self.progress.shortlisted, row, u32::MAX, print);
+    fn list_witness(&mut self, choose: Choose) {
+        if let Some(row) = self.progress.check.witness.filter(|_| !choose.exploring) {
+            self.sampler.load(&self.pool, row);
+            self.list(row, None, u32::MAX, choose);
         }
     }
 
-    /// Whether the loaded row is unlabelled and not yet listed. A copy of a labelled row counts
-    /// only if the committee is still divided on it, and so doubts the first answer.
-    fn is_new_candidate(&mut self, row: usize, print: u32) -> bool {
-        if self.arrays.shortlist.holds(self.progress.shortlisted, print) {
-            return false;
+    /// Adds the loaded row to the shortlist, unless it is there already or may not be asked about.
+    fn list(&mut self, row: usize, print: Option<u32>, score: u32, choose: Choose) {
+        let print = print.unwrap_or_else(|| self.sampler.fingerprint(&self.pool, row));
+        if !self.arrays.shortlist.holds(self.progress.shortlisted, print)
+            && self.may_ask(Some(row), print, choose.batched)
+        {
+            self.arrays.shortlist.insert(&mut self.progress.shortlisted, row, score, print);
         }
-        let (log, logged, members) =
-            (&self.arrays.log, self.progress.logged, self.config.committee);
-        let copies = log.copies(logged, self.sampler, print);
-        if copies == 0 || copies >= MOST_COPIES {
-            return copies == 0;
+    }
+
+    /// Whether the loaded row is new to the log. A copy of a labelled row counts only outside a
+    /// batch, and only if the committee is still divided on it, and so doubts the first answer.
+    pub(super) fn may_ask(&mut self, row: Option<usize>, print: u32, batched: bool) -> bool {
+        let (log, mut answers) = (&self.arrays.log, 0);
+        for slot in log.copies(self.progress.entries, print) {
+            let mark = log.mark(slot);
+            let labelled = matches!(mark.answer(), Answer::Label(_));
+            let barred = matches!(mark, Mark::PENDING | Mark::SKIPPED) || (batched && labelled);
+            if barred || Some(log.key(slot)) == row {
+                return false;
+            }
+            answers += usize::from(mark.trains());
+        }
+        if answers == 0 || answers >= MOST_COPIES {
+            return answers == 0;
         }
         // No votes on the shortlist are kept yet, so their room is free.
-        let votes = run_mut(self.arrays.candidates, 0, words_for(members));
-        log.slot_of(logged, row).is_none() && {
-            self.sampler.vote(votes);
-            is_divided(votes, members)
-        }
+        let votes = run_mut(self.arrays.candidates, 0, words_for(self.config.committee));
+        self.sampler.vote(votes);
+        is_divided(votes, self.config.committee)
     }
 
-    fn select_from_shortlist(&self) -> Option<usize> {
-        let members = self.config.committee;
+    /// The best place in the shortlist, given the votes on the rows already `chosen` for a batch.
+    pub(super) fn select_from_shortlist(&self, choose: Choose, chosen: &[u64]) -> Option<usize> {
+        let (members, listed) = (self.config.committee, self.progress.shortlisted);
+        if choose.exploring {
+            return self.arrays.shortlist.best(listed);
+        }
         let votes = |bits, rows| Votes { bits: first(bits, rows * words_for(members)), members };
-        let candidates = votes(self.arrays.candidates, self.progress.shortlisted);
+        let candidates = votes(self.arrays.candidates, listed);
         let sample = votes(self.arrays.sample, self.progress.sampled);
-        select(candidates, self.arrays.shortlist.scores(), sample)
+        select(candidates, self.arrays.shortlist.scores(), sample, Votes { bits: chosen, members })
     }
 }

@@ -89,7 +89,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         look: &mut dyn FnMut(&mut Round<'_, '_>),
     ) -> Result<(), Error> {
         check_rows(self.config.model, self.config.dim, rows)?;
-        self.with_pool(&mut |round| {
+        self.in_round(|round| {
             round.finish_learning();
             look(round);
             Ok(())

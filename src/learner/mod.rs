@@ -2,23 +2,43 @@
 //!
 //! A round runs in small steps, in three stages with a file each: `update` brings the committee
 //! in line with the labels, `check` measures it and applies the stop rule, and `choose` finds the
-//! next question. `round` holds what they share.
+//! next question. `round` holds what they share, and `record` changes the log. `pool`, `stream`
+//! and `trials` are the three sources of questions.
 
+mod audit;
+mod batch;
 mod check;
 mod choose;
+mod corrections;
 mod inspect;
+mod layout;
+mod pool;
+mod record;
 mod round;
 mod shortlist;
+mod snapshot;
+mod source;
 mod status;
+mod stream;
+mod trials;
 mod update;
 
-use crate::class::check_pool;
 use crate::class::model::Model;
 use crate::config::Config;
 use crate::error::Error;
 use crate::store::first;
+use crate::store::log::Mark;
 use crate::store::rows::Rows;
-use round::{Progress, Round, Stage};
+use crate::store::tape::Zeros;
+pub use audit::Audit;
+#[cfg(feature = "capi")]
+pub(crate) use corrections::rank;
+pub use corrections::{Entry, Suspect};
+use layout::lay_out;
+use round::{Progress, Round};
+pub use snapshot::Contents;
+pub(crate) use source::Kind;
+pub use source::Source;
 pub use status::{State, Status};
 
 /// An active learner that lives in the memory `M`, over a pool borrowed for `'pool`.
@@ -52,67 +72,44 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>> Learner<'_, M> {
     }
 }
 
-impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
+impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     pub(crate) fn start(&mut self) {
+        self.progress = Progress::default();
         self.progress.align_to(self.memory.as_ref());
-        self.with_round(Rows::EMPTY, &mut |round| round.sampler.start());
+        // All that a snapshot holds must be set, so that it holds none of the caller's junk.
+        self.front().reservoir.fill(0);
+        self.without_pool(|round| {
+            round.keep_arrays(&mut Zeros);
+            round.sampler.start();
+        });
     }
 
-    /// Borrows the rows that may be asked about. This reads each row, to check it and to fit the
-    /// scaling; a round then reads only a few.
-    ///
-    /// Once there are labels, a new pool must hold every labelled row unchanged at its index. So
-    /// a pool can move or grow. If that changes the scaling, the labels are learned again.
-    pub fn set_pool(&mut self, pool: Rows<'pool>) -> Result<(), Error> {
-        check_pool(self.config.model, self.config.dim, &pool)?;
-        let mut result = Ok(());
-        self.with_round(pool, &mut |round| result = round.adopt_pool());
-        result.map(|()| self.pool = Some(pool))
-    }
-
-    /// The row to get labelled next, or `None` if there is none: [`status`](Self::status) then
-    /// says why. Asking again without telling gives the same row.
-    pub fn ask(&mut self) -> Result<Option<usize>, Error> {
-        self.work(usize::MAX)?;
-        Ok(match self.progress.stage {
-            Stage::Waiting { question } => question,
-            _ => None,
-        })
-    }
-
-    /// Learns the label, 0 or 1, of any row, whether it was asked for or not. Telling a row again
-    /// replaces its label. Returns the state afterwards.
+    /// Learns the label, 0 or 1, of any row of the pool, whether it was asked for or not; or of a
+    /// row with an id. Telling a row again replaces its label. Returns the state afterwards.
     pub fn tell(&mut self, row: usize, label: i32) -> Result<State, Error> {
-        self.record(row, label)?;
-        self.with_pool(&mut |round| {
-            round.finish_learning();
-            Ok(())
-        })?;
+        self.learn_from(|round| round.answer(row, mark_of(label)?))?;
         Ok(self.status().state)
     }
 
-    /// Only logs a label, and leaves the learning to [`work`](Self::work) or [`ask`](Self::ask).
-    /// Many labels recorded together are learned in one update.
-    pub fn record(&mut self, row: usize, label: i32) -> Result<(), Error> {
-        if !matches!(label, 0 | 1) {
-            return Err(Error::Label);
-        }
-        self.with_pool(&mut |round| round.record(row, label == 1))
+    /// Like [`tell`](Self::tell) for several rows, in one update. It takes all of them or none.
+    pub fn tell_many(&mut self, rows: &[usize], labels: &[i32]) -> Result<State, Error> {
+        self.learn_from(|round| round.answer_all(rows, labels))?;
+        Ok(self.status().state)
     }
 
-    /// Does up to `steps` small steps of the work that [`ask`](Self::ask) would do, and returns
+    /// Only logs a label, and leaves the learning to [`work`](Self::work) or the next question.
+    /// Many labels recorded together are learned in one update.
+    pub fn record(&mut self, row: usize, label: i32) -> Result<(), Error> {
+        self.in_round(|round| round.answer(row, mark_of(label)?))
+    }
+
+    /// Does up to `steps` small steps of the work that comes before the next question, and returns
     /// whether any is left. How the work is sliced does not change its result.
     pub fn work(&mut self, steps: usize) -> Result<bool, Error> {
-        self.with_pool(&mut |round| {
-            for _ in 0..steps {
-                if !round.progress.has_work() {
-                    break;
-                }
-                round.step();
-            }
-            Ok(())
-        })?;
-        Ok(self.progress.has_work())
+        self.in_round(|round| {
+            round.work(steps);
+            Ok(round.progress.has_work())
+        })
     }
 
     /// Changes the threshold of the stop rule. A learner that had stopped may go on.
@@ -121,6 +118,7 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
         config.validate()?;
         if epsilon != self.config.epsilon {
             self.config = config;
+            self.progress.batch = 0;
             self.progress.check_again();
         }
         Ok(())
@@ -142,34 +140,64 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
         Model::new(&self.config, first(words, self.config.model.summary_words(&self.config)))
     }
 
-    /// The other features that equal `feature` in every row of the pool. No label can tell these
-    /// apart, so where a disjunction names one it means any of them.
-    pub fn twins(
-        &self,
-        feature: usize,
-    ) -> Result<impl Iterator<Item = usize> + Clone + use<'pool, M>, Error> {
-        let pool = self.pool.ok_or(Error::NoPool)?;
-        if feature >= pool.dim() {
-            return Err(Error::FeatureIndex);
-        }
-        let equal = move |other| {
-            (0..pool.count()).all(|row| pool.value(row, other) == pool.value(row, feature))
-        };
-        Ok((0..pool.dim()).filter(move |&other| other != feature && equal(other)))
+    fn expect(&self, kind: Kind) -> Result<(), Error> {
+        if self.config.source.kind == kind { Ok(()) } else { Err(Error::WrongSource) }
     }
 
-    fn with_pool(
+    /// Changes the log, and then brings the model and the status up to date.
+    fn learn_from<T>(
         &mut self,
-        run: &mut dyn FnMut(&mut Round<'_, '_>) -> Result<(), Error>,
-    ) -> Result<(), Error> {
-        let mut result = Ok(());
-        self.with_round(self.pool.ok_or(Error::NoPool)?, &mut |round| result = run(round));
+        change: impl FnOnce(&mut Round<'_, '_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        self.in_round(|round| change(round).inspect(|_| round.finish_learning()))
+    }
+
+    /// Runs `body` over the learner's own source of rows.
+    fn in_round<T>(
+        &mut self,
+        body: impl FnOnce(&mut Round<'_, '_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        if self.config.source.kind == Kind::Pool && self.pool.is_none() {
+            return Err(Error::NoPool);
+        }
+        self.over(self.pool.unwrap_or(Rows::EMPTY), body)
+    }
+
+    fn without_pool(&mut self, mut body: impl FnMut(&mut Round<'_, '_>)) {
+        self.open(Rows::EMPTY, &mut body);
+    }
+
+    fn over<T>(
+        &mut self,
+        pool: Rows<'_>,
+        body: impl FnOnce(&mut Round<'_, '_>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let (mut body, mut result) = (Some(body), Err(Error::MemoryTooSmall));
+        self.open(pool, &mut |round| {
+            if let Some(body) = body.take() {
+                result = body(round);
+            }
+        });
         result
     }
 
-    fn with_round(&mut self, pool: Rows<'_>, run: &mut dyn FnMut(&mut Round<'_, '_>)) {
-        Round::open(&self.config, pool, &mut self.progress, self.memory.as_mut(), run);
+    fn open(&mut self, pool: Rows<'_>, run: &mut dyn FnMut(&mut Round<'_, '_>)) {
+        let (config, progress) = (&self.config, &mut self.progress);
+        let memory = self.memory.as_mut();
+        lay_out(config, memory, progress.misalignment, &mut |sampler, arrays, reservoir| {
+            let pool = if config.source.kind == Kind::Stream {
+                let count = progress.listening.seen.min(config.reservoir);
+                Rows::packed(reservoir, config.reservoir_format, count, config.dim)
+            } else {
+                pool
+            };
+            run(&mut Round { config, pool, progress, sampler, arrays });
+        });
     }
+}
+
+fn mark_of(label: i32) -> Result<Mark, Error> {
+    if matches!(label, 0 | 1) { Ok(Mark::label(label == 1)) } else { Err(Error::Label) }
 }
 
 impl<M: ?Sized> core::fmt::Debug for Learner<'_, M> {

@@ -3,6 +3,7 @@
 use crate::kernel::dispatch;
 use crate::store::arena::Arena;
 use crate::store::log::find;
+use crate::store::tape::Tape;
 use crate::store::{at, first, put};
 
 /// The shortlist's arrays. How much of them is in use, `len` below, is the caller's to keep.
@@ -24,6 +25,16 @@ impl<'a> Shortlist<'a> {
 
     pub(super) fn row(&self, place: usize) -> usize {
         at(self.rows, place) as usize
+    }
+
+    pub(super) fn print(&self, place: usize) -> u32 {
+        at(self.prints, place)
+    }
+
+    pub(super) fn keep(&mut self, tape: &mut dyn Tape) {
+        for array in [&mut self.rows, &mut self.scores, &mut self.prints] {
+            tape.array(array);
+        }
     }
 
     pub(super) fn scores(&self) -> &[u32] {

@@ -12,9 +12,9 @@ pub enum State {
     Converged,
     /// A long search met only one class, or nothing of the other but what looks like noise.
     OneClass,
-    /// Every row that could still settle anything is labelled.
+    /// Every row that could still settle anything is labelled or skipped.
     PoolUsedUp,
-    /// The log holds `max_labels` labels.
+    /// The log holds `max_labels` entries. A snapshot can be restored into a larger one.
     LogFull,
     /// With `noise = none`, no hypothesis was found that fits every label. Tell a wrong one again
     /// with the other label to go on.
@@ -22,6 +22,15 @@ pub enum State {
 }
 
 impl State {
+    pub(crate) const ALL: [Self; 6] = [
+        Self::Learning,
+        Self::Converged,
+        Self::OneClass,
+        Self::PoolUsedUp,
+        Self::LogFull,
+        Self::Contradiction,
+    ];
+
     pub(crate) const fn text(self) -> &'static core::ffi::CStr {
         match self {
             Self::Learning => c"learning",
@@ -46,12 +55,15 @@ impl core::fmt::Display for State {
 pub struct Status {
     /// Whether it has a question, and if not, why.
     pub state: State,
-    /// Labels in the log.
+    /// Labels to learn from.
     pub labels: usize,
     /// How many of them are 1.
     pub positives: usize,
+    /// Entries in the log, of `max_labels`: those labels, and any unanswered, skipped or audit rows.
+    pub entries: usize,
     /// The share of all rows on which two plausible hypotheses disagree, on average. It is 1
-    /// until first measured, rough while learning, and rests on thousands of rows at a stop.
+    /// until first measured, rough while learning, and rests on thousands of rows at a stop. For
+    /// designed trials it is the chance that the two name different literals.
     pub diameter: f32,
     /// The inferred share of rows whose label differs from the best hypothesis of the class:
     /// the error that more labels will not remove. Zero with `noise = none`.

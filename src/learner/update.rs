@@ -4,6 +4,7 @@
 use super::check::Check;
 use super::round::{Round, Stage};
 use super::status::State;
+use crate::class::Probes;
 use crate::committee::resample::{effective_share, resample};
 use crate::random::Random;
 use crate::store::put;
@@ -14,8 +15,6 @@ const EVEN_ENOUGH: f32 = 0.7;
 const MOST_SWEEPS: u32 = 12;
 /// Sweeps of repair that may pass with no headway before the labels count as a contradiction.
 const PATIENCE: u32 = 48;
-/// Rows that calibrate the summary.
-const PROBES: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Update {
@@ -51,7 +50,8 @@ impl Round<'_, '_> {
             }
             Update::Weigh { .. } => {
                 self.summarise();
-                return Stage::Check(Check::default());
+                self.progress.check = Check::default();
+                return Stage::Check;
             }
 
             Update::Move { member, sweeps } if member < members => {
@@ -75,7 +75,7 @@ impl Round<'_, '_> {
                 }
                 _ => {
                     self.progress.conflict =
-                        Some(self.arrays.log.row(learned.count.saturating_sub(1)));
+                        Some(self.arrays.log.key(learned.count.saturating_sub(1)));
                     self.summarise(); // the nearest miss is the best model that there is
                     return self.progress.stop(State::Contradiction);
                 }
@@ -85,7 +85,7 @@ impl Round<'_, '_> {
 
     fn weigh_next_label(&mut self, in_hand: usize, random: &mut Random) -> Update {
         let (learned, weights) = (&mut self.progress.learned, &mut *self.arrays.weights);
-        learned.add(self.arrays.log.label(learned.count));
+        learned.add(self.arrays.log.mark(learned.count).is_one());
         self.sampler.weigh(*learned, weights);
         let heaviest = weights.iter().fold(0.0, |most: f32, &weight| most.max(weight));
         if heaviest == 0.0 {
@@ -117,12 +117,9 @@ impl Round<'_, '_> {
 
     /// Publishes the committee as the model that reads see.
     pub(super) fn summarise(&mut self) {
-        if self.progress.learned.count > 0 {
-            // The same rows each time, so that the reported noise moves only with the labels.
-            let mut walk = self.progress.probe_walk;
-            let mut probes = (0..PROBES.min(self.pool.count())).map(|_| walk.next());
-            self.progress.noise =
-                self.sampler.summarise(self.progress.learned, &self.pool, &mut probes);
-        }
+        // The same rows each time, so that the reported noise moves only with the labels.
+        let learned = self.progress.learned;
+        let probes = &mut Probes::new(self.pool, self.progress.probe_walk, learned.count);
+        self.progress.noise = self.sampler.summarise(learned, probes);
     }
 }

@@ -1,22 +1,74 @@
 //! The label log: the truth from which the committee can always be rebuilt.
 //!
-//! An entry is a slot number. Here are its key and label. Its own copy of the row is kept, under
-//! the same number, by the hypothesis class, in the layout that the class's sampler reads fastest.
+//! An entry is a slot number. Here are its key, fingerprint and mark. Its own copy of the row is
+//! kept, under the same number, by the hypothesis class, in the layout that its sampler reads
+//! fastest. The labels to learn from come first, oldest first. The other entries follow them.
 
 use fearless_simd::{prelude::*, u32x16};
 
 use super::arena::Arena;
-use super::{at, first, put};
-use crate::class::{Labels, Sampler};
+use super::{at, first, put, run, swap};
 use crate::kernel::{LANES, dispatch};
 
-/// The log's arrays. How much of them is in use, `totals` below, is the caller's to keep.
+/// What is known of a logged row's label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Answer {
+    /// It is 0 or 1.
+    Label(i32),
+    /// It has been asked for.
+    Pending,
+    /// It cannot be given.
+    Skipped,
+}
+
+/// An entry's answer, and whether it belongs to an audit. The number is the one in a snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Mark(pub u8);
+
+impl Mark {
+    pub(crate) const PENDING: Self = Self(2);
+    pub(crate) const SKIPPED: Self = Self(3);
+    pub(crate) const PENDING_AUDIT: Self = Self::PENDING.in_audit(true);
+    const AUDIT: u8 = 4;
+
+    pub(crate) const fn label(label: bool) -> Self {
+        Self(label as u8)
+    }
+
+    pub(crate) const fn in_audit(self, audit: bool) -> Self {
+        Self(self.0 & !Self::AUDIT | if audit { Self::AUDIT } else { 0 })
+    }
+
+    pub(crate) fn is_audit(self) -> bool {
+        self.0 & Self::AUDIT != 0
+    }
+
+    pub(crate) fn is_one(self) -> bool {
+        self.answer() == Answer::Label(1)
+    }
+
+    /// Whether this is a label to learn from.
+    pub(crate) fn trains(self) -> bool {
+        self.0 <= 1
+    }
+
+    pub(crate) fn answer(self) -> Answer {
+        match self.in_audit(false) {
+            Self::PENDING => Answer::Pending,
+            Self::SKIPPED => Answer::Skipped,
+            Self(label) => Answer::Label(label.into()),
+        }
+    }
+}
+
+/// The log's arrays. How many `entries` are in use is the caller's to keep.
 pub(crate) struct Log<'a> {
-    /// The pool index of each entry.
+    /// Each entry's index in the pool, or its id if it came from elsewhere.
     keys: &'a mut [u32],
-    /// A hash of each entry's row, to find copies of it quickly.
+    /// A hash of each entry's row as the caller gave it, to know that row again.
     prints: &'a mut [u32],
-    labels: &'a mut [u8],
+    marks: &'a mut [u8],
 }
 
 impl<'a> Log<'a> {
@@ -24,68 +76,60 @@ impl<'a> Log<'a> {
         Self {
             keys: arena.take(capacity),
             prints: arena.take(capacity),
-            labels: arena.take(capacity),
+            marks: arena.take(capacity),
         }
     }
 
-    pub(crate) fn row(&self, slot: usize) -> usize {
+    /// The keys and marks of a log that was carved from the front of `memory`.
+    pub(crate) fn read(
+        memory: &[u64],
+        capacity: usize,
+    ) -> impl Iterator<Item = (usize, Mark)> + Clone {
+        let words = capacity.div_ceil(2);
+        let keys: &[u32] = bytemuck::try_cast_slice(run(memory, 0, words)).unwrap_or_default();
+        let marks = memory.get(2 * words..).unwrap_or_default();
+        let marks: &[u8] = bytemuck::try_cast_slice(marks).unwrap_or_default();
+        keys.iter().zip(marks).map(|(&key, &mark)| (key as usize, Mark(mark)))
+    }
+
+    pub(crate) fn key(&self, slot: usize) -> usize {
         at(self.keys, slot) as usize
     }
 
-    pub(crate) fn label(&self, slot: usize) -> bool {
-        at(self.labels, slot) != 0
+    pub(crate) fn print(&self, slot: usize) -> u32 {
+        at(self.prints, slot)
     }
 
-    /// The entry for a pool row, if it has been told.
-    pub(crate) fn slot_of(&self, totals: Labels, row: usize) -> Option<usize> {
-        find(first(self.keys, totals.count), row as u32)
+    pub(crate) fn mark(&self, slot: usize) -> Mark {
+        Mark(at(self.marks, slot))
     }
 
-    /// How many logged rows equal the sampler's loaded one, whose fingerprint is `print`.
-    pub(crate) fn copies(&self, totals: Labels, sampler: &dyn Sampler, print: u32) -> usize {
-        let prints = first(self.prints, totals.count);
-        let Some(start) = find(prints, print) else { return 0 };
-        (start..prints.len())
-            .filter(|&slot| at(prints, slot) == print && sampler.matches(slot))
-            .count()
+    pub(crate) fn write(&mut self, slot: usize, key: usize, print: u32, mark: Mark) {
+        put(self.keys, slot, key as u32);
+        put(self.prints, slot, print);
+        put(self.marks, slot, mark.0);
     }
 
-    /// Appends the sampler's loaded row, which is row `row` of the pool.
-    pub(crate) fn push(
-        &mut self,
-        totals: &mut Labels,
-        sampler: &mut dyn Sampler,
-        row: usize,
-        label: bool,
-    ) {
-        let slot = totals.count;
-        sampler.store(slot, label);
-        put(self.keys, slot, row as u32);
-        put(self.prints, slot, fingerprint(sampler.loaded()));
-        put(self.labels, slot, label.into());
-        totals.add(label);
+    pub(crate) fn swap(&mut self, a: usize, b: usize) {
+        swap(self.keys, a, b);
+        swap(self.prints, a, b);
+        swap(self.marks, a, b);
     }
 
-    /// Gives an entry the other label.
-    pub(crate) fn flip(&mut self, totals: &mut Labels, sampler: &mut dyn Sampler, slot: usize) {
-        let label = !self.label(slot);
-        sampler.flip(slot);
-        put(self.labels, slot, label.into());
-        totals.positives = totals.positives + usize::from(label) - usize::from(!label);
+    pub(crate) fn slot_of(&self, entries: usize, key: usize) -> Option<usize> {
+        find(first(self.keys, entries), u32::try_from(key).ok()?)
     }
-}
 
-/// A hash of a row's words. The terms are independent, so the compiler sums them in vectors.
-pub(crate) fn fingerprint(words: &[u32]) -> u32 {
-    dispatch!(_ => {
-        let mut print = 0_u32;
-        for (k, &word) in (0_u32..).zip(words) {
-            let mixed = (word ^ (word >> 15)).wrapping_add(k.wrapping_mul(0x9e37_79b1));
-            let mixed = mixed.wrapping_mul(0x85eb_ca6b);
-            print = print.wrapping_add((mixed ^ (mixed >> 13)).wrapping_mul(0xc2b2_ae35));
-        }
-        print
-    })
+    /// The slots whose rows have this fingerprint.
+    pub(crate) fn copies(&self, entries: usize, print: u32) -> impl Iterator<Item = usize> {
+        let start = find(first(self.prints, entries), print).unwrap_or(entries);
+        (start..entries).filter(move |&slot| self.print(slot) == print)
+    }
+
+    /// How many keys are at most `key`.
+    pub(crate) fn keys_up_to(&self, entries: usize, key: usize) -> usize {
+        first(self.keys, entries).iter().filter(|&&other| other as usize <= key).count()
+    }
 }
 
 /// The first place where `values` holds `wanted`.

@@ -2,7 +2,9 @@
 
 pub(crate) mod arena;
 pub(crate) mod log;
+pub(crate) mod print;
 pub(crate) mod rows;
+pub(crate) mod tape;
 pub(crate) mod walk;
 
 /// The first `count` items, or all of them. Unlike indexing, this has no panic path.
@@ -42,6 +44,13 @@ pub(crate) fn put<T>(items: &mut [T], index: usize, value: T) {
     if let Some(item) = items.get_mut(index) {
         *item = value;
     }
+}
+
+/// Exchanges two items.
+pub(crate) fn swap<T: Copy + Default>(items: &mut [T], a: usize, b: usize) {
+    let (at_a, at_b) = (at(items, a), at(items, b));
+    put(items, a, at_b);
+    put(items, b, at_a);
 }
 
 /// One bit of a packed array.

@@ -6,8 +6,8 @@ use fearless_simd::Simd;
 
 use crate::config::MAX_ROWS;
 use crate::error::Error;
-use crate::kernel::LANES;
 use crate::kernel::vector::positive_bits;
+use crate::kernel::{LANES, dispatch};
 
 /// How one value is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,17 @@ pub enum Format {
 }
 
 impl Format {
+    /// Each format's number in C and in snapshots is its place here, counted from 1.
+    const ALL: [Self; 5] = [Self::F32, Self::F64, Self::I16, Self::U8, Self::Bits];
+
+    pub(crate) fn code(self) -> u32 {
+        self as u32 + 1
+    }
+
+    pub(crate) fn from_code(code: u32) -> Option<Self> {
+        Self::ALL.get(code.wrapping_sub(1) as usize).copied()
+    }
+
     /// Bytes in one cell. A cell holds one value, or eight bits.
     const fn cell_size(self) -> usize {
         match self {
@@ -159,6 +170,11 @@ impl<'a> Rows<'a> {
         Self::contiguous(bytes, Format::Bits, dim)
     }
 
+    /// The first `count` of some rows that lie one after another.
+    pub(crate) fn packed(bytes: &'a [u8], format: Format, count: usize, dim: usize) -> Self {
+        Self { bytes, format, count, dim, origin: 0, strides: format.strides(dim) }
+    }
+
     fn contiguous(bytes: &'a [u8], format: Format, dim: usize) -> Result<Self, Error> {
         let strides = format.strides(dim);
         let width = strides[0].unsigned_abs();
@@ -198,6 +214,11 @@ impl<'a> Rows<'a> {
         self.dim
     }
 
+    /// How their values are stored.
+    pub fn format(&self) -> Format {
+        self.format
+    }
+
     /// A table of just one of the rows.
     pub fn only(&self, row: usize) -> Result<Self, Error> {
         if row >= self.count {
@@ -213,8 +234,22 @@ impl<'a> Rows<'a> {
             return f64::from_ne_bytes(self.cell(row, column));
         }
         let mut value = [0.0];
-        self.read(row, column, Scaling::NONE, &mut value);
+        self.read_apart(row, column, Scaling::NONE, &mut value);
         value[0].into()
+    }
+
+    /// Writes a row as contiguous cells of `format`, which is its own or `f64`.
+    pub(crate) fn copy_row(&self, row: usize, format: Format, out: &mut [u8]) {
+        for (k, cell) in out.chunks_exact_mut(format.cell_size().max(1)).enumerate() {
+            let wide;
+            let bytes = if format == self.format {
+                self.bytes_from(row, k)
+            } else {
+                wide = self.value(row, k).to_ne_bytes();
+                &wide
+            };
+            cell.iter_mut().zip(bytes).for_each(|(out, byte)| *out = *byte);
+        }
     }
 
     /// Starts fetching the front of a row from memory, if its cells lie together.
@@ -229,8 +264,20 @@ impl<'a> Rows<'a> {
     /// Whether one value is not zero.
     pub(crate) fn is_on(&self, row: usize, column: usize) -> bool {
         let mut value = [0.0];
-        self.read(row, column, Scaling::NONE, &mut value);
+        self.read_apart(row, column, Scaling::NONE, &mut value);
         value[0] != 0.0
+    }
+
+    /// [`read`](Self::read) as a call, so that its users share one copy of the code.
+    #[inline(never)]
+    pub(crate) fn read_apart(
+        &self,
+        row: usize,
+        start: usize,
+        scaling: Scaling<'_>,
+        out: &mut [f32],
+    ) {
+        dispatch!(_ => self.read(row, start, scaling, out));
     }
 
     /// Fills `out` with a row's values from column `start` on. Each is centred in the source's

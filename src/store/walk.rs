@@ -1,6 +1,8 @@
 //! A scattered order through the pool that needs no memory and visits each row once a lap.
 
 use super::rows::Rows;
+use super::tape::Tape;
+use crate::config::MAX_ROWS;
 use crate::random::Random;
 
 /// Steps round the pool by about the golden section of its length. Any stretch of such a walk is
@@ -15,11 +17,31 @@ pub(crate) struct Walk {
 impl Walk {
     /// A walk over `count` rows, from a random one.
     pub(crate) fn new(count: usize, random: &mut Random) -> Self {
+        Self::by_share(0x9e37_79b9, count, random)
+    }
+
+    /// A walk with a random stride too, so that no two have the same neighbours.
+    pub(crate) fn random(count: usize, random: &mut Random) -> Self {
+        Self::by_share(random.bits(), count, random)
+    }
+
+    /// The stride is about `share / 2^32` of the count.
+    fn by_share(share: u32, count: usize, random: &mut Random) -> Self {
         let count = count as u32;
-        let golden = ((u64::from(count) * 0x9e37_79b9) >> 32) as u32;
+        let least = ((u64::from(count) * u64::from(share)) >> 32) as u32;
         // Only a stride with no factor in common with the count reaches every row.
-        let stride = (golden..count).find(|&stride| gcd(stride, count) == 1).unwrap_or(0);
+        let stride = (least..count).find(|&stride| gcd(stride, count) == 1).unwrap_or(0);
         Self { position: random.below(count), stride, count }
+    }
+
+    pub(crate) fn count(&self) -> usize {
+        self.count as usize
+    }
+
+    pub(crate) fn keep(&mut self, tape: &mut dyn Tape) {
+        tape.bounded(&mut self.count, MAX_ROWS as u32);
+        tape.bounded(&mut self.position, self.count.saturating_sub(1));
+        tape.bounded(&mut self.stride, self.count.saturating_sub(1));
     }
 
     /// Like [`next`](Self::next), and starts fetching a later row. Scattered rows are seldom in

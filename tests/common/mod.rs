@@ -4,7 +4,9 @@
 
 pub mod exact;
 
-use dbal::{Config, Disjunction, Learner, Noise, Rows, Separator, State};
+use dbal::{
+    Config, Contents, Disjunction, Learner, Noise, Rows, Separator, Source, State, Suspect,
+};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
@@ -16,8 +18,12 @@ pub fn rng(seed: u64) -> Rng {
     Rng::seed_from_u64(seed)
 }
 
+pub fn poolless<'a>(config: Config) -> Owned<'a> {
+    Learner::new(config, vec![0; config.memory_words().unwrap()]).unwrap()
+}
+
 pub fn learner(config: Config, pool: Rows<'_>) -> Owned<'_> {
-    let mut learner = Learner::new(config, vec![0; config.memory_words().unwrap()]).unwrap();
+    let mut learner = poolless(config);
     learner.set_pool(pool).unwrap();
     learner
 }
@@ -40,6 +46,86 @@ pub fn run_until(
 pub fn run(learner: &mut Owned<'_>, labels: &[i32]) -> State {
     run_until(learner, labels, |_| false);
     learner.status().state
+}
+
+pub fn batch(learner: &mut Owned<'_>, size: usize) -> Vec<usize> {
+    let mut rows = vec![0; size];
+    let count = learner.ask_batch(&mut rows).unwrap();
+    rows[..count].to_vec()
+}
+
+pub fn audit_rows(learner: &mut Owned<'_>, size: usize) -> Vec<usize> {
+    let mut rows = vec![0; size];
+    let count = learner.ask_audit(&mut rows).unwrap();
+    rows[..count].to_vec()
+}
+
+pub fn suspects(learner: &mut Owned<'_>) -> Vec<Suspect> {
+    let mut suspects = vec![Suspect::default(); learner.status().labels];
+    assert_eq!(learner.suspects(&mut suspects), Ok(suspects.len()));
+    suspects
+}
+
+/// Of the pairs of a wrong label and a right one: how many have the wrong one first, and the total.
+pub fn ranked_pairs(suspects: &[Suspect], is_wrong: impl Fn(usize) -> bool) -> (usize, usize) {
+    let (mut wrong, mut in_order) = (0, 0);
+    for suspect in suspects {
+        if is_wrong(suspect.row) { wrong += 1 } else { in_order += wrong }
+    }
+    (in_order, wrong * (suspects.len() - wrong))
+}
+
+pub fn as_stream(mut config: Config) -> Config {
+    config.source = Source::STREAM;
+    config
+}
+
+/// Offers each row and answers at once, until `done` says so. Returns the rows asked about.
+pub fn stream(
+    learner: &mut Owned<'_>,
+    rows: Rows<'_>,
+    labels: &[i32],
+    mut done: impl FnMut(&Owned<'_>) -> bool,
+) -> Vec<usize> {
+    let mut asked = Vec::new();
+    for (row, &label) in labels.iter().enumerate() {
+        if let Some(id) = learner.offer(&rows.only(row).unwrap()).unwrap() {
+            learner.tell(id, label).unwrap();
+            asked.push(row);
+            if done(learner) {
+                break;
+            }
+        }
+    }
+    asked
+}
+
+pub fn trials_config(items: usize, noise: Noise, seed: u64) -> Config {
+    let mut config = Config::new(&Disjunction, items);
+    (config.source, config.noise, config.seed) = (Source::TRIALS, noise, seed);
+    config
+}
+
+/// Runs the trials that the learner designs, until it stops. Returns them.
+pub fn run_trials(learner: &mut Owned<'_>, mut fails: impl FnMut(&[u8]) -> bool) -> Vec<Vec<u8>> {
+    let (mut items, mut trials) = (vec![0; learner.config().dim], Vec::new());
+    while learner.ask_trial(&mut items).unwrap() {
+        learner.add(&Rows::new(&items, items.len()).unwrap(), &[fails(&items).into()]).unwrap();
+        trials.push(items.clone());
+    }
+    trials
+}
+
+pub fn saved(learner: &mut Owned<'_>, contents: Contents) -> Vec<u8> {
+    let mut snapshot = vec![0; learner.snapshot_size(contents)];
+    assert_eq!(learner.save(contents, &mut snapshot), Ok(snapshot.len()));
+    snapshot
+}
+
+pub fn exported(learner: &Owned<'_>) -> Vec<u32> {
+    let mut words = vec![0; learner.model().export_words()];
+    learner.model().export(&mut words).unwrap();
+    words
 }
 
 pub fn predictions(learner: &Owned<'_>, rows: Rows<'_>) -> Vec<i32> {

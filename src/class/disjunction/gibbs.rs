@@ -7,7 +7,8 @@ use super::{VACANT, literals, seat_count};
 use crate::class::{Arena, Random};
 use crate::config::{Config, Noise};
 use crate::kernel::dispatch;
-use crate::store::{at, put, run, run_mut};
+use crate::learner::Kind;
+use crate::store::{at, bit, put, run, run_mut};
 
 /// The flip rate's prior is Beta(1, this).
 const FLIP_PRIOR: f32 = 19.0;
@@ -42,13 +43,13 @@ impl<'a> Columns<'a> {
         Self { config, bits, labels, tallies: arena.take(config.dim) }
     }
 
-    pub(super) fn push(&mut self, slot: usize, is_on: impl Fn(usize) -> bool, label: bool) {
+    pub(super) fn push(&mut self, slot: usize, row: &[u64], label: bool) {
         // Bits above the slot are stale, and are cleared too.
         let append =
             |word: u64, bit: bool| (word & low_bits(slot % 64)) | u64::from(bit) << (slot % 64);
         for (feature, word) in run_mut(self.bits, slot / 64, self.config.dim).iter_mut().enumerate()
         {
-            *word = append(*word, is_on(feature));
+            *word = append(*word, bit(row, feature));
         }
         put(self.labels, slot / 64, append(at(self.labels, slot / 64), label));
     }
@@ -57,8 +58,26 @@ impl<'a> Columns<'a> {
         put(self.labels, slot / 64, at(self.labels, slot / 64) ^ 1 << (slot % 64));
     }
 
-    pub(super) fn is_on(&self, slot: usize, feature: usize) -> bool {
-        (at(self.bits, slot / 64 * self.config.dim + feature) >> (slot % 64)) & 1 == 1
+    /// Copies out one stored row.
+    pub(super) fn get(&self, slot: usize, row: &mut [u64]) {
+        let columns = run(self.bits, slot / 64, self.config.dim);
+        for (word, columns) in row.iter_mut().zip(columns.chunks(64)) {
+            *word = columns.iter().rfold(0, |word, column| word << 1 | column >> (slot % 64) & 1);
+        }
+    }
+
+    pub(super) fn swap(&mut self, a: usize, b: usize) {
+        // Flipping both bits where they differ exchanges them.
+        let exchange = |words: &mut [u64], stride: usize| {
+            let [word_a, word_b] = [a / 64 * stride, b / 64 * stride];
+            let differ = (at(words, word_a) >> (a % 64) ^ at(words, word_b) >> (b % 64)) & 1;
+            put(words, word_a, at(words, word_a) ^ differ << (a % 64));
+            put(words, word_b, at(words, word_b) ^ differ << (b % 64));
+        };
+        for feature in 0..self.config.dim {
+            exchange(self.bits.get_mut(feature..).unwrap_or_default(), self.config.dim);
+        }
+        exchange(self.labels, 1);
     }
 
     /// For one word of labels, where any of the literals is on.
@@ -94,11 +113,17 @@ impl<'a> Columns<'a> {
 
     /// The chance that the next label is flipped, for a hypothesis with this record.
     pub(super) fn flip_chance(&self, mistakes: u32, count: usize) -> f32 {
-        match self.config.noise {
-            // More than half flipped would be the opposite hypothesis, not noise.
-            Noise::Auto => ((1 + mistakes) as f32 / (1.0 + FLIP_PRIOR + count as f32)).min(0.5),
-            Noise::None => 0.0,
+        if self.config.noise == Noise::None {
+            return 0.0;
         }
+        // A flaky trial mostly errs by passing. Small designed trials seldom hold a culprit, and
+        // their many passes say nothing of how often that happens.
+        let mut chances = count as u32;
+        if self.config.source.kind == Kind::Trials {
+            chances = mistakes + self.mistakes(&[], count);
+        }
+        // More than half flipped would be the opposite hypothesis, not noise.
+        ((1 + mistakes) as f32 / (1.0 + FLIP_PRIOR + chances as f32)).min(0.5)
     }
 
     /// The likelihood of `mistakes + 1` over that of `mistakes`, the flip rate integrated out.

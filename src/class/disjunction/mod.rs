@@ -16,7 +16,7 @@ use crate::store::rows::Rows;
 use sampler::Committee;
 use summary::Summary;
 
-const TAG: u32 = 2;
+pub(crate) const TAG: u32 = 2;
 /// A member has a fixed number of seats for literals. This marks an empty one.
 const VACANT: u32 = u32::MAX;
 

@@ -5,7 +5,7 @@
 
 use super::gibbs::Columns;
 use super::{Seats, VACANT, literals, seat_count};
-use crate::class::Arena;
+use crate::class::{Arena, Tape};
 use crate::config::Config;
 use crate::store::{at, bit, put, run, run_mut, set_bits};
 
@@ -29,13 +29,19 @@ impl<'a> Neighbours<'a> {
         Self { config, handicaps: arena.take(seats * config.dim), totals: arena.take(seats) }
     }
 
-    pub(super) fn clear(&mut self) {
+    pub(super) fn start(&mut self) {
+        self.handicaps.fill(u8::MAX);
         self.totals.fill(0.0);
+    }
+
+    pub(super) fn keep(&mut self, tape: &mut dyn Tape) {
+        tape.array(self.handicaps);
+        tape.array(self.totals);
     }
 
     /// Surveys the neighbours of `best`, whose vacant seats come last.
     pub(super) fn survey(&mut self, best: &[u32], columns: &mut Columns<'_>, count: usize) {
-        self.clear();
+        self.totals.fill(0.0);
         let mistakes = columns.mistakes(best, count);
         for (seat, &literal) in best.iter().enumerate().take(literals(best).count() + 1) {
             let mut others = Seats::from_slice(best).unwrap_or_default();

@@ -4,12 +4,13 @@ use super::gibbs::{Columns, Strictness};
 use super::neighbours::Neighbours;
 use super::summary::Summary;
 use super::{Seats, VACANT, literals, seat_count};
-use crate::class::{Arena, Labels, Random, Sampler};
+use crate::class::{Arena, Labels, Probes, Random, Sampler, Tape};
 use crate::committee::votes::{ayes, words_for};
 use crate::config::Config;
 use crate::kernel::dispatch;
+use crate::store::print::fingerprint;
 use crate::store::rows::Rows;
-use crate::store::{at, bit, put, run, run_mut, set_bit, set_bits};
+use crate::store::{at, bit, first_mut, put, run, run_mut, set_bit, set_bits, swap};
 
 /// The odds of a mistake in each sweep of a fresh chain, from lenient to strict.
 const COOLING: [f32; 4] = [0.4, 0.25, 0.12, 0.05];
@@ -80,10 +81,7 @@ impl<'a> Committee<'a> {
         }
         // A sweep is exact only if literals and vacancies come in a random order.
         for seat in 1..count {
-            let other = random.below(seat as u32 + 1) as usize;
-            let (a, b) = (at(&seats, seat), at(&seats, other));
-            put(&mut seats, seat, b);
-            put(&mut seats, other, a);
+            swap(&mut seats, seat, random.below(seat as u32 + 1) as usize);
         }
         seats
     }
@@ -124,28 +122,44 @@ impl Sampler for Committee<'_> {
         self.members.fill(VACANT);
         self.backers.fill(0);
         self.named.fill(0);
-        self.neighbours.clear();
+        self.row.fill(0);
+        self.neighbours.start();
+    }
+
+    fn keep(&mut self, tape: &mut dyn Tape) {
+        tape.array(self.members);
+        tape.array(self.backers);
+        tape.array(self.named);
+        self.neighbours.keep(tape);
     }
 
     fn load(&mut self, rows: &Rows<'_>, row: usize) {
         dispatch!(simd => rows.read_bits(simd, row, self.row));
     }
 
-    fn loaded(&self) -> &[u32] {
-        bytemuck::try_cast_slice(self.row).unwrap_or_default()
+    fn loaded(&mut self) -> &mut [u32] {
+        let words = bytemuck::try_cast_slice_mut(self.row).unwrap_or_default();
+        first_mut(words, self.config.dim.div_ceil(32))
+    }
+
+    fn fingerprint(&self, _: &Rows<'_>, _: usize) -> u32 {
+        fingerprint(bytemuck::try_cast_slice(self.row).unwrap_or_default())
     }
 
     fn store(&mut self, slot: usize, label: bool) {
-        self.columns.push(slot, |feature| bit(self.row, feature), label);
+        self.columns.push(slot, self.row, label);
     }
 
     fn flip(&mut self, slot: usize) {
         self.columns.flip(slot);
     }
 
-    fn matches(&self, slot: usize) -> bool {
-        (0..self.config.dim)
-            .all(|feature| self.columns.is_on(slot, feature) == bit(self.row, feature))
+    fn recall(&mut self, slot: usize) {
+        self.columns.get(slot, self.row);
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.columns.swap(a, b);
     }
 
     fn vote(&mut self, votes: &mut [u64]) {
@@ -218,12 +232,16 @@ impl Sampler for Committee<'_> {
             .any(|member| literals(self.seats(member)).count() != named as usize)
     }
 
-    fn summarise(
-        &mut self,
-        labels: Labels,
-        pool: &Rows<'_>,
-        probes: &mut dyn Iterator<Item = usize>,
-    ) -> f32 {
+    fn backers(&self, feature: usize) -> &[u64] {
+        run(self.backers, feature, words_for(self.config.committee))
+    }
+
+    fn summarise(&mut self, labels: Labels, probes: &mut Probes<'_>) -> f32 {
+        if labels.count == 0 {
+            Summary::BLANK.write(self.summary);
+            self.neighbours.start();
+            return 0.0;
+        }
         let seats = self.most_probable(labels.count);
         let flip =
             self.columns.flip_chance(self.columns.mistakes(&seats, labels.count), labels.count);
@@ -231,8 +249,7 @@ impl Sampler for Committee<'_> {
         // How far the committee backs this set where it fires, and where it does not. Each side
         // starts with one imagined row, so that a side with no probes has an answer.
         let (mut support, mut rows) = ([0.0, 1.0], [1.0, 1.0]);
-        for row in probes {
-            self.load(pool, row);
+        while probes.load_next(self) {
             let side = usize::from(literals(&seats).any(|literal| bit(self.row, literal)));
             support[side] += self.support();
             rows[side] += 1.0;

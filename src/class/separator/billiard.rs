@@ -20,12 +20,16 @@ pub(super) const FAR: f32 = 1e12;
 /// The least gap. A wall that a member has crossed is put here, just behind it, so that the
 /// member can come back but go no farther.
 const TOUCHING: f32 = 1e-20;
+/// Walls that one step may add to the Gram matrix.
+const WALLS_A_STEP: usize = 64;
 
 /// The labelled rows, each times its label's sign, and their dot products with one another.
 pub(super) struct Walls<'a> {
     pub rows: Panel<'a>,
     gram: &'a mut [f32],
     gram_labels: usize,
+    /// One number: the walls that the Gram matrix covers so far.
+    covered: &'a mut [u32],
 }
 
 impl<'a> Walls<'a> {
@@ -37,14 +41,37 @@ impl<'a> Walls<'a> {
     ) -> Self {
         let gram_labels = gram_labels.min(labels);
         let rows = Panel::carve(arena, labels, dim);
-        Self { rows, gram: arena.take(gram_labels * gram_stride(gram_labels)), gram_labels }
+        let gram = arena.take(gram_labels * gram_stride(gram_labels));
+        Self { rows, gram, gram_labels, covered: arena.take(1) }
     }
 
-    /// Extends the Gram matrix to the wall in `slot`, whose coordinates are `x`.
-    pub(super) fn extend_gram(&mut self, slot: usize, x: &[f32]) {
-        if slot >= self.gram_labels {
-            return;
+    /// Notes that the walls from `slot` on are not what they were.
+    pub(super) fn changed_from(&mut self, slot: usize) {
+        put(self.covered, 0, self.covered().min(slot) as u32);
+    }
+
+    pub(super) fn start(&mut self) {
+        self.covered.fill(0);
+    }
+
+    #[inline(always)]
+    fn covered(&self) -> usize {
+        at(self.covered, 0) as usize
+    }
+
+    /// Extends the Gram matrix towards the first `count` walls. Flights give the same bits with it
+    /// and without, so it need not get there in one step. `x` is scratch.
+    pub(super) fn catch_up(&mut self, count: usize, x: &mut [f32]) {
+        if count <= self.gram_labels {
+            for slot in (self.covered()..count).take(WALLS_A_STEP) {
+                self.rows.get(slot, x);
+                self.extend_gram(slot, x);
+                put(self.covered, 0, slot as u32 + 1);
+            }
         }
+    }
+
+    fn extend_gram(&mut self, slot: usize, x: &[f32]) {
         let stride = gram_stride(self.gram_labels);
         let (earlier, rest) = self.gram.split_at_mut_checked(slot * stride).unwrap_or_default();
         let products = first_mut(rest, padded(slot + 1));
@@ -67,7 +94,7 @@ impl<'a> Walls<'a> {
         x: &mut [f32],
         spare: &'s mut [f32],
     ) -> &'s [f32] {
-        if count <= self.gram_labels {
+        if count <= self.covered() {
             return first(run(self.gram, wall, gram_stride(self.gram_labels)), spare.len());
         }
         self.rows.get(wall, x);

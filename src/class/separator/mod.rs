@@ -5,6 +5,7 @@
 
 mod billiard;
 mod noise;
+mod rescale;
 mod sampler;
 mod scaling;
 mod summary;
@@ -17,7 +18,7 @@ use crate::store::rows::Rows;
 use sampler::Committee;
 use summary::Summary;
 
-const TAG: u32 = 1;
+pub(crate) const TAG: u32 = 1;
 /// The largest value in a row. It leaves room to centre a column without overflow.
 const LARGEST: f32 = 1e30;
 

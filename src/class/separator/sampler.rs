@@ -1,19 +1,22 @@
 //! A committee of separators, kept as a sample of the posterior.
 
+use core::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::billiard::{FAR, Flight, Walls, fly};
 use super::noise::{Level, Seen, likelihood, trusted_sign};
+use super::rescale::{rescale, wake_columns};
 use super::scaling;
 use super::summary::{FLIP_RATE, INTERCEPT, Parts, SPREAD, Summary};
-use crate::class::{Arena, Labels, Random, Sampler};
+use crate::class::{Arena, Labels, Probes, Random, Sampler, Tape};
 use crate::config::{Config, Noise};
 use crate::kernel::math::Variates;
 use crate::kernel::panel::Panel;
 use crate::kernel::vector::{dot, lanes, lanes_mut, load, positive_bits, splat};
 use crate::kernel::{dispatch, padded};
 use crate::store::rows::Rows;
-use crate::store::{at, first, first_mut, put};
+use crate::store::{at, first, first_mut, put, swap};
 
 /// The constant feature that the bias multiplies, beside rows of length about 1.
 const BIAS_FEATURE: f32 = 0.4;
@@ -53,7 +56,7 @@ pub(super) struct Committee<'a> {
     speeds: &'a mut [f32],
     pushes: &'a mut [f32],
     spare: &'a mut [f32],
-    moments: &'a mut [scaling::Moments],
+    columns: &'a mut [scaling::Column],
 }
 
 impl<'a> Committee<'a> {
@@ -86,9 +89,20 @@ impl<'a> Committee<'a> {
             pushes: arena.take(labels),
             spare: arena.take(labels),
             walls: Walls::carve(arena, config.max_labels, config.gram_labels, dim),
-            moments: arena.take(config.dim),
+            columns: arena.take(config.dim),
             duration: arena.take(1).first_mut()?,
         })
+    }
+
+    fn append_bias(&mut self) {
+        if self.config.bias {
+            put(self.row, self.config.dim, BIAS_FEATURE);
+        }
+    }
+
+    /// Notes the loaded row's squared length as that of a stored one.
+    fn note_length(&mut self, slot: usize) {
+        put(self.squares, slot, dispatch!(simd => dot(simd, self.row, self.row)));
     }
 
     fn level(&self, member: usize) -> Level {
@@ -162,6 +176,8 @@ impl Sampler for Committee<'_> {
     fn start(&mut self) {
         self.summary.fill(0);
         *self.duration = LONGEST_FLIGHT;
+        self.walls.start();
+        self.members.values().fill(0.0);
         // Padding must hold harmless numbers.
         self.blurs.fill(1.0);
         for scratch in [
@@ -175,41 +191,82 @@ impl Sampler for Committee<'_> {
         }
     }
 
-    fn adapt_to(&mut self, pool: &Rows<'_>) {
-        let dim = self.config.dim;
-        let (parts, row) = (&mut Parts::of(self.summary, dim), first_mut(self.row, dim));
-        scaling::fit(self.config, pool, parts, row, self.moments);
+    fn keep(&mut self, tape: &mut dyn Tape) {
+        for array in [self.members.values(), self.blurs, self.flip_rates, self.shrinks] {
+            tape.array(array);
+        }
+        tape.number(self.duration);
+    }
+
+    fn survey(&mut self, rows: &Rows<'_>, columns: Range<usize>) {
+        let start = columns.start;
+        let columns = self.columns.get_mut(columns).unwrap_or_default();
+        let scratch = [&mut *self.row, self.position, self.velocity];
+        scaling::survey(self.config, rows, start, columns, scratch);
+    }
+
+    fn rescale(&mut self, stored: usize, only_widen: bool) -> bool {
+        let parts = &mut Parts::of(self.summary, self.config.dim);
+        let changed =
+            rescale(self.config, self.columns, parts, stored, only_widen, &mut |k, change| {
+                let map = |slot, value| change.of(value, at(self.signs, slot));
+                self.walls.rows.map_coordinate(k, stored, map);
+            });
+        if changed {
+            self.walls.changed_from(0);
+            for slot in 0..stored {
+                self.recall(slot);
+                self.note_length(slot);
+            }
+        }
+        changed
+    }
+
+    fn admit(&mut self, rows: &Rows<'_>, row: usize) {
+        wake_columns(self.config, rows, row, &mut Parts::of(self.summary, self.config.dim));
     }
 
     fn load(&mut self, rows: &Rows<'_>, row: usize) {
         let dim = self.config.dim;
         let scaling = Summary::view(self.summary, dim).scaling;
-        dispatch!(_ => rows.read(row, 0, scaling, first_mut(self.row, dim)));
-        if self.config.bias {
-            put(self.row, dim, BIAS_FEATURE);
-        }
+        rows.read_apart(row, 0, scaling, first_mut(self.row, dim));
+        self.append_bias();
     }
 
-    fn loaded(&self) -> &[u32] {
-        bytemuck::try_cast_slice(self.row).unwrap_or_default()
+    fn loaded(&mut self) -> &mut [u32] {
+        bytemuck::try_cast_slice_mut(first_mut(self.row, self.config.dim)).unwrap_or_default()
     }
 
     fn store(&mut self, slot: usize, label: bool) {
         let sign = if label { 1.0 } else { -1.0 };
+        self.append_bias();
         self.walls.rows.push(slot, self.row, sign);
+        self.walls.changed_from(slot);
         put(self.signs, slot, sign);
-        put(self.squares, slot, dispatch!(simd => dot(simd, self.row, self.row)));
+        self.note_length(slot);
+    }
+
+    fn recall(&mut self, slot: usize) {
+        self.walls.rows.get(slot, self.row);
+        let sign = at(self.signs, slot);
+        first_mut(self.row, self.dim).iter_mut().for_each(|value| *value *= sign);
     }
 
     fn flip(&mut self, slot: usize) {
         self.walls.rows.get(slot, self.row);
         self.walls.rows.set(slot, self.row, -1.0);
+        self.walls.changed_from(slot);
         put(self.signs, slot, -at(self.signs, slot));
     }
 
-    fn matches(&self, slot: usize) -> bool {
-        let sign = at(self.signs, slot);
-        self.walls.rows.vector(slot).zip(&*self.row).all(|(stored, &x)| stored * sign == x)
+    fn swap(&mut self, a: usize, b: usize) {
+        self.walls.rows.get(a, self.row);
+        self.walls.rows.get(b, self.position);
+        self.walls.rows.set(a, self.position, 1.0);
+        self.walls.rows.set(b, self.row, 1.0);
+        self.walls.changed_from(a.min(b));
+        swap(self.signs, a, b);
+        swap(self.squares, a, b);
     }
 
     fn vote(&mut self, votes: &mut [u64]) {
@@ -241,10 +298,10 @@ impl Sampler for Committee<'_> {
         true
     }
 
-    fn novelty(&mut self, labels: Labels) -> f32 {
-        let products = first_mut(self.spare, padded(labels.count));
+    fn novelty(&mut self, stored: usize) -> f32 {
+        let products = first_mut(self.spare, padded(stored));
         self.walls.rows.dots(self.row, products);
-        let labelled = first(self.squares, labels.count).iter().zip(&*self.signs).zip(&*products);
+        let labelled = first(self.squares, stored).iter().zip(&*self.signs).zip(&*products);
         let nearest = labelled
             .fold(FAR, |least, ((square, sign), product)| least.min(square - 2.0 * sign * product));
         nearest + dispatch!(simd => dot(simd, self.row, self.row))
@@ -252,7 +309,7 @@ impl Sampler for Committee<'_> {
 
     fn draw(&mut self, member: usize, random: &mut Random) {
         dispatch!(simd => fill_normal(simd, self.velocity, &mut Variates::new(simd, random)));
-        self.members.push(member, self.velocity, 1.0);
+        self.members.set(member, self.velocity, 1.0);
         let noisy = self.config.noise == Noise::Auto;
         self.set_level(member, if noisy { Level::draw(random) } else { Level::default() });
         *self.duration = LONGEST_FLIGHT;
@@ -267,7 +324,6 @@ impl Sampler for Committee<'_> {
     fn weigh(&mut self, labels: Labels, weights: &mut [f32]) {
         let slot = labels.count.saturating_sub(1);
         self.walls.rows.get(slot, self.position);
-        self.walls.extend_gram(slot, self.position);
         // A row of zeros is on every boundary, and its label says nothing.
         if at(self.squares, slot) == 0.0 {
             return;
@@ -293,6 +349,7 @@ impl Sampler for Committee<'_> {
     }
 
     fn step(&mut self, member: usize, labels: Labels, random: &mut Random) {
+        self.walls.catch_up(labels.count, self.position);
         self.measure_gaps(member, labels.count);
         let mut level = self.level(member);
         let width = padded(labels.count);
@@ -355,18 +412,19 @@ impl Sampler for Committee<'_> {
             .sum()
     }
 
-    fn summarise(
-        &mut self,
-        _: Labels,
-        pool: &Rows<'_>,
-        probes: &mut dyn Iterator<Item = usize>,
-    ) -> f32 {
+    fn summarise(&mut self, labels: Labels, probes: &mut Probes<'_>) -> f32 {
+        if labels.count == 0 {
+            let parts = Parts::of(self.summary, self.config.dim);
+            [parts.scalars, parts.weights, self.shrinks]
+                .into_iter()
+                .for_each(|part| part.fill(0.0));
+            return 0.0;
+        }
         self.average();
         self.deviations.fill(0.0);
         self.errors.fill(0.0);
         let mut count = 0.0;
-        for row in probes {
-            self.load(pool, row);
+        while probes.load_next(self) {
             self.probe();
             count += 1.0;
         }

@@ -1,15 +1,14 @@
-//! Fits the centre and scale of each column to the pool.
+//! Finds the centre and the spread of each column, outliers aside.
 
-use super::summary::Parts;
 use crate::config::Config;
 use crate::kernel::dispatch;
 use crate::random::Random;
-use crate::store::rows::{Rows, Scaling};
+use crate::store::rows::{PIECE, Rows, Scaling};
 use crate::store::walk::Walk;
 use crate::store::{at, first_mut};
 
 /// A column whose spread is below this counts as constant: its scale would overflow an `f32`.
-const FLAT: f64 = 1e-32;
+pub(super) const FLAT: f64 = 1e-32;
 /// Rows that show a column's middle, and rows that show how far it reaches.
 const MIDDLE_ROWS: usize = 31;
 const REACH_ROWS: usize = 256;
@@ -22,7 +21,7 @@ const FEW_ROWS: f64 = 10.0;
 /// repeated, is kept apart: it may be a code for "missing".
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
-pub(super) struct Moments {
+struct Moments {
     sum: f64,
     largest_square: f64,
     largest_rows: f64,
@@ -59,46 +58,65 @@ impl Moments {
     }
 }
 
-/// Sets the scaling so that the pool's rows, outliers aside, have a root-mean-square length of 1.
+/// One column: its sums while it is surveyed, and afterwards what was found.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(super) struct Column(Moments);
+
+impl Column {
+    fn found(centre: f64, spread: f32) -> Self {
+        Self(Moments { sum: centre, other_squares: spread.into(), ..bytemuck::Zeroable::zeroed() })
+    }
+
+    pub(super) fn centre(&self) -> f64 {
+        self.0.sum
+    }
+
+    /// Zero for a constant column.
+    pub(super) fn spread(&self) -> f64 {
+        self.0.other_squares
+    }
+}
+
+/// Surveys as many columns as `columns` has, from column `start` on. Each part of `scratch` is at
+/// least as long.
 ///
 /// Columns are centred only when there is a bias. Without one, the user wants a separator through
-/// their own origin. `row` and `moments` are scratch, `dim` long.
-pub(super) fn fit(
+/// their own origin.
+pub(super) fn survey(
     config: &Config,
     pool: &Rows<'_>,
-    parts: &mut Parts<'_>,
-    row: &mut [f32],
-    moments: &mut [Moments],
+    start: usize,
+    columns: &mut [Column],
+    scratch: [&mut [f32]; 3],
 ) {
     let centred = config.standardize && config.bias;
+    let [row, centre, centre_rest] = scratch.map(|part| first_mut(part, columns.len()));
 
     // Measure from a typical value, so that a large offset cannot swallow a small spread.
-    for (k, (high, rest)) in parts.centre.iter_mut().zip(&mut *parts.centre_rest).enumerate() {
+    for (k, (high, rest)) in (start..).zip(centre.iter_mut().zip(&mut *centre_rest)) {
         (*high, *rest) = split(if centred { middle(pool, k) } else { 0.0 });
     }
-    parts.scale.fill(1.0);
-    let shift = Scaling {
-        centre: parts.centre,
-        centre_rest: parts.centre_rest,
-        scale: parts.scale,
-        limit: f32::INFINITY,
-    };
-    moments.fill(bytemuck::Zeroable::zeroed());
+    columns.fill(bytemuck::Zeroable::zeroed());
     dispatch!(_ => for index in 0..pool.count() {
-        pool.read(index, 0, shift, row);
-        moments.iter_mut().zip(&*row).for_each(|(moments, &value)| moments.add(value.into()));
+        let shifts = centre.chunks(PIECE).zip(centre_rest.chunks(PIECE));
+        for (piece, (values, (centre, centre_rest))) in row.chunks_mut(PIECE).zip(shifts).enumerate() {
+            let shift = Scaling { centre, centre_rest, ..Scaling::NONE };
+            pool.read_apart(index, start + piece * PIECE, shift, values);
+        }
+        columns.iter_mut().zip(&*row).for_each(|(column, &value)| column.0.add(value.into()));
     });
 
     let count = pool.count() as f64;
-    let centres = parts.centre.iter_mut().zip(&mut *parts.centre_rest);
-    for (k, ((moments, deviation), (high, rest))) in
-        moments.iter().zip(&mut *row).zip(centres).enumerate()
+    for (k, (column, (&high, &rest))) in
+        (start..).zip(columns.iter_mut().zip(centre.iter().zip(&*centre_rest)))
     {
+        let (moments, typical) = (column.0, f64::from(high) + f64::from(rest));
         let mean = if centred { moments.sum / count } else { 0.0 };
         let plain = libm::sqrt((moments.squares() / count - mean * mean).max(0.0));
         // What rounding leaves of a constant column is no spread.
         if plain <= FLAT || plain <= 1e-6 * mean.abs() {
-            *deviation = 0.0;
+            *column = Column::found(typical, 0.0);
             continue;
         }
         // Outliers would squeeze the other values together until they looked equal.
@@ -107,18 +125,9 @@ pub(super) fn fit(
             let widest = 2.0 * reach(pool, k, if centred { middle(pool, k) } else { 0.0 });
             spread = if widest > FLAT { spread.max(widest).min(plain) } else { plain };
         }
-        *deviation = spread as f32;
         // They drag the mean as they inflate the variance.
         let kept = (spread / plain) * (spread / plain);
-        (*high, *rest) = split(f64::from(*high) + f64::from(*rest) + kept * mean);
-    }
-
-    let variances = row.iter().map(|&deviation| f64::from(deviation) * f64::from(deviation));
-    let total: f64 = variances.clone().sum();
-    let varying = variances.clone().filter(|&variance| variance > 0.0).count() as f64;
-    for (scale, variance) in parts.scale.iter_mut().zip(variances) {
-        let square = if config.standardize { variance * varying } else { total };
-        *scale = if variance > 0.0 { (1.0 / libm::sqrt(square)) as f32 } else { 0.0 };
+        *column = Column::found(typical + kept * mean, spread as f32);
     }
 }
 
@@ -155,7 +164,7 @@ fn reach(pool: &Rows<'_>, column: usize, centre: f64) -> f64 {
 }
 
 /// A number as the nearest `f32` and what is left over.
-fn split(value: f64) -> (f32, f32) {
+pub(super) fn split(value: f64) -> (f32, f32) {
     let high = value as f32;
     (high, (value - f64::from(high)) as f32)
 }

@@ -14,7 +14,7 @@ pub(super) const INTERCEPT: usize = 0;
 pub(super) const SPREAD: usize = 1;
 pub(super) const FLIP_RATE: usize = 2;
 /// Scaled values are clamped here, far beyond any in the pool, so that no product overflows.
-const LIMIT: f32 = 1e6;
+pub(super) const LIMIT: f32 = 1e6;
 
 pub(super) fn words(dim: usize) -> usize {
     SCALARS + 4 * padded(dim)

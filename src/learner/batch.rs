@@ -1,0 +1,82 @@
+//! Several questions at once, which split the committee jointly.
+
+use super::Learner;
+use super::choose::{Choose, Task};
+use super::round::{Round, Stage};
+use super::source::Kind;
+use super::status::State;
+use crate::committee::votes::words_for;
+use crate::error::Error;
+use crate::store::log::Mark;
+use crate::store::{first, put, run_mut};
+
+/// Words for the votes on a batch's latest rows: 64 rows of the default committee. Each new row
+/// is set against only those, so the time for a batch grows with its size and no faster.
+const REMEMBERED: usize = 64;
+
+impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
+    /// Fills `rows` with rows to get labelled together, best first, and returns how many. None
+    /// equals another, or a labelled row. There are fewer when the pool or the log runs out, and
+    /// with none [`status`](Self::status) says why.
+    ///
+    /// Answers may come in any order, or never. Asking again before any has come gives the same
+    /// rows. After that, unanswered rows are left to whoever has them, until no other is of use.
+    pub fn ask_batch(&mut self, rows: &mut [usize]) -> Result<usize, Error> {
+        self.expect(Kind::Pool)?;
+        if rows.is_empty() {
+            return Err(Error::OutputTooSmall);
+        }
+        self.in_round(|round| Ok(round.ask_batch(rows)))
+    }
+}
+
+impl Round<'_, '_> {
+    fn ask_batch(&mut self, rows: &mut [usize]) -> usize {
+        let Some(question) = self.ask() else { return 0 };
+        if self.progress.batch == 0 {
+            let free = self.config.max_labels - self.progress.entries;
+            self.release_pending(rows.len().saturating_sub(free));
+            let print = self.print_of(question);
+            if self.may_ask(Some(question), print, true) {
+                self.append_pool_row(question, Mark::PENDING);
+                self.progress.batch = 1;
+            } else {
+                // Little else can be left, so unanswered rows are needed again.
+                self.release_pending(usize::MAX);
+            }
+        }
+
+        let width = words_for(self.config.committee).max(1);
+        let (mut chosen, remembered) = ([0; REMEMBERED], (REMEMBERED / width).max(1));
+        for count in 0..rows.len() {
+            let chosen_so_far = first(&chosen, count.min(remembered) * width);
+            if count == self.progress.batch && !self.extend_batch(chosen_so_far) {
+                if count == 0 {
+                    self.progress.state = State::PoolUsedUp;
+                }
+                return count;
+            }
+            let row = self.arrays.log.key(self.progress.entries - self.progress.batch + count);
+            put(rows, count, row);
+            self.sampler.load(&self.pool, row);
+            self.sampler.vote(run_mut(&mut chosen, count % remembered, width));
+        }
+        rows.len()
+    }
+
+    /// Adds one more row to the batch, if there is one and room for it.
+    fn extend_batch(&mut self, chosen: &[u64]) -> bool {
+        if self.progress.entries == self.config.max_labels {
+            return false;
+        }
+        let mut choose = Choose { batched: true, ..Choose::default() };
+        while !matches!(choose.task, Task::Select) {
+            let Stage::Choose(next) = self.choose(choose) else { return false };
+            choose = next;
+        }
+        let Some(place) = self.select_from_shortlist(choose, chosen) else { return false };
+        self.append_pool_row(self.arrays.shortlist.row(place), Mark::PENDING);
+        self.progress.batch += 1;
+        true
+    }
+}

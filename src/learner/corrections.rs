@@ -1,0 +1,144 @@
+//! Putting the log right: skipping, forgetting, adding examples, and finding likely mistakes.
+
+use super::layout::Front;
+use super::round::Round;
+use super::source::Kind;
+use super::{Learner, mark_of};
+use crate::class::check_rows;
+use crate::committee::votes::{ayes, words_for};
+use crate::config::MAX_COMMITTEE;
+use crate::error::Error;
+use crate::store::log::{Answer, Log, Mark};
+use crate::store::rows::Rows;
+use crate::store::{first, first_mut};
+
+/// One entry of the log.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Entry {
+    /// The row's index in the pool, or from [`FIRST_ID`](crate::FIRST_ID) up, its id.
+    pub row: usize,
+    /// What is known of its label.
+    pub answer: Answer,
+    /// Whether it is held out for an audit.
+    pub audit: bool,
+}
+
+/// A label that may be wrong.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Suspect {
+    /// The row's index in the pool, or its id.
+    pub row: usize,
+    /// Roughly the chance that the best hypothesis gives this row the other label.
+    pub chance: f32,
+}
+
+impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
+    /// Says that a row cannot be labelled, so that neither it nor a copy is asked about again. Any
+    /// label that it had is withdrawn.
+    pub fn skip(&mut self, row: usize) -> Result<(), Error> {
+        self.learn_from(|round| round.answer(row, Mark::SKIPPED))
+    }
+
+    /// Removes a row's label, or its skip, as if it had never been given.
+    pub fn forget(&mut self, row: usize) -> Result<(), Error> {
+        self.learn_from(|round| {
+            if let Some(slot) = round.find(row)? {
+                round.forget(slot);
+            }
+            Ok(())
+        })
+    }
+
+    /// Learns labelled examples from outside the pool, all of them or none. Equal rows each count.
+    /// Returns the first one's id; the others' follow it. An id serves wherever a row's index does.
+    pub fn add(&mut self, rows: &Rows<'_>, labels: &[i32]) -> Result<usize, Error> {
+        let id = self.record_examples(rows, labels)?;
+        self.learn_from(|_| Ok(id))
+    }
+
+    /// Like [`add`](Self::add), but leaves the learning to [`work`](Self::work).
+    pub fn record_examples(&mut self, rows: &Rows<'_>, labels: &[i32]) -> Result<usize, Error> {
+        check_rows(self.config.model, self.config.dim, rows)?;
+        if labels.len() != rows.count() {
+            return Err(Error::LabelCount);
+        }
+        labels.iter().try_for_each(|&label| mark_of(label).map(drop))?;
+        self.in_round(|round| round.record_examples(rows, labels))
+    }
+
+    /// The log: the labels that are learned from, oldest first, and then the other entries.
+    pub fn entries(&self) -> impl Iterator<Item = Entry> + Clone {
+        let memory = self.memory.as_ref().get(Front::words(&self.config)..).unwrap_or_default();
+        let entries = Log::read(memory, self.config.max_labels).take(self.progress.entries);
+        entries.map(|(row, mark)| Entry { row, answer: mark.answer(), audit: mark.is_audit() })
+    }
+
+    /// Fills `suspects` with the labels most likely to be wrong, likeliest first, and returns how
+    /// many. It first finishes any update, and beyond that does not change what is asked next.
+    pub fn suspects(&mut self, suspects: &mut [Suspect]) -> Result<usize, Error> {
+        let mut count = 0;
+        self.for_each_suspect(&mut |suspect| count = rank(suspects, count, suspect, |s| s.chance))?;
+        Ok(count)
+    }
+
+    pub(crate) fn for_each_suspect(&mut self, visit: &mut dyn FnMut(Suspect)) -> Result<(), Error> {
+        self.in_round(|round| {
+            round.finish_learning();
+            (0..round.progress.logged.count).for_each(|slot| visit(round.suspect(slot)));
+            Ok(())
+        })
+    }
+}
+
+/// Inserts an item among the first `count`, which fall in `key`, if it makes the list. Returns the
+/// new count.
+pub(crate) fn rank<T: Copy>(
+    list: &mut [T],
+    count: usize,
+    mut item: T,
+    key: fn(&T) -> f32,
+) -> usize {
+    let place = first(list, count).partition_point(|other| key(other) >= key(&item));
+    let list = first_mut(list, count + 1);
+    list.iter_mut().skip(place).for_each(|other| core::mem::swap(other, &mut item));
+    list.len()
+}
+
+impl Round<'_, '_> {
+    fn record_examples(&mut self, rows: &Rows<'_>, labels: &[i32]) -> Result<usize, Error> {
+        if rows.count() > self.room() {
+            return Err(Error::LogFull);
+        }
+        let unscaled = self.progress.entries == 0 && !self.progress.listening.is_warm(self.config);
+        if self.config.source.kind == Kind::Stream && unscaled && rows.count() > 0 {
+            // Too few rows have arrived to give a scale, so these give the first.
+            self.sampler.survey(rows, 0..self.config.dim);
+            self.sampler.rescale(0, false);
+            self.progress.rebuild();
+        }
+        let first_id = self.new_ids(rows.count());
+        for (row, &label) in labels.iter().enumerate() {
+            self.make_room();
+            let slot = self.append(rows, row, first_id + row, Mark::PENDING);
+            self.set_mark(slot, Mark::label(label == 1), 0);
+        }
+        Ok(first_id)
+    }
+
+    fn suspect(&mut self, slot: usize) -> Suspect {
+        let members = self.config.committee;
+        let mut votes = [0; words_for(MAX_COMMITTEE)];
+        let votes = first_mut(&mut votes, words_for(members));
+        self.sampler.recall(slot);
+        self.sampler.vote(votes);
+        let ayes = ayes(votes) as usize;
+        let against = if self.arrays.log.mark(slot).is_one() { members - ayes } else { ayes };
+        // One more member is imagined, who is the likelier to dissent the closer the call. That
+        // ranks the many rows on which the vote is unanimous.
+        let dissent = 1.0 / (2.0 + self.sampler.score(f32::INFINITY));
+        let imagined = if 2 * against > members { 1.0 - dissent } else { dissent };
+        let chance = (against as f32 + imagined) / (members + 1) as f32;
+        Suspect { row: self.arrays.log.key(slot), chance }
+    }
+}

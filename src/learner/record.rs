@@ -1,0 +1,225 @@
+//! Changes to the log, each of which also sets the work that will bring the committee in line.
+
+use super::mark_of;
+use super::round::{Round, Stage};
+use super::source::Kind;
+use super::status::State;
+use super::update::Update;
+use crate::config::FIRST_ID;
+use crate::error::Error;
+use crate::store::log::Mark;
+use crate::store::rows::Rows;
+
+/// Ids start again after so many, short of the number that means "none" in C.
+const IDS: u32 = (1 << 31) - 1;
+/// Sweeps in which the committee spreads into the room that a withdrawn label leaves.
+const SPREAD_SWEEPS: u32 = 4;
+/// With more sweeps owed than this, so much has been withdrawn that starting again is safer.
+const MOST_OWED: u32 = 16;
+
+impl Round<'_, '_> {
+    /// The entry for a pool index or an id. Only a pool row may have none yet.
+    pub(super) fn find(&self, key: usize) -> Result<Option<usize>, Error> {
+        let slot = self.arrays.log.slot_of(self.progress.entries, key);
+        let was_given_out = key.wrapping_sub(FIRST_ID) < self.progress.ledger.ids.min(IDS) as usize;
+        match slot {
+            None if was_given_out || self.config.source.kind != Kind::Pool => Err(Error::UnknownId),
+            None if key >= self.pool.count() => Err(Error::RowIndex),
+            _ => Ok(slot),
+        }
+    }
+
+    /// Logs the answer for a pool index or an id.
+    pub(super) fn answer(&mut self, key: usize, answer: Mark) -> Result<(), Error> {
+        let slot = match self.find(key)? {
+            Some(slot) => slot,
+            None if self.room() == 0 => return Err(Error::LogFull),
+            None => {
+                self.make_room();
+                self.append_pool_row(key, Mark::PENDING)
+            }
+        };
+        let old = self.arrays.log.mark(slot);
+        let new = answer.in_audit(old.is_audit() && answer != Mark::SKIPPED);
+        if new != old {
+            self.set_mark(slot, new, SPREAD_SWEEPS);
+            self.progress.listening.hear_back();
+            self.reconsider();
+        } else if new.trains() {
+            self.try_again_to_fit();
+        }
+        Ok(())
+    }
+
+    pub(super) fn answer_all(&mut self, keys: &[usize], labels: &[i32]) -> Result<(), Error> {
+        if keys.len() != labels.len() {
+            return Err(Error::LabelCount);
+        }
+        // A row that is named twice is counted twice, which can only err towards refusing.
+        let mut needed = 0;
+        for (&key, &label) in keys.iter().zip(labels) {
+            mark_of(label)?;
+            needed += usize::from(self.find(key)?.is_none_or(|slot| self.is_releasable(slot)));
+        }
+        if needed > self.room() {
+            return Err(Error::LogFull);
+        }
+        keys.iter().zip(labels).try_for_each(|(&key, &label)| self.answer(key, mark_of(label)?))
+    }
+
+    /// Drops the question, which may no longer be open. A finding about the labels stands.
+    pub(super) fn reconsider(&mut self) {
+        self.progress.batch = 0;
+        if !matches!(self.progress.state, State::Converged | State::OneClass) {
+            self.progress.check_again();
+        }
+    }
+
+    /// The search for a fit is bounded and can miss, so each new answer gives it more time.
+    fn try_again_to_fit(&mut self) {
+        if self.progress.state == State::Contradiction {
+            self.progress.state = State::Learning;
+            self.progress.stage = Stage::Update(Update::START_REPAIR);
+        }
+    }
+
+    /// How many more entries the log can take, counting those that it may drop.
+    pub(super) fn room(&self) -> usize {
+        if self.config.drop_oldest {
+            return usize::MAX;
+        }
+        let releasable = self.held().filter(|&slot| self.is_releasable(slot)).count();
+        self.config.max_labels - self.progress.entries + releasable
+    }
+
+    /// Frees one slot, if there is [`room`](Self::room).
+    pub(super) fn make_room(&mut self) {
+        if self.progress.entries < self.config.max_labels || self.release_pending(1) {
+            return;
+        }
+        // Questions that nobody answers must not push out the labels.
+        let crowded = self.held().len() > self.config.max_labels / 8;
+        let (log, now) = (&self.arrays.log, self.progress.ledger.ids);
+        let age = |&slot: &usize| now.wrapping_sub(log.key(slot) as u32) & IDS;
+        // A label that old seldom bounds the committee, so one sweep is enough.
+        self.remove(self.held().filter(|_| crowded).max_by_key(age).unwrap_or(0), 1);
+    }
+
+    /// The slots of the entries that are not learned from.
+    pub(super) fn held(&self) -> core::ops::Range<usize> {
+        self.progress.logged.count..self.progress.entries
+    }
+
+    /// An unanswered pool row needs no entry: its answer would still find it.
+    fn is_releasable(&self, slot: usize) -> bool {
+        self.arrays.log.mark(slot) == Mark::PENDING && self.arrays.log.key(slot) < FIRST_ID
+    }
+
+    /// Lets up to `most` unanswered pool rows be asked about again. Returns whether any was.
+    pub(super) fn release_pending(&mut self, most: usize) -> bool {
+        let before = self.progress.entries;
+        for slot in self.held().rev() {
+            if self.is_releasable(slot) && before - self.progress.entries < most {
+                self.remove(slot, 0);
+            }
+        }
+        self.progress.entries < before
+    }
+
+    /// The first of `count` new ids in a row.
+    pub(super) fn new_ids(&mut self, count: usize) -> usize {
+        let ids = &mut self.progress.ledger.ids;
+        let start = if ids.saturating_add(count as u32) > IDS { 0 } else { *ids };
+        *ids = start + count as u32;
+        FIRST_ID + start as usize
+    }
+
+    pub(super) fn append_pool_row(&mut self, row: usize, mark: Mark) -> usize {
+        let pool = self.pool;
+        self.append(&pool, row, row, mark)
+    }
+
+    /// Logs a row in a free slot, which it returns, with a mark that is not a label.
+    pub(super) fn append(&mut self, rows: &Rows<'_>, row: usize, key: usize, mark: Mark) -> usize {
+        if key >= FIRST_ID {
+            self.sampler.admit(rows, row);
+        }
+        self.sampler.load(rows, row);
+        let (slot, print) = (self.progress.entries, self.sampler.fingerprint(rows, row));
+        self.sampler.store(slot, false);
+        self.arrays.log.write(slot, key, print, mark);
+        self.progress.entries += 1;
+        slot
+    }
+
+    /// Changes an entry's mark, and returns the slot that it has then. If a label is withdrawn,
+    /// the committee gets `sweeps` to spread out.
+    pub(super) fn set_mark(&mut self, mut slot: usize, mark: Mark, sweeps: u32) -> usize {
+        let log = &mut self.arrays.log;
+        let (key, old) = (log.key(slot), log.mark(slot));
+        log.write(slot, key, log.print(slot), mark);
+        if old.is_one() != mark.is_one() {
+            self.sampler.flip(slot);
+        }
+        if old.trains() {
+            if slot < self.progress.learned.count {
+                self.unlearn(old.is_one(), sweeps);
+            }
+            self.progress.logged.remove(old.is_one());
+            // The labels after it keep their order.
+            while slot < self.progress.logged.count {
+                slot = self.swap(slot, slot + 1);
+            }
+            self.progress.check_again();
+        }
+        if mark.trains() {
+            slot = self.swap(slot, self.progress.logged.count);
+            self.progress.logged.add(mark.is_one());
+            self.try_again_to_fit();
+            self.progress.check_again();
+        }
+        if old.trains() != mark.trains() && key < FIRST_ID {
+            self.progress.ledger.audit_drift = self.progress.ledger.audit_drift.saturating_add(1);
+        }
+        self.progress.batch = 0;
+        slot
+    }
+
+    pub(super) fn forget(&mut self, slot: usize) {
+        self.remove(slot, SPREAD_SWEEPS);
+        self.reconsider();
+    }
+
+    fn remove(&mut self, slot: usize, sweeps: u32) {
+        let slot = self.set_mark(slot, Mark::PENDING, sweeps);
+        self.progress.entries -= 1;
+        self.swap(slot, self.progress.entries);
+    }
+
+    /// Members that fitted the labels still fit fewer of them. They only need time to spread.
+    fn unlearn(&mut self, label: bool, sweeps: u32) {
+        let progress = &mut *self.progress;
+        progress.learned.remove(label);
+        let owed = match progress.stage {
+            Stage::Update(Update::Move { sweeps, .. }) => sweeps,
+            Stage::Update(Update::Weigh { in_hand: 0 }) => 0,
+            Stage::Update(_) => MOST_OWED,
+            _ if progress.state == State::Contradiction => MOST_OWED,
+            _ => 0,
+        };
+        if owed + sweeps > MOST_OWED || progress.learned.count == 0 {
+            progress.rebuild();
+        } else {
+            progress.state = State::Learning;
+            progress.stage = Stage::Update(Update::Move { member: 0, sweeps: owed + sweeps });
+        }
+    }
+
+    fn swap(&mut self, from: usize, to: usize) -> usize {
+        if from != to {
+            self.arrays.log.swap(from, to);
+            self.sampler.swap(from, to);
+        }
+        to
+    }
+}

@@ -1,0 +1,138 @@
+//! The part of a snapshot that could be rebuilt from the log: the committee, and the work in hand.
+//!
+//! A checksum shows that a snapshot is whole, not that dbal wrote it. So every count that comes
+//! back is bounded, and a forged cache can give bad questions but no endless loop.
+
+use crate::class::{Labels, Tape};
+use crate::config::MAX_ROWS;
+use crate::learner::check::Check;
+use crate::learner::choose::{Choose, Task};
+use crate::learner::round::{Round, Stage};
+use crate::learner::status::State;
+use crate::learner::stream::Wish;
+use crate::learner::update::Update;
+
+/// Raise this when what is kept here changes, or its meaning. Older caches are then rebuilt.
+pub(super) const LAYOUT: u32 = 1;
+/// Far above any true count, and far enough below overflow.
+const PLENTY: u32 = 1 << 30;
+
+impl Round<'_, '_> {
+    pub(super) fn keep_cache(&mut self, tape: &mut dyn Tape) {
+        let (config, progress) = (self.config, &mut *self.progress);
+        let mut stage = encode(progress.stage);
+        tape.array(&mut stage);
+        // Only a restored stage may change: saving must leave no trace.
+        if stage != encode(progress.stage) {
+            progress.stage = decode(stage, config.committee, config.shortlist);
+        }
+        tape.number(&mut progress.steps);
+        tape.count(&mut progress.learned.count, progress.logged.count);
+        let ones = (0..progress.learned.count).filter(|&slot| self.arrays.log.mark(slot).is_one());
+        progress.learned = Labels { positives: ones.count(), ..progress.learned };
+        tape.count(&mut progress.batch, progress.entries - progress.logged.count);
+        for walk in [&mut progress.sample_walk, &mut progress.scan_walk, &mut progress.probe_walk] {
+            walk.keep(tape);
+        }
+        tape.count(&mut progress.sampled, config.sample_rows);
+        tape.count(&mut progress.shortlisted, config.shortlist);
+        keep_check(&mut progress.check, tape);
+
+        let listening = &mut progress.listening;
+        tape.one_of(
+            &mut listening.wish,
+            &[Wish::Watch, Wish::Evidence, Wish::Split, Wish::Confirm],
+        );
+        tape.count(&mut listening.seen, PLENTY as usize);
+        tape.bounded(&mut listening.unanswered, PLENTY);
+        tape.one_of(&mut progress.state, &State::ALL);
+        tape.key(&mut progress.conflict);
+        let mut diameter = progress.diameter.unwrap_or(-1.0);
+        for number in
+            [&mut listening.doubt, &mut listening.farthest, &mut progress.noise, &mut diameter]
+        {
+            tape.number(number);
+        }
+        progress.diameter = Some(diameter).filter(|&diameter| diameter >= 0.0);
+        self.keep_arrays(tape);
+        self.sampler.keep(tape);
+    }
+
+    pub(in crate::learner) fn keep_arrays(&mut self, tape: &mut dyn Tape) {
+        let arrays = &mut self.arrays;
+        arrays.shortlist.keep(tape);
+        tape.array(arrays.weights);
+        arrays.signatures.iter_mut().for_each(|signatures| tape.array(signatures));
+        tape.array(arrays.sample);
+        tape.array(arrays.candidates);
+    }
+}
+
+fn keep_check(check: &mut Check, tape: &mut dyn Tape) {
+    for diameter in &mut check.diameters {
+        tape.bounded(&mut diameter.rows, PLENTY);
+        tape.number(&mut diameter.psi);
+        diameter.psi = diameter.psi.min(u64::MAX / 2);
+    }
+    for count in [&mut check.positive_rows, &mut check.draws, &mut check.rows_this_draw] {
+        tape.bounded(count, PLENTY);
+    }
+    tape.array(&mut check.ambiguities);
+    tape.one_of(&mut check.rivals, &[false, true]);
+    tape.key(&mut check.witness);
+    tape.key(&mut check.confirmation);
+}
+
+/// A stage as its kind, a place, and two more numbers.
+fn encode(stage: Stage) -> [u32; 4] {
+    let (kind, place, more) = match stage {
+        // What a survey has found so far is not kept.
+        Stage::Survey { .. } => (0, 0, [0; 2]),
+        Stage::Update(Update::Draw { member }) => (1, member, [0; 2]),
+        Stage::Update(Update::Weigh { in_hand }) => (2, in_hand, [0; 2]),
+        Stage::Update(Update::Move { member, sweeps }) => (3, member, [sweeps, 0]),
+        Stage::Update(Update::Repair { member, record, stalled }) => {
+            (4, member, [record.to_bits(), stalled])
+        }
+        Stage::Refresh { member } => (5, member, [0; 2]),
+        Stage::Check => (6, 0, [0; 2]),
+        Stage::Choose(Choose { task, exploring, .. }) => {
+            let (kind, place, end) = match task {
+                Task::Start => (7, 0, 0),
+                Task::Carry { next, end } => (8, next, end),
+                Task::Scan { tried } => (9, tried, 0),
+                Task::Vote { next } => (10, next, 0),
+                Task::Select => (11, 0, 0),
+            };
+            (kind, place, [end as u32, exploring.into()])
+        }
+        Stage::Waiting { question: Some(row) } => (12, row, [0; 2]),
+        Stage::Waiting { question: None } => (13, 0, [0; 2]),
+    };
+    [kind, place as u32, more[0], more[1]]
+}
+
+fn decode([kind, place, first, second]: [u32; 4], members: usize, shortlist: usize) -> Stage {
+    let place = (place as usize).min(MAX_ROWS);
+    let choose = |task| Stage::Choose(Choose { task, exploring: second != 0, batched: false });
+    match kind {
+        0 => Stage::Survey { column: 0 },
+        1 => Stage::Update(Update::Draw { member: place }),
+        2 => Stage::Update(Update::Weigh { in_hand: place }),
+        3 => Stage::Update(Update::Move { member: place, sweeps: first.min(64) }),
+        4 => Stage::Update(Update::Repair {
+            member: place,
+            record: f32::from_bits(first),
+            stalled: second,
+        }),
+        5 => Stage::Refresh { member: place.min(members - 1) },
+        6 => Stage::Check,
+        7 => choose(Task::Start),
+        8 => choose(Task::Carry { next: place, end: shortlist.min(first as usize) }),
+        9 => choose(Task::Scan { tried: place }),
+        10 => choose(Task::Vote { next: place }),
+        11 => choose(Task::Select),
+        12 => Stage::Waiting { question: Some(place) },
+        _ => Stage::IDLE,
+    }
+}

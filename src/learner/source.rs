@@ -1,0 +1,44 @@
+//! Where questions come from.
+
+use super::round::{Round, Stage};
+use crate::random::Random;
+
+/// Where a learner's questions come from. A program holds the code of only those that it names.
+pub struct Source {
+    pub(crate) kind: Kind,
+    /// One step of the work that follows an update.
+    pub(super) step: fn(&mut Round<'_, '_>, &mut Random) -> Stage,
+}
+
+/// The number is the one in a snapshot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Pool = 1,
+    Stream = 2,
+    Trials = 3,
+}
+
+impl Source {
+    /// dbal picks rows from a pool: see [`Learner::ask`](crate::Learner::ask).
+    pub const POOL: &'static Self =
+        &Self { kind: Kind::Pool, step: |round, random| round.pool_step(random) };
+    /// Rows arrive one at a time: see [`Learner::offer`](crate::Learner::offer).
+    pub const STREAM: &'static Self =
+        &Self { kind: Kind::Stream, step: |round, random| round.stream_step(random) };
+    /// dbal composes each row, for a disjunction: see
+    /// [`Learner::ask_trial`](crate::Learner::ask_trial).
+    pub const TRIALS: &'static Self =
+        &Self { kind: Kind::Trials, step: |round, random| round.trials_step(random) };
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.kind == other.kind
+    }
+}
+
+impl core::fmt::Debug for Source {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        self.kind.fmt(f)
+    }
+}

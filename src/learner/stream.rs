@@ -1,0 +1,275 @@
+//! Learning from rows as they arrive.
+//!
+//! A reservoir of recent rows stands in for the pool: it gives the scaling, and the first estimate
+//! of the diameter after a label. It is far too small to confirm a stop, so the rows that arrive
+//! afterwards do that.
+
+use super::Learner;
+use super::choose::{Choose, Task};
+use super::layout::reservoir_width;
+use super::round::{BLOCK, Round, Stage};
+use super::source::Kind;
+use super::status::State;
+use super::update::Update;
+use crate::class::check_rows;
+use crate::committee::estimate::split_share;
+use crate::committee::stop::{Verdict, doubtful_label, target};
+use crate::config::Config;
+use crate::error::Error;
+use crate::random::Random;
+use crate::store::log::Mark;
+use crate::store::rows::{Format, Rows};
+use crate::store::run_mut;
+use crate::store::walk::Walk;
+
+/// Rows that must arrive before there is a scale to ask by.
+const FIRST_ROWS: usize = 16;
+/// In the long run one row in so many enters the reservoir. Neighbouring rows are often alike, so
+/// it should span many more than it holds.
+const THINNING: usize = 16;
+/// A row is worth a label if this share of the members is on its smaller side.
+const EVEN_SHARE: f32 = 0.35;
+/// So much doubt, the shares of pairs divided summed over rows, is more than chance would bring.
+const PATIENCE: f32 = 4.0;
+/// The reported diameter follows about so many of the latest rows.
+const RECENT_ROWS: f32 = 1024.0;
+
+/// What the learner wants of the rows to come.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Wish {
+    /// Only to notice if they move.
+    #[default]
+    Watch,
+    /// Evidence for the stop rule.
+    Evidence,
+    /// A label for one that splits the committee.
+    Split,
+    /// A label for one that is predicted to have the doubtful label.
+    Confirm,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Listening {
+    pub wish: Wish,
+    /// Rows seen. Once the reservoir is mature, this goes round and round its second half.
+    pub seen: usize,
+    /// The disagreement on recent rows, beyond what was expected of them.
+    pub doubt: f32,
+    /// The greatest novelty in the reservoir, while a hidden class is being sought.
+    pub farthest: f32,
+    /// About how many questions are out.
+    pub unanswered: u32,
+}
+
+impl Listening {
+    pub(super) fn is_warm(&self, config: &Config) -> bool {
+        self.seen >= FIRST_ROWS.min(config.reservoir)
+    }
+
+    /// Questions that are never answered must not count for ever.
+    pub(super) fn hear_back(&mut self) {
+        self.unanswered -= self.unanswered.div_ceil(4);
+    }
+}
+
+impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
+    /// Shows the learner the stream's next row. If it is worth a label and the budget allows, this
+    /// keeps a copy and returns an id, under which to [`tell`](Self::tell) the label at any time.
+    ///
+    /// Like [`ask`](Self::ask), it first finishes any [`work`](Self::work) that is left.
+    pub fn offer(&mut self, row: &Rows<'_>) -> Result<Option<usize>, Error> {
+        self.expect(Kind::Stream)?;
+        if row.count() != 1 {
+            return Err(Error::NotOneRow);
+        }
+        let config = self.config;
+        if config.reservoir_format != Format::F64 && config.reservoir_format != row.format() {
+            return Err(Error::StreamFormat);
+        }
+        check_rows(config.model, config.dim, row)?;
+        let (id, place) = self.in_round(|round| Ok(round.offer(row)))?;
+        let width = reservoir_width(&config);
+        // A place past the end means that the row is not kept.
+        if place < config.reservoir {
+            row.copy_row(0, config.reservoir_format, run_mut(self.front().reservoir, place, width));
+        }
+        Ok(id)
+    }
+}
+
+impl Round<'_, '_> {
+    /// Returns the question's id, if any, and the row's place in the reservoir.
+    fn offer(&mut self, row: &Rows<'_>) -> (Option<usize>, usize) {
+        self.work(usize::MAX);
+        let random = &mut self.progress.next_random(self.config.seed);
+        let quiet_rows = &mut self.progress.ledger.quiet_rows;
+        *quiet_rows = quiet_rows.saturating_add(1);
+
+        let id = self.wants(row, random).then(|| self.put_question(row));
+
+        let (size, listening) = (self.config.reservoir, &mut self.progress.listening);
+        let mature = THINNING * size;
+        let place = match listening.seen {
+            seen if seen < size => seen,
+            seen => random.below(mature.min(seen + 1) as u32) as usize,
+        };
+        listening.seen += 1;
+        // Review the scaling each time that about half of the reservoir is new.
+        let review = if listening.seen < mature {
+            listening.seen == size
+                || (listening.seen >= FIRST_ROWS && listening.seen.is_power_of_two())
+        } else {
+            listening.seen == mature || listening.seen >= mature + mature / 2
+        };
+        if review {
+            listening.seen = listening.seen.min(mature);
+            if !self.progress.has_work() {
+                self.progress.stage = Stage::Survey { column: 0 };
+            }
+        }
+        (id, place)
+    }
+
+    /// Votes on an arriving row, and says whether to ask about it.
+    fn wants(&mut self, row: &Rows<'_>, random: &mut Random) -> bool {
+        let (members, state) = (self.config.committee, self.progress.state);
+        if !self.progress.listening.is_warm(self.config) || state == State::Contradiction {
+            return false;
+        }
+        self.sampler.load(row, 0);
+        let ayes = self.vote();
+        let share = split_share(ayes, members);
+        if let Some(diameter) = &mut self.progress.diameter {
+            *diameter += (share - *diameter) / RECENT_ROWS;
+        }
+
+        let Listening { wish, doubt, farthest, .. } = self.progress.listening;
+        if matches!(wish, Wish::Watch | Wish::Evidence) {
+            // Page's cumulative sum: it stays near zero while the diameter is below its target.
+            let expected = target(self.config.epsilon, self.progress.check.minority());
+            self.progress.listening.doubt = (doubt + share - expected).max(0.0);
+            if doubt > PATIENCE && state != State::LogFull {
+                self.progress.state = State::Learning;
+                self.progress.stage = self.heed(Verdict::Continue);
+            } else if wish == Wish::Evidence && self.tally(0, Mark::PENDING, random) {
+                let verdict = self.look(u32::MAX);
+                self.progress.stage = self.heed(verdict);
+            }
+            return false;
+        }
+        if !self.budget_allows() {
+            return false;
+        }
+
+        // Where no row splits the committee evenly, the standard must fall or none would be asked.
+        self.progress.listening.doubt += share;
+        let standard = EVEN_SHARE * (PATIENCE / doubt).min(1.0);
+        let smaller_side = ayes.min(members as u32 - ayes) as f32 / members as f32;
+        let majority = 2 * ayes as usize > members;
+        let wanted = smaller_side >= standard
+            || (wish == Wish::Confirm && doubtful_label(self.progress.logged) == Some(majority))
+            || (farthest > 0.0 && self.sampler.novelty(self.progress.entries) > farthest);
+        wanted && self.may_ask(None, self.sampler.fingerprint(row, 0), false)
+    }
+
+    fn budget_allows(&self) -> bool {
+        let (ledger, out) = (self.progress.ledger, self.progress.listening.unanswered);
+        let spent = ledger.questions as usize >= self.config.allowance && ledger.questions > 0;
+        let gap = if spent { self.config.rows_per_question as u32 } else { 0 };
+        // More questions teach little while the first are unanswered, so they come ever slower.
+        ledger.quiet_rows >= gap.max(out.saturating_mul(out).saturating_mul(4))
+    }
+
+    fn put_question(&mut self, row: &Rows<'_>) -> usize {
+        self.make_room();
+        let id = self.new_ids(1);
+        self.append(row, 0, id, Mark::PENDING);
+        let progress = &mut *self.progress;
+        progress.ledger.questions = progress.ledger.questions.saturating_add(1);
+        progress.ledger.quiet_rows = 0;
+        progress.listening.unanswered += 1;
+        progress.listening.doubt = 0.0;
+        if self.room() == 0 {
+            self.progress.state = State::LogFull;
+            self.progress.listening.wish = Wish::Watch;
+        }
+        id
+    }
+
+    pub(super) fn stream_step(&mut self, random: &mut Random) -> Stage {
+        match self.progress.stage {
+            Stage::Survey { column } => self.review(column, random),
+            Stage::Choose(Choose { task: Task::Scan { tried }, .. }) => self.measure_novelty(tried),
+            _ if !self.progress.listening.is_warm(self.config) => Stage::IDLE,
+            // A fresh draw votes on fresh rows.
+            _ if self.progress.check.draws > 0 => Stage::IDLE,
+            _ => {
+                if self.progress.check.rows_this_draw == 0 {
+                    self.progress.sample_walk = Walk::new(self.pool.count(), random);
+                    self.progress.listening.doubt = 0.0;
+                }
+                if !self.vote_on_random_rows(random) {
+                    return Stage::Check;
+                }
+                let verdict = self.look(u32::MAX);
+                let rough = self.progress.check.diameters[0].mean(self.config.committee);
+                self.progress.diameter = Some(rough);
+                self.heed(verdict)
+            }
+        }
+    }
+
+    fn heed(&mut self, verdict: Verdict) -> Stage {
+        let stage = self.act_on(verdict);
+        let seeks_far_rows = self.wants_far_rows() && self.progress.entries > 0;
+        let listening = &mut self.progress.listening;
+        listening.farthest = 0.0;
+        listening.wish = match (stage, verdict) {
+            (Some(Stage::Waiting { .. }), _) => Wish::Watch,
+            (Some(_), _) => Wish::Evidence,
+            (None, Verdict::Confirm) => Wish::Confirm,
+            (None, _) => Wish::Split,
+        };
+        match stage {
+            None if seeks_far_rows => Self::scan_from(0),
+            None | Some(Stage::Check) => Stage::IDLE,
+            Some(stage) => stage,
+        }
+    }
+
+    fn scan_from(tried: usize) -> Stage {
+        Stage::Choose(Choose { task: Task::Scan { tried }, ..Choose::default() })
+    }
+
+    /// Sets the bar that a far row must clear.
+    fn measure_novelty(&mut self, tried: usize) -> Stage {
+        let end = self.pool.count().min(tried + BLOCK / 2);
+        for row in tried..end {
+            self.sampler.load(&self.pool, row);
+            let farthest = &mut self.progress.listening.farthest;
+            *farthest = farthest.max(self.sampler.novelty(self.progress.entries));
+        }
+        if end < self.pool.count() { Self::scan_from(end) } else { Stage::IDLE }
+    }
+
+    /// Surveys one column of the reservoir, and after the last, rescales if the rows have moved.
+    fn review(&mut self, column: usize, random: &mut Random) -> Stage {
+        let progress = &mut *self.progress;
+        if column < self.config.dim {
+            self.sampler.survey(&self.pool, column..column + 1);
+            // A survey is not saved, so a restored learner starts it again. It must leave no trace.
+            progress.steps = progress.steps.wrapping_sub(1);
+            return Stage::Survey { column: column + 1 };
+        }
+        progress.probe_walk = Walk::new(self.pool.count(), random);
+        let mature = progress.listening.seen >= THINNING * self.config.reservoir;
+        if self.sampler.rescale(progress.entries, mature && progress.logged.count > 0) {
+            progress.rebuild();
+            return progress.stage;
+        }
+        // With no new label, only a new look can find that the diameter has fallen.
+        let undecided =
+            progress.state == State::Learning && progress.listening.wish != Wish::Evidence;
+        if undecided { Stage::Update(Update::Weigh { in_hand: 0 }) } else { Stage::IDLE }
+    }
+}

@@ -1,0 +1,129 @@
+//! Designed trials: with no pool, dbal composes the set of items to try next.
+//!
+//! A trial is a function of the committee and a seed, so the shortlist holds seeds in place of rows.
+
+use super::Learner;
+use super::choose::{Choose, Task};
+use super::round::{Round, Stage};
+use super::source::Kind;
+use crate::committee::estimate::{distinct_share, sign};
+use crate::committee::stop::{Verdict, judge_trials};
+use crate::committee::votes::{ayes, is_divided, words_for};
+use crate::config::MAX_COMMITTEE;
+use crate::error::Error;
+use crate::random::Random;
+use crate::store::walk::Walk;
+use crate::store::{at, first_mut, put, run_mut};
+
+impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
+    /// Composes the next trial: it sets each of the first `dim` of `items` to 1 if that item is in
+    /// it, and to 0 if not. Returns false, and writes nothing, if there is none:
+    /// [`status`](Self::status) then says why.
+    ///
+    /// Give the result with [`add`](Self::add): 1 if the trial failed. Until then, asking again
+    /// gives the same trial.
+    pub fn ask_trial(&mut self, items: &mut [u8]) -> Result<bool, Error> {
+        self.expect(Kind::Trials)?;
+        let items = items.get_mut(..self.config.dim).ok_or(Error::OutputTooSmall)?;
+        self.in_round(|round| {
+            round.work(usize::MAX);
+            let Stage::Waiting { question: Some(seed) } = round.progress.stage else {
+                return Ok(false);
+            };
+            round.compose(seed);
+            let words = round.sampler.loaded();
+            for (item, out) in items.iter_mut().enumerate() {
+                *out = (at(words, item / 32) >> (item % 32) & 1) as u8;
+            }
+            Ok(true)
+        })
+    }
+}
+
+impl Round<'_, '_> {
+    pub(super) fn trials_step(&mut self, random: &mut Random) -> Stage {
+        let Stage::Choose(choose) = self.progress.stage else { return self.compare_sets(random) };
+        let (listed, width) = (self.progress.shortlisted, words_for(self.config.committee));
+        if listed < self.config.shortlist {
+            let seed = (random.bits() >> 1) as usize;
+            self.compose(seed);
+            self.sampler.vote(run_mut(self.arrays.candidates, listed, width));
+            let score = self.sampler.score(f32::INFINITY).to_bits();
+            self.arrays.shortlist.insert(&mut self.progress.shortlisted, seed, score, 0);
+            return Stage::Choose(choose);
+        }
+        let place = self.select_from_shortlist(choose, &[]);
+        Stage::Waiting { question: place.map(|place| self.arrays.shortlist.row(place)) }
+    }
+
+    /// Measures the committee on the trials of one item each, which tell any two sets apart.
+    fn compare_sets(&mut self, random: &mut Random) -> Stage {
+        let (members, progress) = (self.config.committee, &mut *self.progress);
+        let signatures = &mut *self.arrays.signatures[0];
+        signatures.fill(0);
+        progress.sampled = 0;
+        let mut walk = Walk::new(self.config.dim, random);
+        for _ in 0..self.config.dim {
+            let votes = self.sampler.backers(walk.next());
+            if is_divided(votes, members) {
+                sign(signatures, votes, random.bits());
+                let sample = run_mut(self.arrays.sample, progress.sampled, votes.len());
+                sample.iter_mut().zip(votes).for_each(|(kept, votes)| *kept = *votes);
+                progress.sampled = (progress.sampled + 1).min(self.config.sample_rows);
+            }
+        }
+        let check = &mut progress.check;
+        check.ambiguities[0] += distinct_share(signatures);
+        let draws = check.draws + 1;
+        let ambiguity = check.ambiguities[0] / draws as f32;
+        let verdict = judge_trials(progress.logged, members, draws, ambiguity, self.config.epsilon);
+        if verdict != Verdict::FreshDraw {
+            (progress.diameter, progress.shortlisted) = (Some(ambiguity), 0);
+        }
+        let choose = Choose { task: Task::Select, ..Choose::default() };
+        self.act_on(verdict).unwrap_or(Stage::Choose(choose))
+    }
+
+    /// Makes the trial for this seed the loaded row.
+    fn compose(&mut self, seed: usize) {
+        let walk = Walk::random(self.config.dim, &mut Random::new(self.config.seed, seed as u64));
+        // A trial that is cut short by its limit does better to start with the suspected items.
+        if !self.gather(walk, &[|_| true]) {
+            self.gather(walk, &[|backers| backers > 0, |backers| backers == 0]);
+        }
+    }
+
+    /// Adds items along the walk until half of the members predict a failure. Each pass takes the
+    /// items that it accepts, by their number of backers. Returns false if the limit ended it.
+    fn gather(&mut self, mut walk: Walk, passes: &[fn(u32) -> bool]) -> bool {
+        let members = self.config.committee as u32;
+        let mut failing = [0; words_for(MAX_COMMITTEE)];
+        let failing = first_mut(&mut failing, words_for(self.config.committee));
+        let mut room = self.config.max_items.unwrap_or(usize::MAX);
+        self.sampler.loaded().fill(0);
+        for accepts in passes {
+            for _ in 0..self.config.dim {
+                let item = walk.next();
+                let backers = self.sampler.backers(item);
+                let before = ayes(failing);
+                let after: u32 =
+                    failing.iter().zip(backers).map(|(a, b)| (a | b).count_ones()).sum();
+                // An item that overshoots, such as a known culprit, would hide the others.
+                if !accepts(ayes(backers)) || before + after >= members {
+                    continue;
+                }
+                if room == 0 {
+                    return false;
+                }
+                room -= 1;
+                failing.iter_mut().zip(backers).for_each(|(failing, backers)| *failing |= backers);
+                let words = self.sampler.loaded();
+                put(words, item / 32, at(words, item / 32) | 1 << (item % 32));
+                if 2 * after >= members {
+                    return true;
+                }
+            }
+        }
+        true
+    }
+}
