@@ -1,6 +1,10 @@
 # make                the C libraries, in build/
+# make TARGET=...     the static library for another machine: see mk/cross.mk
+# make install        also uninstall and dist: see mk/install.mk
 # make demo           the two C examples
 # make test           all the quick tests
+# make test-install   install and use the packages: see mk/install-tests.mk
+# make test-cross     check the other machines' libraries, under QEMU
 # make lint           formatters and linters; .ci/run installs what they need
 # make header         regenerate include/dbal.h
 # make figures        the paper's two figures, in docs/figures/
@@ -11,12 +15,23 @@ CFLAGS ?= -O2
 PYTHON ?= python3
 CARGO_TARGET_DIR ?= target
 
+# Other tools set TARGET in the environment, so only the command line counts.
+TARGET :=
+BUILD := build$(TARGET:%=/%)
+BARE_METAL := $(findstring -none-,$(TARGET))
+
+VERSION := $(shell sed -n 's/^version = "\(.*\)"/\1/p' Cargo.toml)
+# The ABI may change with the minor version.
+SONAME := libdbal.so.$(basename $(VERSION))
+LIBRARIES := $(BUILD)/libdbal.a $(if $(BARE_METAL),,$(BUILD)/libdbal.so)
+
 C_FLAGS = -std=c99 -Wall -Wextra -Wconversion -pedantic -Iinclude $(CFLAGS)
 TEST_FLAGS = $(C_FLAGS) -Werror -g -fsanitize=address,undefined -fno-sanitize-recover=all
 LINK_PROGRAM = $(CC) $(C_FLAGS) $< build/libdbal.a -Wl,--gc-sections $(LDFLAGS) -o $@
 
 RUST_SOURCES := Cargo.toml Cargo.lock $(shell find src -name '*.rs')
-C_SOURCES := $(wildcard examples-c/*.c ffi-tests/*.c benches/*.c)
+C_SOURCES = $(shell find benches cmake examples-c ffi-tests install-tests -name '*.c')
+C_HEADERS = $(shell find examples-c ffi-tests -name '*.h')
 C_TESTS := $(basename $(notdir $(wildcard ffi-tests/*.c)))
 C_TEST_PROGRAMS := $(C_TESTS:%=build/tests/%-static) $(C_TESTS:%=build/tests/%-shared)
 VENV := build/venv
@@ -24,19 +39,18 @@ VENV := build/venv
 .PHONY: all demo test test-rust test-c lint header figures check-release clean
 .DELETE_ON_ERROR:
 
-all: build/libdbal.a build/libdbal.so
+all: $(LIBRARIES)
 
-build/dbal.o: $(RUST_SOURCES) scripts/seal.sh
-	$(CARGO) rustc --locked --release --lib --features standalone --crate-type staticlib \
-		--target-dir $(CARGO_TARGET_DIR)
-	@mkdir -p build/tests
-	scripts/seal.sh $(CARGO_TARGET_DIR)/release/libdbal.a $@
+include $(sort $(wildcard mk/*.mk))
 
-build/libdbal.a: build/dbal.o
-	$(AR) rcsD $@ $<
+export CARGO CARGO_TARGET_DIR
 
-build/libdbal.so: build/dbal.o
-	$(CC) -shared -Wl,-soname,libdbal.so,-z,defs,-z,noexecstack $(LDFLAGS) $< -o $@
+$(BUILD)/libdbal.a: $(RUST_SOURCES) scripts/compile.sh scripts/seal.sh
+	$(BINUTILS) scripts/seal.sh $(BUILD) $(TARGET)
+
+$(BUILD)/libdbal.so: $(BUILD)/libdbal.a
+	$(CC) -shared -Wl,-soname,$(SONAME),-z,defs,-z,noexecstack $(LDFLAGS) $(BUILD)/dbal.o -o $@
+	ln -sf libdbal.so $(BUILD)/$(SONAME)
 
 build/%: examples-c/%.c build/libdbal.a include/dbal.h
 	$(LINK_PROGRAM)
@@ -56,9 +70,11 @@ test-c: all $(C_TEST_PROGRAMS) build/readme build/quickstart build/find_culprits
 	ffi-tests/examples.sh build
 
 build/tests/%-static: ffi-tests/%.c ffi-tests/check.h build/libdbal.a include/dbal.h
+	@mkdir -p $(@D)
 	$(CC) $(TEST_FLAGS) $< build/libdbal.a -o $@
 
 build/tests/%-shared: ffi-tests/%.c ffi-tests/check.h build/libdbal.so include/dbal.h
+	@mkdir -p $(@D)
 	$(CC) $(TEST_FLAGS) $< -Lbuild -ldbal -Wl,-rpath,'$$ORIGIN/..' -o $@
 
 build/readme.c: README.md
@@ -78,14 +94,15 @@ $(VENV)/installed: benches/requirements.txt
 
 lint: $(VENV)/installed
 	$(CARGO) fmt --all --check
+	rustfmt --check install-tests/coexist/other.rs
 	$(CARGO) clippy --locked --workspace --all-targets --features capi -- -D warnings
 	$(CARGO) clippy --locked --features standalone -- -D warnings
 	RUSTDOCFLAGS=-Dwarnings $(CARGO) doc --locked --no-deps
 	$(CC) $(C_FLAGS) -Werror -ffreestanding -fsyntax-only include/dbal.h
 	$(CXX) -std=c++11 -Wall -Wextra -pedantic -Werror -fsyntax-only -x c++ include/dbal.h
-	clang-format --dry-run --Werror $(C_SOURCES) ffi-tests/*.h
+	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
 	clang-tidy --quiet $(C_SOURCES) -- $(C_FLAGS)
-	shellcheck .ci/run scripts/*.sh ffi-tests/*.sh
+	shellcheck .ci/run scripts/*.sh ffi-tests/*.sh install-tests/*.sh
 	$(VENV)/bin/ruff format --no-cache --check benches
 	$(VENV)/bin/ruff check --no-cache benches
 	$(VENV)/bin/mypy --strict --cache-dir build/mypy benches

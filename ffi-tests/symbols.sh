@@ -11,15 +11,8 @@ fail() {
 }
 names() { nm "$@" | awk 'NF >= 2 { sub(/@.*/, "", $NF); print $NF }' | sort -u; }
 
-# An allocator would be undefined here, and so would abort, which only a panic path calls.
-needed=$(names -u "$build/libdbal.a" | grep -vxE 'mem(cpy|move|set|cmp)|bcmp' || true)
-[ -z "$needed" ] || fail "libdbal.a needs more than memory functions: $needed"
-held=$(names -C "$build/libdbal.a" | grep -iE 'panic|alloc|unwind' || true)
-[ -z "$held" ] || fail "libdbal.a holds: $held"
-
-declared=$(sed -nE 's/^[a-z].*[ *](dbal_[a-z0-9_]+)\(.*/\1/p' include/dbal.h | sort -u)
-[ "$(names -g --defined-only "$build/libdbal.a")" = "$declared" ] ||
-    fail "libdbal.a does not export exactly the header's functions"
+ffi-tests/sealed.sh "$build/libdbal.a"
+declared=$(names -g --defined-only "$build/libdbal.a")
 [ "$(names -D --defined-only "$build/libdbal.so")" = "$declared" ] ||
     fail "libdbal.so does not export exactly the header's functions"
 
