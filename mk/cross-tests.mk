@@ -1,0 +1,42 @@
+# make test-cross                the checks of every target, and of x86-64 without AVX-512
+# make test-machine TARGET=...   those of one target, or with CPU=... of one x86-64 model
+#
+# A check that is a prerequisite of test-machine runs on them all.
+
+# These have AVX2, SSE4.2 and SSE2 at best.
+X86_CPUS := Haswell Nehalem core2duo
+CROSS_TESTS := $(BUILD)/ffi-tests/cross
+
+.PHONY: test-cross test-machine test-sealed test-board test-questions
+
+test-cross: build/questions.txt
+	for machine in $(CROSS_TARGETS:%=TARGET=%) $(X86_CPUS:%=CPU=%); do \
+		$(MAKE) test-machine $$machine || exit 1; \
+	done
+
+check-release: test-cross
+
+test-machine: test-sealed test-board test-questions
+
+test-sealed: $(BUILD)/libdbal.a
+	NM=$(CROSS)nm ffi-tests/sealed.sh $<
+
+# Every other check trusts that a program's failure reaches the shell.
+test-board: $(CROSS_TESTS)/exit_code.elf
+	$(EMULATE) $<; test $$? = 42
+
+test-questions: $(CROSS_TESTS)/questions.elf
+	$(EMULATE) $< > $(CROSS_TESTS)/questions.txt
+	diff build/questions.txt $(CROSS_TESTS)/questions.txt
+
+# What this machine asks with no emulator.
+ifdef TARGET
+.PHONY: native-questions
+test-questions: native-questions
+native-questions:
+	$(MAKE) TARGET= build/questions.txt
+else
+test-questions: build/questions.txt
+build/questions.txt: $(CROSS_TESTS)/questions.elf
+	$< > $@
+endif
