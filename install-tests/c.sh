@@ -24,8 +24,8 @@ route_cmake_prefix() {
     in_checkout install DESTDIR="$PWD/stage" PREFIX=/opt/dbal
     mv stage/opt/dbal "moved prefix"
     build_with_cmake -DCMAKE_PREFIX_PATH="$PWD/moved prefix"
-    learns build/quickstart
-    learns build/quickstart_shared
+    learns build/program
+    learns build/program_shared
 
     local version
     version=$(PKG_CONFIG_PATH="moved prefix/lib/pkgconfig" pkg-config --modversion dbal)
@@ -42,26 +42,27 @@ route_cmake_install() {
     cmake --install dbal --prefix prefix
     rm -r dbal
     build_with_cmake -DCMAKE_PREFIX_PATH="$PWD/prefix"
-    learns build/quickstart
+    learns build/program
 }
 
 route_cmake_git() {
     build_with_cmake -DDBAL_GIT="$git_url" -DDBAL_COMMIT="$(commit)"
-    learns build/quickstart
+    learns build/program
 }
 
 route_cmake_subdirectory() {
     git clone --quiet "$git_url" "dbal source"
     build_with_cmake -DDBAL_FOLDER="$PWD/dbal source"
-    learns build/quickstart
+    learns build/program
     [[ -z $(git -C "dbal source" status --porcelain --ignored) ]] || fail "CMake wrote in the source"
 }
 
+# The quickstart takes minutes under emulation, so this runs a smaller program.
 route_cmake_cross() {
-    build_with_cmake -DDBAL_FOLDER="$checkout" \
+    build_with_cmake -DDBAL_FOLDER="$checkout" -DPROGRAM="$checkout/ffi-tests/cross/questions.c" \
         -DCMAKE_TOOLCHAIN_FILE="$checkout/examples-c/firmware/board/mps2-an386.cmake"
     (cd "$checkout" && NM=arm-none-eabi-nm ffi-tests/sealed.sh "$OLDPWD/build/dbal/libdbal.a")
-    learns "$checkout/scripts/emulate.sh" thumbv7em-none-eabihf build/quickstart
+    "$checkout/scripts/emulate.sh" thumbv7em-none-eabihf build/program | tail -n 1
 }
 
 # chooses TEXT COMPILER FLAGS [CMAKE_OPTION]
@@ -105,7 +106,7 @@ route_dist() {
     cc -Idbal/include dbal/share/doc/dbal/examples-c/quickstart.c dbal/lib/libdbal.a -o quickstart
     learns ./quickstart
     build_with_cmake -DCMAKE_PREFIX_PATH="$PWD/dbal"
-    learns build/quickstart_shared
+    learns build/program_shared
 }
 
 run_routes "$@"

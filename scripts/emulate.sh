@@ -14,7 +14,7 @@ case $1 in
 thumbv6m-*) qemu="qemu-system-arm -M microbit $board" ;;
 thumbv7em-*) qemu="qemu-system-arm -M mps2-an386 $board" ;;
 riscv32*) qemu="qemu-system-riscv32 -M virt -bios none $board" ;;
-aarch64-*) qemu=qemu-aarch64 ;;
+aarch64-*) qemu='qemu-aarch64' ;;
 *) qemu="qemu-x86_64 -cpu $1,check=off" ;;
 esac
 # shellcheck disable=SC2086 # one argument a word is intended
