@@ -5,14 +5,7 @@ mod common;
 use std::collections::HashSet;
 
 use common::*;
-use dbal::{Config, Disjunction, Error, Learner, Model, Noise, Rows, Separator, State};
-
-/// The same trials, to be learned with each class.
-fn with_each_class(test: impl Fn(Config, &Trials)) {
-    let trials = Trials::new(1500, 24, 0.25, 2, 0);
-    test(Config::new(&Separator, 24), &trials);
-    test(Config::new(&Disjunction, 24), &trials);
-}
+use dbal::{Config, Error, Learner, Model, Noise, Rows, Separator, State};
 
 #[test]
 fn neither_reads_nor_slicing_change_the_questions() {

@@ -210,11 +210,9 @@ pub trait Sampler {
     /// is from that: zero once it fits.
     fn repair(&mut self, member: usize, labels: Labels, random: &mut Random) -> f32;
 
-    /// Whether members name different hypotheses, in a class whose user wants the hypothesis
-    /// itself and not just its predictions.
-    fn has_rivals(&self) -> bool {
-        false
-    }
+    /// In a class whose user wants the hypothesis itself, and not just its predictions: gives each
+    /// member a number that only the same hypothesis has. They all start as zero.
+    fn identify(&self, _identities: &mut [u32]) {}
 
     /// The vote bits of the members that name a feature, in a class of sets of features.
     fn backers(&self, _feature: usize) -> &[u64] {

@@ -2,7 +2,7 @@
 
 use super::estimate::{Interval, Spread, psi};
 use super::select::{freshness, select, worth};
-use super::votes::{Votes, words_for};
+use super::votes::{Votes, spare_bits, words_for};
 use crate::config::MAX_COMMITTEE;
 use crate::error::Error;
 use crate::kernel::dispatch;
@@ -13,7 +13,7 @@ impl<'a> Votes<'a> {
     /// `m % 64` of word `m / 64` is set if member `m` predicts 1. Spare bits must be clear.
     pub fn new(bits: &'a [u64], members: usize) -> Result<Self, Error> {
         let votes = Self { bits, members };
-        let spare = (u64::MAX << 1) << (members.wrapping_sub(1) % 64);
+        let spare = spare_bits(members);
         let valid = (2..=MAX_COMMITTEE).contains(&members)
             && votes.rows().remainder().is_empty()
             && votes.rows().all(|row| row.last().is_some_and(|word| word & spare == 0));

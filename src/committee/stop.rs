@@ -35,8 +35,8 @@ pub(crate) struct Evidence {
     pub unlabelled_diameter: f32,
     /// The share of all rows that the committee gives to the rarer class.
     pub minority: f32,
-    /// Whether the current members name different hypotheses, in a class whose user wants the
-    /// hypothesis itself.
+    /// Whether some members name different hypotheses that no open row has yet told apart, in a
+    /// class whose user wants the hypothesis itself.
     pub rivals: bool,
     /// The chance that two members are rivals that some row tells apart; and some open row.
     pub ambiguity: f32,

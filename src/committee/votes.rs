@@ -5,6 +5,11 @@ pub(crate) const fn words_for(members: usize) -> usize {
     members.div_ceil(64)
 }
 
+/// The bits of a row's last word that belong to no member.
+pub(crate) const fn spare_bits(members: usize) -> u64 {
+    (u64::MAX << 1) << (members.wrapping_sub(1) % 64)
+}
+
 /// How many members vote 1.
 #[inline(always)]
 pub(crate) fn ayes(row: &[u64]) -> u32 {

@@ -20,7 +20,8 @@ pub(super) struct Check {
     pub draws: u32,
     pub ambiguities: [f32; 2],
     pub rows_this_draw: u32,
-    pub rivals: bool,
+    /// The share of the current draw's pairs that name different hypotheses.
+    pub rivalry: f32,
     /// An open row that divides the current draw.
     pub witness: Option<usize>,
     /// An open row that would confirm a doubtful label.
@@ -53,7 +54,7 @@ impl Round<'_, '_> {
     /// Puts the votes on the loaded row at the end of the sample, and returns how many say 1.
     pub(super) fn vote(&mut self) -> u32 {
         if self.progress.check.rows_this_draw == 0 {
-            self.progress.check.rivals = self.sampler.has_rivals();
+            self.progress.check.rivalry = self.rivalry();
             self.arrays.signatures.iter_mut().for_each(|signatures| signatures.fill(0));
             self.progress.sampled = 0;
         }
@@ -61,6 +62,18 @@ impl Round<'_, '_> {
         let votes = run_mut(self.arrays.sample, self.progress.sampled, width);
         self.sampler.vote(votes);
         ayes(votes)
+    }
+
+    /// The chance that two members name different hypotheses, where that matters.
+    pub(super) fn rivalry(&mut self) -> f32 {
+        let [identities, _] = &mut self.arrays.signatures;
+        identities.fill(0);
+        self.sampler.identify(identities);
+        if identities.iter().all(|&identity| identity == 0) {
+            0.0
+        } else {
+            distinct_share(identities)
+        }
     }
 
     /// Counts the last votes as evidence. Returns whether they complete `sample_rows` more rows.
@@ -75,7 +88,7 @@ impl Round<'_, '_> {
         for (diameter, _) in check.diameters.iter_mut().zip(counted).filter(|pair| pair.1) {
             diameter.add(ayes, members);
         }
-        if divides && check.rivals {
+        if divides && check.rivalry > 0.0 {
             let key = random.bits();
             for signatures in self.arrays.signatures.iter_mut().take(1 + usize::from(open)) {
                 sign(signatures, votes, key);
@@ -98,10 +111,12 @@ impl Round<'_, '_> {
     /// Applies the stop rule to the evidence, which is drawn from `pool_rows` rows.
     pub(super) fn look(&mut self, pool_rows: u32) -> Verdict {
         let (members, check) = (self.config.committee, &mut self.progress.check);
-        let mut ambiguities = check.ambiguities;
-        if check.rivals {
+        let (mut ambiguities, mut rivals) = (check.ambiguities, false);
+        if check.rivalry > 0.0 {
             for (sum, signatures) in ambiguities.iter_mut().zip(&self.arrays.signatures) {
-                *sum += distinct_share(signatures);
+                let told_apart = distinct_share(signatures);
+                *sum += told_apart;
+                rivals |= told_apart < check.rivalry;
             }
         }
         let ([all, unlabelled, open], draws) = (check.diameters, check.draws + 1);
@@ -116,7 +131,7 @@ impl Round<'_, '_> {
             open_diameter: open.mean(members),
             unlabelled_diameter: unlabelled.mean(members),
             minority: check.minority(),
-            rivals: check.rivals,
+            rivals,
             can_confirm: check.confirmation.is_some(),
             ambiguity: ambiguities[0] / draws as f32,
             open_ambiguity: ambiguities[1] / draws as f32,

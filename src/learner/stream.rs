@@ -29,8 +29,10 @@ const FIRST_ROWS: usize = 16;
 const THINNING: usize = 16;
 /// A row is worth a label if this share of the members is on its smaller side.
 const EVEN_SHARE: f32 = 0.35;
+/// It takes a smaller share once so many rows have divided the committee less evenly.
+const PASSED_ROWS: f32 = 24.0;
 /// So much doubt, the shares of pairs divided summed over rows, is more than chance would bring.
-const PATIENCE: f32 = 4.0;
+const ALARM: f32 = 4.0;
 /// The reported diameter follows about so many of the latest rows.
 const RECENT_ROWS: f32 = 1024.0;
 
@@ -55,6 +57,8 @@ pub(super) struct Listening {
     pub seen: usize,
     /// The disagreement on recent rows, beyond what was expected of them.
     pub doubt: f32,
+    /// Rows that divided the committee, and could have been asked about, since the last that was.
+    pub passed: u32,
     /// The greatest novelty in the reservoir, while a hidden class is being sought.
     pub farthest: f32,
     /// About how many questions are out.
@@ -143,12 +147,12 @@ impl Round<'_, '_> {
             *diameter += (share - *diameter) / RECENT_ROWS;
         }
 
-        let Listening { wish, doubt, farthest, .. } = self.progress.listening;
+        let Listening { wish, doubt, passed, farthest, .. } = self.progress.listening;
         if matches!(wish, Wish::Watch | Wish::Evidence) {
             // Page's cumulative sum: it stays near zero while the diameter is below its target.
             let expected = target(self.config.epsilon, self.progress.check.minority());
             self.progress.listening.doubt = (doubt + share - expected).max(0.0);
-            if doubt > PATIENCE && state != State::LogFull {
+            if doubt > ALARM && state != State::LogFull {
                 self.progress.state = State::Learning;
                 self.progress.stage = self.heed(Verdict::Continue);
             } else if wish == Wish::Evidence && self.tally(0, Mark::PENDING, random) {
@@ -162,8 +166,9 @@ impl Round<'_, '_> {
         }
 
         // Where no row splits the committee evenly, the standard must fall or none would be asked.
-        self.progress.listening.doubt += share;
-        let standard = EVEN_SHARE * (PATIENCE / doubt).min(1.0);
+        self.progress.listening.passed = passed.saturating_add((share > 0.0).into());
+        let patience = (PASSED_ROWS / passed as f32).min(1.0);
+        let standard = EVEN_SHARE * patience * patience;
         let smaller_side = ayes.min(members as u32 - ayes) as f32 / members as f32;
         let majority = 2 * ayes as usize > members;
         let wanted = smaller_side >= standard
@@ -188,7 +193,7 @@ impl Round<'_, '_> {
         progress.ledger.questions = progress.ledger.questions.saturating_add(1);
         progress.ledger.quiet_rows = 0;
         progress.listening.unanswered += 1;
-        progress.listening.doubt = 0.0;
+        progress.listening.passed = 0;
         if self.room() == 0 {
             self.progress.state = State::LogFull;
             self.progress.listening.wish = Wish::Watch;

@@ -6,7 +6,6 @@ use super::Learner;
 use super::choose::{Choose, Task};
 use super::round::{Round, Stage};
 use super::source::Kind;
-use crate::committee::estimate::{distinct_share, sign};
 use crate::committee::stop::{Verdict, judge_trials};
 use crate::committee::votes::{ayes, is_divided, words_for};
 use crate::config::MAX_COMMITTEE;
@@ -58,22 +57,19 @@ impl Round<'_, '_> {
 
     /// Measures the committee on the trials of one item each, which tell any two sets apart.
     fn compare_sets(&mut self, random: &mut Random) -> Stage {
+        self.progress.check.ambiguities[0] += self.rivalry();
         let (members, progress) = (self.config.committee, &mut *self.progress);
-        let signatures = &mut *self.arrays.signatures[0];
-        signatures.fill(0);
         progress.sampled = 0;
         let mut walk = Walk::new(self.config.dim, random);
         for _ in 0..self.config.dim {
             let votes = self.sampler.backers(walk.next());
             if is_divided(votes, members) {
-                sign(signatures, votes, random.bits());
                 let sample = run_mut(self.arrays.sample, progress.sampled, votes.len());
                 sample.iter_mut().zip(votes).for_each(|(kept, votes)| *kept = *votes);
                 progress.sampled = (progress.sampled + 1).min(self.config.sample_rows);
             }
         }
-        let check = &mut progress.check;
-        check.ambiguities[0] += distinct_share(signatures);
+        let check = &progress.check;
         let draws = check.draws + 1;
         let ambiguity = check.ambiguities[0] / draws as f32;
         let verdict = judge_trials(progress.logged, members, draws, ambiguity, self.config.epsilon);

@@ -2,6 +2,8 @@
 
 use bytemuck::Pod;
 
+use crate::committee::votes::{spare_bits, words_for};
+
 // Arrays go onto a tape as they lie in memory, and snapshots are little-endian.
 #[cfg(target_endian = "big")]
 compile_error!("dbal needs a little-endian target");
@@ -33,6 +35,13 @@ impl dyn Tape + '_ {
     pub(crate) fn bounded(&mut self, word: &mut u32, most: u32) {
         self.number(word);
         *word = (*word).min(most);
+    }
+
+    /// Rows of vote bits, whose spare bits come back clear.
+    pub(crate) fn votes(&mut self, bits: &mut [u64], members: usize) {
+        self.array(bits);
+        let rows = bits.chunks_exact_mut(words_for(members).max(1));
+        rows.filter_map(<[u64]>::last_mut).for_each(|word| *word &= !spare_bits(members));
     }
 
     pub(crate) fn key(&mut self, key: &mut Option<usize>) {

@@ -293,3 +293,10 @@ impl Trials {
 pub fn literals(learner: &Owned<'_>) -> Vec<usize> {
     learner.model().literals().unwrap().collect()
 }
+
+/// The same trials, to be learned with each class.
+pub fn with_each_class(test: impl Fn(Config, &Trials)) {
+    let trials = Trials::new(1500, 24, 0.25, 2, 0);
+    test(Config::new(&Separator, 24), &trials);
+    test(Config::new(&Disjunction, 24), &trials);
+}

@@ -128,7 +128,7 @@ impl Sampler for Committee<'_> {
 
     fn keep(&mut self, tape: &mut dyn Tape) {
         tape.array(self.members);
-        tape.array(self.backers);
+        tape.votes(self.backers, self.config.committee);
         tape.array(self.named);
         self.neighbours.keep(tape);
     }
@@ -226,10 +226,11 @@ impl Sampler for Committee<'_> {
         self.columns.mistakes(self.seats(member), labels.count) as f32
     }
 
-    fn has_rivals(&self) -> bool {
-        let named: u32 = self.named.iter().map(|word| word.count_ones()).sum();
-        (0..self.config.committee)
-            .any(|member| literals(self.seats(member)).count() != named as usize)
+    fn identify(&self, identities: &mut [u32]) {
+        let hash = |literal: usize| Random::new(0, literal as u64).bits();
+        for (member, identity) in identities.iter_mut().enumerate() {
+            *identity = literals(self.seats(member)).fold(0, |sum, literal| sum ^ hash(literal));
+        }
     }
 
     fn backers(&self, feature: usize) -> &[u64] {

@@ -10,6 +10,7 @@ use super::rescale::{rescale, wake_columns};
 use super::scaling;
 use super::summary::{FLIP_RATE, INTERCEPT, Parts, SPREAD, Summary};
 use crate::class::{Arena, Labels, Probes, Random, Sampler, Tape};
+use crate::committee::votes::spare_bits;
 use crate::config::{Config, Noise};
 use crate::kernel::math::Variates;
 use crate::kernel::panel::Panel;
@@ -272,6 +273,7 @@ impl Sampler for Committee<'_> {
     fn vote(&mut self, votes: &mut [u64]) {
         self.members.dots(self.row, self.margins);
         dispatch!(simd => positive_bits(simd, self.margins, votes));
+        votes.last_mut().into_iter().for_each(|word| *word &= !spare_bits(self.config.committee));
     }
 
     /// The mean margin over the members' spread on this row. Where the classes lie well apart,

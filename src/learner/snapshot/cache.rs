@@ -44,6 +44,7 @@ impl Round<'_, '_> {
             &[Wish::Watch, Wish::Evidence, Wish::Split, Wish::Confirm],
         );
         tape.count(&mut listening.seen, PLENTY as usize);
+        tape.number(&mut listening.passed);
         tape.bounded(&mut listening.unanswered, PLENTY);
         tape.one_of(&mut progress.state, &State::ALL);
         tape.key(&mut progress.conflict);
@@ -63,8 +64,8 @@ impl Round<'_, '_> {
         arrays.shortlist.keep(tape);
         tape.array(arrays.weights);
         arrays.signatures.iter_mut().for_each(|signatures| tape.array(signatures));
-        tape.array(arrays.sample);
-        tape.array(arrays.candidates);
+        tape.votes(arrays.sample, self.config.committee);
+        tape.votes(arrays.candidates, self.config.committee);
     }
 }
 
@@ -78,7 +79,7 @@ fn keep_check(check: &mut Check, tape: &mut dyn Tape) {
         tape.bounded(count, PLENTY);
     }
     tape.array(&mut check.ambiguities);
-    tape.one_of(&mut check.rivals, &[false, true]);
+    tape.number(&mut check.rivalry);
     tape.key(&mut check.witness);
     tape.key(&mut check.confirmation);
 }
