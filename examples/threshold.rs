@@ -115,7 +115,7 @@ impl Sampler for Committee<'_> {
     }
 
     /// The prior covers the surveyed values and the stored ones.
-    fn rescale(&mut self, stored: usize, _only_widen: bool) -> bool {
+    fn rescale(&mut self, stored: usize, _witnesses: usize) -> bool {
         let values = self.values[..stored].iter();
         let low = values.clone().fold(self.surveyed[0], |low, value| low.min(value.next_down()));
         let high = values.fold(self.surveyed[1], |high, value| high.max(value.next_up()));
@@ -156,8 +156,9 @@ impl Sampler for Committee<'_> {
         }
     }
 
-    fn score(&mut self, _bar: f32) -> f32 {
-        let ayes = self.members.iter().filter(|&&threshold| self.value() > threshold).count();
+    fn score(&mut self, _bar: f32, votes: &mut [u64]) -> f32 {
+        self.vote(votes);
+        let ayes = votes.iter().map(|word| word.count_ones() as usize).sum::<usize>();
         (2 * ayes).abs_diff(self.members.len()) as f32
     }
 

@@ -18,7 +18,7 @@ fn neither_reads_nor_slicing_change_the_questions() {
             predictions(&busy, trials.rows());
             busy.record(row, labels[row]).unwrap();
             let before = exported(&busy);
-            assert!(busy.work(30).unwrap());
+            assert!(busy.work(2).unwrap());
             assert_eq!(exported(&busy), before, "a half-done update was visible");
             while busy.work(1 + round % 7).unwrap() {}
         }

@@ -125,10 +125,12 @@ fn dropping_the_oldest_labels_follows_a_rule_that_has_changed() {
     let mut config = as_stream(old.config(0));
     (config.max_labels, config.drop_oldest, config.epsilon) = (40, true, 0.0);
     let mut learner = poolless(config);
-    let mut asked = stream(&mut learner, old.rows(), &old.labels, |_| false).len();
-    asked += stream(&mut learner, new.rows(), &new.labels, |_| false).len();
-    let ids = learner.entries().map(|entry| entry.row - dbal::FIRST_ID);
-    assert!(ids.eq(asked - 40..asked) && error(&learner, &new) < 0.03);
+    stream(&mut learner, old.rows(), &old.labels, |_| false);
+    let newest_of_old = learner.entries().last().unwrap().row;
+    stream(&mut learner, new.rows(), &new.labels, |_| false);
+    let ids: Vec<usize> = learner.entries().map(|entry| entry.row).collect();
+    assert!(ids.len() == 40 && ids.is_sorted() && ids[0] > newest_of_old);
+    assert!(error(&learner, &new) < 0.03);
 
     // Questions that nobody answers push out only a few labels.
     (0..60_000).for_each(|row| _ = learner.offer(&new.rows().only(row).unwrap()).unwrap());

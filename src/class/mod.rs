@@ -77,6 +77,11 @@ pub trait Class: Sync + core::fmt::Debug {
     /// A number that is positive if the summary gives this row the label 1.
     fn margin(&self, summary: &[u32], rows: &Rows<'_>, row: usize) -> f32;
 
+    /// The margins of the rows from `start` on, for a class that has a quicker way to find many.
+    fn margins(&self, summary: &[u32], rows: &Rows<'_>, start: usize, margins: &mut [f32]) {
+        (start..).zip(margins).for_each(|(row, margin)| *margin = self.margin(summary, rows, row));
+    }
+
     /// The chance that a row with this margin would be labelled 1.
     fn probability(&self, summary: &[u32], margin: f32) -> f32;
 }
@@ -101,7 +106,7 @@ pub struct Probes<'a> {
 }
 
 impl<'a> Probes<'a> {
-    const MOST: usize = 64;
+    const MOST: usize = 32;
 
     /// Rows along `walk`, or where it has none, some of the `stored` rows.
     pub(crate) fn new(pool: Rows<'a>, walk: Walk, stored: usize) -> Self {
@@ -139,8 +144,9 @@ pub trait Sampler {
 
     /// Once every column is surveyed, takes on their scale, and brings the `stored` rows and the
     /// summary in line with it. Returns whether anything changed: the committee is then drawn anew.
-    /// With `only_widen`, the rows were merely the latest few, and may not show the full range.
-    fn rescale(&mut self, _stored: usize, _only_widen: bool) -> bool {
+    /// If the surveyed rows were only a stream's latest, the first `witnesses` stored rows, which
+    /// are labelled, should have a say too.
+    fn rescale(&mut self, _stored: usize, _witnesses: usize) -> bool {
         false
     }
 
@@ -174,8 +180,14 @@ pub trait Sampler {
     fn vote(&mut self, votes: &mut [u64]);
 
     /// A quick guess at how evenly the loaded row divides the committee: from zero, the most even, up.
-    /// Any score from `bar` up is as good as another.
-    fn score(&mut self, bar: f32) -> f32;
+    /// Any score from `bar` up is as good as another. With a lower one, it also votes.
+    fn score(&mut self, bar: f32, votes: &mut [u64]) -> f32;
+
+    /// A shortcut for up to 32 rows: it may clear bit `i` if row `indices[i]` would not score below
+    /// `bar`.
+    fn screen(&mut self, _rows: &Rows<'_>, _indices: &[usize], _bar: f32) -> u32 {
+        u32::MAX
+    }
 
     /// Whether asking about rows far from the labelled ones is how this class finds a rare label.
     fn explores(&self) -> bool {
@@ -213,6 +225,11 @@ pub trait Sampler {
     /// In a class whose user wants the hypothesis itself, and not just its predictions: gives each
     /// member a number that only the same hypothesis has. They all start as zero.
     fn identify(&self, _identities: &mut [u32]) {}
+
+    /// Whether a feature is on in a row that is labelled 0, in a class of sets of features.
+    fn is_cleared(&self, _feature: usize, _labels: Labels) -> bool {
+        true
+    }
 
     /// The vote bits of the members that name a feature, in a class of sets of features.
     fn backers(&self, _feature: usize) -> &[u64] {

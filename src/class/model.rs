@@ -4,6 +4,7 @@ use super::{Class, check_rows};
 use crate::config::Config;
 use crate::error::Error;
 use crate::store::print::fingerprint;
+use crate::store::read::PIECE;
 use crate::store::rows::Rows;
 use crate::store::{first_mut, put};
 
@@ -85,8 +86,11 @@ impl<'a> Model<'a> {
     ) -> Result<(), Error> {
         let out = out.get_mut(..rows.count()).ok_or(Error::OutputTooSmall)?;
         check_rows(self.class, self.dim, rows)?;
-        for (row, out) in out.iter_mut().enumerate() {
-            *out = convert(self.class.margin(self.summary, rows, row));
+        let mut margins = [0.0; PIECE];
+        for (block, out) in out.chunks_mut(PIECE).enumerate() {
+            let margins = first_mut(&mut margins, out.len());
+            self.class.margins(self.summary, rows, block * PIECE, margins);
+            out.iter_mut().zip(margins).for_each(|(out, margin)| *out = convert(*margin));
         }
         Ok(())
     }

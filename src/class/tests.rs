@@ -19,7 +19,7 @@ fn vote_shares(config: Config, rows: Rows<'_>, labels: &[bool]) -> Vec<f64> {
     config.model.open(&config, &mut summary, &mut Arena::new(&mut memory), &mut |sampler| {
         sampler.start();
         sampler.survey(&rows, 0..config.dim);
-        sampler.rescale(0, false);
+        sampler.rescale(0, 0);
         (0..members).for_each(|member| sampler.draw(member, random));
         let (mut seen, mut weights) = (Labels::default(), vec![1.0; members]);
         for (row, &label) in labels.iter().enumerate() {

@@ -5,8 +5,10 @@
 //! of members. A row on which `a` of the group vote 1 and `b` vote 0 adds to the distance of
 //! exactly `a * b` pairs, so psi is a sum over rows and no pair is ever visited.
 
-use super::votes::{Votes, ayes};
-use crate::store::{bit, first};
+use super::votes::{Votes, ayes, common};
+use crate::kernel::search::count_of;
+use crate::kernel::{VECTORS, dispatch};
+use crate::store::{at, bit, put, set_bits};
 
 /// How many pairs among `members` disagree on a row where `ayes` of them vote 1.
 #[inline(always)]
@@ -41,14 +43,14 @@ pub(crate) fn psi_of_sides(x: &[u64], sample: Votes<'_>) -> [u64; 2] {
         psi[0] += u64::from(split_pairs(plus_ayes, plus));
         psi[1] += u64::from(split_pairs(all_ayes - plus_ayes, minus));
     };
-    if let &[x] = x {
+    if let (&[x], true) = (x, VECTORS) {
         // With one word a row the compiler takes several rows at once.
         for row in sample.bits {
             add(row.count_ones(), (row & x).count_ones());
         }
     } else {
         for row in sample.rows() {
-            add(ayes(row), row.iter().zip(x).map(|(row, x)| (row & x).count_ones()).sum());
+            add(ayes(row), common(row, x));
         }
     }
     psi
@@ -75,18 +77,22 @@ impl Diameter {
 /// Folds one row into each member's signature. Two members end with the same signature when
 /// their distance over the rows folded in is zero.
 pub(crate) fn sign(signatures: &mut [u32], row: &[u64], key: u32) {
-    for (member, signature) in signatures.iter_mut().enumerate() {
-        *signature ^= if bit(row, member) { key } else { 0 };
+    // Only differences count, so it may as well go to the smaller side.
+    let count = signatures.len();
+    let flip = if 2 * ayes(row) as usize > count { u64::MAX } else { 0 };
+    for member in set_bits(row.iter().map(|word| word ^ flip)).take_while(|&member| member < count)
+    {
+        put(signatures, member, at(signatures, member) ^ key);
     }
 }
 
 /// The share of pairs whose signatures differ.
 pub(crate) fn distinct_share(signatures: &[u32]) -> f32 {
     let mut distinct = 0;
-    for (member, signature) in signatures.iter().enumerate() {
-        distinct += first(signatures, member).iter().filter(|&other| other != signature).count();
-    }
-    distinct as f32 / all_pairs(signatures.len())
+    dispatch!(simd => for &signature in signatures {
+        distinct += signatures.len() as u32 - count_of(simd, signatures, signature);
+    });
+    0.5 * distinct as f32 / all_pairs(signatures.len())
 }
 
 /// An estimate, and an interval that holds the true value about 95% of the time.

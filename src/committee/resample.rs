@@ -40,3 +40,22 @@ pub(crate) fn resample(
     }
     weights.fill(1.0);
 }
+
+/// Keeps each member with the chance that is its weight, of at most 1, and fills the other seats
+/// with copies of those kept, in turn. The kept ones are then a fair sample as they stand, so only
+/// the copies need move. Their weights end as 0, and the others' as 1.
+pub(crate) fn thin(weights: &mut [f32], random: &mut Random, mut copy: impl FnMut(usize, usize)) {
+    let mut owed = random.uniform();
+    for weight in weights.iter_mut() {
+        owed += *weight;
+        *weight = if owed >= 1.0 { 1.0 } else { 0.0 };
+        owed -= *weight;
+    }
+    let members = weights.len();
+    let mut from = random.below(members as u32) as usize;
+    for to in (0..members).filter(|&to| at(weights, to) == 0.0) {
+        let mut later = (from + 1..members).chain(0..from + 1);
+        from = later.find(|&from| at(weights, from) == 1.0).unwrap_or(to);
+        copy(from, to);
+    }
+}

@@ -1,7 +1,7 @@
 //! Which row to ask about: the paper's SELECT, in the practical form of its introduction.
 
 use super::estimate::{psi, psi_of_sides, split_pairs, split_share};
-use super::votes::{Votes, ayes};
+use super::votes::{Votes, ayes, common};
 use crate::kernel::dispatch;
 use crate::store::at;
 
@@ -49,7 +49,7 @@ pub(super) fn worth(x: &[u64], sample: Votes<'_>, total: u64) -> f32 {
 /// that `x` splits. It is scaled to 1 for unrelated rows, which share half of their pairs.
 #[inline(always)]
 pub(super) fn freshness(x: &[u64], earlier: &[u64], members: usize) -> f32 {
-    let both: u32 = x.iter().zip(earlier).map(|(x, earlier)| (x & earlier).count_ones()).sum();
+    let both = common(x, earlier);
     let (only_x, only_earlier) = (ayes(x) - both, ayes(earlier) - both);
     let neither = members as u32 - both - only_x - only_earlier;
     let pairs = split_pairs(ayes(x), members as u32).max(1);

@@ -1,5 +1,8 @@
 //! Vote bits: what each member of the committee predicts for each of some rows.
 
+use crate::kernel::VECTORS;
+use crate::kernel::math::ones;
+
 /// Words that hold one row's votes.
 pub(crate) const fn words_for(members: usize) -> usize {
     members.div_ceil(64)
@@ -13,7 +16,18 @@ pub(crate) const fn spare_bits(members: usize) -> u64 {
 /// How many members vote 1.
 #[inline(always)]
 pub(crate) fn ayes(row: &[u64]) -> u32 {
-    row.iter().map(|word| word.count_ones()).sum()
+    common(row, row)
+}
+
+crate::kernel::small_functions! {
+    /// How many bits are set in both.
+    pub(crate) fn common(a: &[u64], b: &[u64]) -> u32 {
+        match (a, b) {
+            // The usual committee fits in one word.
+            ([a], [b]) if VECTORS => (a & b).count_ones(),
+            _ => a.iter().zip(b).map(|(&a, b)| ones(a & b)).sum(),
+        }
+    }
 }
 
 /// Whether any two members disagree.

@@ -1,120 +1,120 @@
-//! The logarithm, the normal distribution and random draws, a vector at a time. They use only
-//! operations that IEEE 754 rounds one way.
+//! The logarithm, the normal distribution and random draws. They use only operations that IEEE 754
+//! rounds one way, and no branch, so a loop over them compiles to vectors where there are any.
 
-use fearless_simd::prelude::*;
-
-use super::vector::{lane_numbers, splat};
 use crate::random::Random;
 
-/// The natural logarithm of positive, normal numbers, to about 1e-6.
+/// The larger of two numbers. Unlike `f32::max`, this is one instruction or two on every target.
 #[inline(always)]
-pub(crate) fn ln<S: Simd>(x: S::f32s) -> S::f32s {
-    // Write x as 2^exponent times a mantissa between 1/sqrt(2) and sqrt(2).
-    let bits: S::i32s = x.bitcast();
-    let exponent = (bits - core::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
-    let mantissa: S::f32s = (bits - (exponent << 23)).bitcast();
-    // ln(m) = 2 atanh(s), whose series converges fast because |s| < 0.18.
-    let s = (mantissa - 1.0) / (mantissa + 1.0);
-    let square = s * s;
-    let series = s * ((square * 0.4 + 2.0 / 3.0) * square + 2.0);
-    exponent.to_float::<S::f32s>() * core::f32::consts::LN_2 + series
+pub(crate) fn max(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
 }
 
-/// The standard normal distribution function, to about 1e-6, and never zero.
-/// Abramowitz and Stegun, formula 26.2.19.
+/// The smaller of two numbers.
 #[inline(always)]
-pub(crate) fn normal_cdf<S: Simd>(simd: S, z: S::f32s) -> S::f32s {
-    let x = z.abs().min(12.0); // beyond this the sixteenth power would overflow
-    let mut power = splat(simd, 5.383e-6);
-    for coefficient in [4.889_06e-5, 3.800_36e-5, 3.277_626_3e-3, 0.021_141_006, 0.049_867_347, 1.0]
-    {
-        power = power * x + coefficient;
+pub(crate) fn min(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+super::small_functions! {
+    /// How many bits are set.
+    pub(crate) fn ones(word: u64) -> u32 {
+        word.count_ones()
     }
-    for _ in 0..4 {
-        power *= power;
+
+    /// The natural logarithm of positive, normal numbers, to about 1e-6.
+    pub(crate) fn ln(x: f32) -> f32 {
+        // Write x as 2^exponent times a mantissa between 1/sqrt(2) and sqrt(2).
+        let bits = x.to_bits() as i32;
+        let exponent = bits.wrapping_sub(core::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
+        let mantissa = f32::from_bits(bits.wrapping_sub(exponent << 23) as u32);
+        // ln(m) = 2 atanh(s), whose series converges fast because |s| < 0.18.
+        let s = (mantissa - 1.0) / (mantissa + 1.0);
+        let square = s * s;
+        let series = s * ((square * 0.4 + 2.0 / 3.0) * square + 2.0);
+        exponent as f32 * core::f32::consts::LN_2 + series
     }
-    let tail = splat(simd, 0.5) / power;
-    z.simd_lt(0.0).select(tail, -tail + 1.0)
+
+    /// The standard normal distribution function, to about 1e-6, and never zero.
+    /// Abramowitz and Stegun, formula 26.2.19.
+    pub(crate) fn normal_cdf(z: f32) -> f32 {
+        let x = min(z.abs(), 12.0); // beyond this the sixteenth power would overflow
+        let high = ((5.383e-6 * x + 4.889_06e-5) * x + 3.800_36e-5) * x + 3.277_626_3e-3;
+        let base = ((high * x + 0.021_141_006) * x + 0.049_867_347) * x + 1.0;
+        let fourth = (base * base) * (base * base);
+        let tail = 0.5 / ((fourth * fourth) * (fourth * fourth));
+        if z < 0.0 { tail } else { 1.0 - tail }
+    }
+
+    /// The inverse of [`normal_cdf`], to 5e-4, out to seven standard deviations. It is a rational
+    /// function that was fitted for the least worst error.
+    pub(crate) fn normal_quantile(p: f32) -> f32 {
+        let w = -ln(max(4.0 * p * (1.0 - p), 4e-12));
+        let above = ((6.343_587e-3 * w + 0.083_341_47) * w + 0.453_298_6) * w + 1.253_885;
+        let below = ((2.935_546e-4 * w + 0.025_205_77) * w + 0.101_619_06) * w + 1.0;
+        (2.0 * p - 1.0) * above / below
+    }
 }
 
-/// The inverse of [`normal_cdf`], to 5e-4. Abramowitz and Stegun, formula 26.2.23.
-#[inline(always)]
-pub(crate) fn normal_quantile<S: Simd>(p: S::f32s) -> S::f32s {
-    let tail = p.min(-p + 1.0).max(f32::MIN_POSITIVE);
-    let t = (ln::<S>(tail) * -2.0).sqrt();
-    let above = (t * 0.010_328 + 0.802_853) * t + 2.515_517;
-    let below = ((t * 0.001_308 + 0.189_269) * t + 1.432_788) * t + 1.0;
-    let x = t - above / below;
-    p.simd_lt(0.5).select(-x, x)
-}
-
-/// Random numbers by the vector. The `i`th is a keyed hash of `i`, so the stream is the same
-/// however many lanes draw at once.
-pub(crate) struct Variates<S: Simd> {
-    counters: S::u32s,
+/// Random numbers by their place in a sequence. Each is a keyed hash of its place, so any number
+/// of them can be drawn at once.
+#[derive(Clone, Copy)]
+pub(crate) struct Variates {
+    start: u32,
     key: u32,
 }
 
-impl<S: Simd> Variates<S> {
-    #[inline(always)]
-    pub(crate) fn new(simd: S, random: &mut Random) -> Self {
-        Self { counters: lane_numbers(simd) + random.bits(), key: random.bits() }
+impl Variates {
+    /// A sequence that serves as a hash.
+    pub(crate) const FIXED: Self = Self { start: 1, key: 0 };
+
+    pub(crate) fn new(random: &mut Random) -> Self {
+        Self { start: random.bits(), key: random.bits() }
     }
 
-    /// Numbers strictly between 0 and 1.
     #[inline(always)]
-    pub(crate) fn uniform(&mut self) -> S::f32s {
-        let mut x = self.counters * 0x9e37_79b1;
-        self.counters += S::u32s::LEN as u32;
+    pub(crate) fn bits(self, place: usize) -> u32 {
+        let mut x = self.start.wrapping_add(place as u32).wrapping_mul(0x9e37_79b1);
         // The multipliers are those of MurmurHash3's finaliser.
-        x = (x ^ (x >> 16) ^ self.key) * 0x85eb_ca6b;
-        x = (x ^ (x >> 13)) * 0xc2b2_ae35;
-        let top: S::i32s = ((x ^ (x >> 16)) >> 9).bitcast();
-        (top.to_float::<S::f32s>() + 0.5) * (1.0 / (1 << 23) as f32)
+        x = (x ^ (x >> 16) ^ self.key).wrapping_mul(0x85eb_ca6b);
+        (x ^ (x >> 13)).wrapping_mul(0xc2b2_ae35)
     }
 
-    /// Standard normal numbers.
+    super::small_functions! {
+        /// A number strictly between 0 and 1.
+        pub(crate) fn uniform(self, place: usize) -> f32 {
+            ((self.bits(place) >> 9) as i32 as f32 + 0.5) * (1.0 / (1 << 23) as f32)
+        }
+    }
+
+    /// A standard normal number.
     #[inline(always)]
-    pub(crate) fn normal(&mut self) -> S::f32s {
-        normal_quantile::<S>(self.uniform())
+    pub(crate) fn normal(self, place: usize) -> f32 {
+        normal_quantile(self.uniform(place))
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::kernel::dispatch;
 
     fn exact_cdf(z: f32) -> f64 {
         0.5 * libm::erfc(-f64::from(z) / std::f64::consts::SQRT_2)
-    }
-
-    fn approximations<S: Simd>(simd: S, x: f32, z: f32) -> [f32; 3] {
-        let cdf = normal_cdf(simd, splat(simd, z));
-        let quantile = normal_quantile::<S>(splat(simd, exact_cdf(z) as f32));
-        [ln::<S>(splat(simd, x))[0], cdf[0], quantile[0]]
     }
 
     #[test]
     fn the_approximations_are_as_close_as_they_say() {
         for step in -600..=350 {
             let (z, x) = (step as f32 / 100.0, 1.02_f32.powi(step));
-            let [ln, cdf, quantile] = dispatch!(simd => approximations(simd, x, z));
-            assert!((ln - x.ln()).abs() < 3e-6, "ln({x}) = {ln}");
-            assert!((f64::from(cdf) - exact_cdf(z)).abs() < 2e-6, "cdf({z}) = {cdf}");
-            assert!((quantile - z).abs() < 6e-4, "quantile near {z} = {quantile}");
+            assert!((ln(x) - x.ln()).abs() < 3e-6, "ln({x})");
+            assert!((f64::from(normal_cdf(z)) - exact_cdf(z)).abs() < 2e-6, "cdf({z})");
+            assert!((normal_quantile(exact_cdf(z) as f32) - z).abs() < 6e-4, "quantile near {z}");
         }
     }
 
     #[test]
     fn normal_variates_have_the_right_moments_and_no_correlation() {
-        fn draw<S: Simd>(simd: S) -> Vec<f32> {
-            let mut variates = Variates::new(simd, &mut Random::new(1, 1));
-            (0..200_000 / S::f32s::LEN)
-                .flat_map(|_| variates.normal().as_slice().to_vec())
-                .collect()
-        }
-        let draws: Vec<f64> = dispatch!(simd => draw(simd)).into_iter().map(f64::from).collect();
+        let variates = Variates::new(&mut Random::new(1, 1));
+        let draws: Vec<f64> = (0..200_000).map(|place| variates.normal(place).into()).collect();
         let mean = |term: &dyn Fn(&[f64]) -> f64| draws.windows(2).map(term).sum::<f64>() / 2e5;
         assert!(mean(&|x| x[0]).abs() < 0.01);
         assert!((mean(&|x| x[0].powi(2)) - 1.0).abs() < 0.015);

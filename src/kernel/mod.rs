@@ -10,10 +10,17 @@ pub(crate) mod math;
 #[forbid(unsafe_code)]
 pub(crate) mod panel;
 #[forbid(unsafe_code)]
+pub(crate) mod search;
+#[forbid(unsafe_code)]
 pub(crate) mod vector;
 
 /// Floats in the widest vector of any level. Arrays that kernels walk are a multiple of it.
 pub(crate) const LANES: usize = 16;
+
+/// Whether the target has vector instructions. Without them, a path that only serves to use them
+/// is left out, since flash is scarce there.
+pub(crate) const VECTORS: bool =
+    cfg!(any(target_feature = "sse2", target_feature = "neon", target_feature = "simd128"));
 
 /// `count` rounded up to whole vectors.
 pub(crate) const fn padded(count: usize) -> usize {
@@ -28,6 +35,47 @@ macro_rules! dispatch {
     };
 }
 pub(crate) use dispatch;
+
+/// Small functions. A loop becomes vectors only if they are inlined into it. Where there
+/// are no vectors, one copy of each is enough.
+macro_rules! small_functions {
+    ($($function:item)*) => {$(
+        #[cfg_attr(
+            any(target_feature = "sse2", target_feature = "neon", target_feature = "simd128"),
+            inline(always)
+        )]
+        #[cfg_attr(
+            not(any(target_feature = "sse2", target_feature = "neon", target_feature = "simd128")),
+            inline(never)
+        )]
+        $function
+    )*};
+}
+pub(crate) use small_functions;
+
+/// Replaces each of some padded values with a function of its place, itself, and the inputs there.
+#[inline(always)]
+pub(crate) fn each<const N: usize>(
+    values: &mut [f32],
+    inputs: [&[f32]; N],
+    map: impl Fn(usize, f32, [f32; N]) -> f32,
+) {
+    for (tile, values) in values.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+        let mut tiles = [&[0.0; LANES]; N];
+        for (found, input) in tiles.iter_mut().zip(inputs) {
+            let Some(input) = input.as_chunks::<LANES>().0.get(tile) else { return };
+            *found = input;
+        }
+        // A run of a fixed length compiles to whole vectors, with no tail.
+        let mut results = *values;
+        for (lane, value) in results.iter_mut().enumerate() {
+            let mut there = [0.0; N];
+            there.iter_mut().zip(tiles).for_each(|(there, tile)| *there = tile[lane % LANES]);
+            *value = map(tile * LANES + lane, *value, there);
+        }
+        *values = results;
+    }
+}
 
 #[cfg(test)]
 mod tests {

@@ -1,8 +1,8 @@
 //! Many vectors stored side by side, so that one pass takes the dot product with all of them.
 
-use fearless_simd::{f32x16, prelude::*};
+use fearless_simd::prelude::*;
 
-use super::vector::{add_lanes, lanes, lanes_mut, load, splat};
+use super::vector::{Sums, lanes, lanes_mut, load, splat};
 use super::{LANES, dispatch, padded};
 use crate::store::arena::Arena;
 use crate::store::first;
@@ -81,15 +81,26 @@ impl<'a> Panel<'a> {
         self.lines.as_flattened_mut()
     }
 
+    /// The squared length of each vector, for as many whole tiles as `out` has room for.
+    pub(crate) fn squares(&self, out: &mut [f32]) {
+        dispatch!(_ => for (tile, out) in out.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+            let mut sums = [0.0; LANES];
+            for line in self.tile(tile) {
+                sums.iter_mut().zip(line).for_each(|(sum, value)| *sum += value * value);
+            }
+            *out = sums;
+        });
+    }
+
     /// Adds `factors[i]` times vector `i` to `out`, for as many whole tiles as there are factors.
     pub(crate) fn add_combination(&self, factors: &[f32], out: &mut [f32]) {
         dispatch!(simd => for (k, out) in out.iter_mut().enumerate() {
-            let mut sums = f32x16::splat(simd, 0.0);
+            let mut sums = Sums::new(simd);
             for (tile, factors) in factors.as_chunks::<LANES>().0.iter().enumerate() {
                 let Some(line) = self.lines.get(tile * self.dim + k) else { break };
-                sums += f32x16::load_array_ref(simd, line) * f32x16::load_array_ref(simd, factors);
+                sums.add_products(line, factors);
             }
-            *out += add_lanes(sums);
+            *out += sums.total();
         });
     }
 

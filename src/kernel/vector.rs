@@ -4,7 +4,7 @@ use core::slice::{ChunksExact, ChunksExactMut};
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::LANES;
+use super::{LANES, VECTORS};
 
 /// The pieces of `values` that fill one vector each.
 #[inline(always)]
@@ -36,39 +36,84 @@ pub(crate) fn lane_numbers<S: Simd>(simd: S) -> S::u32s {
     S::u32s::from_fn(simd, |lane| lane as u32)
 }
 
+/// [`LANES`] partial sums. Every level adds them up in the same order.
+pub(crate) struct Sums<S: Simd> {
+    simd: S,
+    lanes: [f32; LANES],
+}
+
+impl<S: Simd> Sums<S> {
+    #[inline(always)]
+    pub(crate) fn new(simd: S) -> Self {
+        Self { simd, lanes: [0.0; LANES] }
+    }
+
+    /// Adds the products of two padded arrays.
+    #[inline(always)]
+    pub(crate) fn add_products(&mut self, a: &[f32], b: &[f32]) {
+        if !VECTORS {
+            return add_products(&mut self.lanes, a, b);
+        }
+        let load = |tile| f32x16::load_array_ref(self.simd, tile);
+        let mut sums = f32x16::load_array_ref(self.simd, &self.lanes);
+        for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
+            sums += load(a) * load(b);
+        }
+        self.lanes = sums.to_array();
+    }
+
+    #[inline(always)]
+    pub(crate) fn total(mut self) -> f32 {
+        if !VECTORS {
+            return add_lanes(&mut self.lanes);
+        }
+        let (low, high) = f32x16::load_array_ref(self.simd, &self.lanes).split();
+        let (low, high) = (low + high).split();
+        let [a, b, c, d] = (low + high).to_array();
+        (a + c) + (b + d)
+    }
+}
+
+/// Without vectors, the same arithmetic takes far less code as a loop that is called.
+#[inline(never)]
+fn add_products(sums: &mut [f32; LANES], a: &[f32], b: &[f32]) {
+    for (place, (a, b)) in a.iter().zip(b).enumerate() {
+        sums[place % LANES] += a * b;
+    }
+}
+
+#[inline(never)]
+fn add_lanes(sums: &mut [f32; LANES]) -> f32 {
+    for half in [8, 4, 2, 1] {
+        (0..half).for_each(|lane| sums[lane % LANES] += sums[(lane + half) % LANES]);
+    }
+    sums[0]
+}
+
 /// The sum of a padded array.
 #[inline(always)]
 pub(crate) fn sum<S: Simd>(simd: S, values: &[f32]) -> f32 {
-    let mut sums = f32x16::splat(simd, 0.0);
-    for tile in values.as_chunks::<LANES>().0 {
-        sums += f32x16::load_array_ref(simd, tile);
-    }
-    add_lanes(sums)
+    let mut sums = Sums::new(simd);
+    values.as_chunks::<LANES>().0.iter().for_each(|tile| sums.add_products(tile, &[1.0; LANES]));
+    sums.total()
 }
 
 /// The dot product of two padded arrays.
 #[inline(always)]
 pub(crate) fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
-    let mut sums = f32x16::splat(simd, 0.0);
-    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
-        sums += f32x16::load_array_ref(simd, a) * f32x16::load_array_ref(simd, b);
-    }
-    add_lanes(sums)
-}
-
-/// The sum across lanes, in the one order that every level uses.
-#[inline(always)]
-pub(crate) fn add_lanes<S: Simd>(sums: f32x16<S>) -> f32 {
-    let (low, high) = sums.split();
-    let (low, high) = (low + high).split();
-    let [a, b, c, d] = (low + high).to_array();
-    (a + c) + (b + d)
+    let mut sums = Sums::new(simd);
+    sums.add_products(a, b);
+    sums.total()
 }
 
 /// Sets bit `i` of `words` if `values[i]` is positive, and clears it otherwise.
 #[inline(always)]
 pub(crate) fn positive_bits<S: Simd>(simd: S, values: &[f32], words: &mut [u64]) {
     for (word, values) in words.iter_mut().zip(values.chunks(64)) {
+        if !VECTORS {
+            *word = values.iter().rfold(0, |word, &value| word << 1 | u64::from(value > 0.0));
+            continue;
+        }
         *word = 0;
         for (i, piece) in lanes(simd, values).enumerate() {
             *word |= load(simd, piece).simd_gt(0.0).to_bitmask() << (i * S::f32s::LEN);

@@ -38,7 +38,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     pub fn audit(&self) -> Result<Audit, Error> {
         self.expect(Kind::Pool)?;
         let pool = self.pool.ok_or(Error::NoPool)?;
-        let (mut rows, mut right, mut unlabelled) = (0, 0, pool.count());
+        let (mut rows, mut right, mut skipped, mut unlabelled) = (0, 0, 0, pool.count());
         for entry in self.entries().filter(|entry| entry.row < FIRST_ID) {
             match (entry.answer, entry.audit) {
                 (Answer::Label(label), true) => {
@@ -47,12 +47,15 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
                     (rows, right) = (rows + 1, right + usize::from(predicted == [label]));
                 }
                 (Answer::Label(_), false) => unlabelled = unlabelled.saturating_sub(1),
+                (Answer::Skipped, _) => skipped += 1,
                 _ => {}
             }
         }
         // The rows were drawn from those unlabelled then. Each that has been labelled since, a hard
-        // one as a rule, may have moved the accuracy on the rest by one row.
-        let drift = self.progress.ledger.audit_drift as f32 / unlabelled.max(1) as f32;
+        // one as a rule, may have moved the accuracy on the rest by one row. So may each skipped
+        // row, which no audit can see.
+        let unseen = self.progress.ledger.audit_drift as f32 + skipped as f32;
+        let drift = unseen / unlabelled.max(1) as f32;
         Ok(Audit { rows, accuracy: proportion(right, rows, drift) })
     }
 

@@ -40,8 +40,8 @@ impl Round<'_, '_> {
             if self.may_ask(Some(question), print, true) {
                 self.append_pool_row(question, Mark::PENDING);
                 self.progress.batch = 1;
-            } else {
-                // Little else can be left, so unanswered rows are needed again.
+            } else if !self.extend_batch(&[]) {
+                // Nothing else is left, so unanswered rows are needed again.
                 self.release_pending(usize::MAX);
             }
         }

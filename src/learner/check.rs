@@ -9,6 +9,9 @@ use crate::random::Random;
 use crate::store::log::Mark;
 use crate::store::{run, run_mut};
 
+/// The shares of pairs divided, summed over rows, that give the diameter to about a fifth.
+const ENOUGH_DISAGREEMENT: f32 = 7.0;
+
 /// What has been gathered since the last label.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Check {
@@ -38,7 +41,7 @@ impl Check {
 
 impl Round<'_, '_> {
     /// Votes on a block of the pool's rows. Returns whether it is time for the rule to take a look:
-    /// after every `sample_rows` rows, and at the end of the pool.
+    /// after every `sample_rows` rows, at the end of the pool, and once the diameter is plainly large.
     pub(super) fn vote_on_random_rows(&mut self, random: &mut Random) -> bool {
         (0..BLOCK).any(|_| {
             let row = self.progress.sample_walk.next_in(&self.pool);
@@ -48,7 +51,18 @@ impl Round<'_, '_> {
             let mark = log.slot_of(entries, row).map_or(Mark::PENDING, |slot| log.mark(slot));
             self.tally(row, mark, random)
                 || self.progress.check.rows_this_draw as usize == self.pool.count()
-        })
+        }) || self.is_plainly_large()
+    }
+
+    fn is_plainly_large(&self) -> bool {
+        let check = &self.progress.check;
+        let [all, _, open] = check.diameters;
+        let diameter = open.mean(self.config.committee);
+        // A rare class takes every row to notice.
+        (all.rows as usize) < self.config.sample_rows
+            && check.minority() > 0.0
+            && diameter > 2.0 * self.config.epsilon
+            && diameter * open.rows as f32 >= ENOUGH_DISAGREEMENT
     }
 
     /// Puts the votes on the loaded row at the end of the sample, and returns how many say 1.
@@ -59,7 +73,7 @@ impl Round<'_, '_> {
             self.progress.sampled = 0;
         }
         let width = words_for(self.config.committee);
-        let votes = run_mut(self.arrays.sample, self.progress.sampled, width);
+        let votes = run_mut(self.arrays.votes, self.progress.sampled, width);
         self.sampler.vote(votes);
         ayes(votes)
     }
@@ -80,7 +94,7 @@ impl Round<'_, '_> {
     pub(super) fn tally(&mut self, row: usize, mark: Mark, random: &mut Random) -> bool {
         let (members, progress) = (self.config.committee, &mut *self.progress);
         let check = &mut progress.check;
-        let votes = run(self.arrays.sample, progress.sampled, words_for(members));
+        let votes = run(self.arrays.votes, progress.sampled, words_for(members));
         let (ayes, divides) = (ayes(votes), is_divided(votes, members));
         let open = mark == Mark::PENDING;
 

@@ -1,11 +1,12 @@
-//! Finds the next question: tops up the shortlist, has the committee vote on it, and selects.
+//! Finds the next question: tops up the shortlist, with the committee's votes on it, and selects.
 
 use super::round::{BLOCK, Round, Stage};
 use super::status::State;
 use crate::committee::select::select;
 use crate::committee::votes::{Votes, is_divided, words_for};
+use crate::kernel::math::max;
 use crate::store::log::{Answer, Mark};
-use crate::store::{first, run, run_mut};
+use crate::store::{at, first, first_mut, put, run, run_mut, set_bits};
 
 /// The search for a hidden class goes on until the rarer label has been given this often.
 const FOUND_LABELS: usize = 4;
@@ -35,9 +36,6 @@ pub(super) enum Task {
     Scan {
         tried: usize,
     },
-    Vote {
-        next: usize,
-    },
     Select,
 }
 
@@ -56,9 +54,11 @@ impl Round<'_, '_> {
             Task::Carry { next, end } if next < end => {
                 // The list is refilled from its front, so no place is written before it is read.
                 let stop = end.min(next + BLOCK);
-                self.try_rows(next..stop, choose, |round, place| {
-                    (round.arrays.shortlist.row(place), Some(round.arrays.shortlist.print(place)))
-                });
+                for place in next..stop {
+                    let (row, print) =
+                        (self.arrays.shortlist.row(place), self.arrays.shortlist.print(place));
+                    self.try_row(row, Some(print), choose, &mut None);
+                }
                 Task::Carry { next: stop, end }
             }
             Task::Carry { .. } => Task::Scan { tried: 0 },
@@ -66,30 +66,20 @@ impl Round<'_, '_> {
                 // If every row tried was already labelled, the search covers the whole pool.
                 let wanted = if listed == 0 { usize::MAX } else { self.config.scan_rows };
                 let count = wanted.min(self.pool.count()).saturating_sub(tried).min(BLOCK);
-                self.try_rows(0..count, choose, |round, _| {
-                    (round.progress.scan_walk.next_in(&round.pool), None)
-                });
+                self.scan(count, choose);
                 if count > 0 {
                     Task::Scan { tried: tried + count }
                 } else {
                     self.list_witness(choose);
-                    Task::Vote { next: 0 }
+                    Task::Select
                 }
             }
-            Task::Vote { next } if next < listed && !choose.exploring => {
-                for place in next..listed.min(next + BLOCK) {
-                    let votes =
-                        run_mut(self.arrays.candidates, place, words_for(self.config.committee));
-                    self.sampler.load(&self.pool, self.arrays.shortlist.row(place));
-                    self.sampler.vote(votes);
-                }
-                Task::Vote { next: next + BLOCK }
-            }
-            Task::Vote { .. } => Task::Select,
             Task::Select => {
                 let place = self.select_from_shortlist(choose, &[]);
                 let members = self.config.committee;
-                let votes = |place| run(self.arrays.candidates, place, words_for(members));
+                let votes = |place| {
+                    run(self.arrays.votes, self.progress.sampled + place, words_for(members))
+                };
                 let useful =
                     place.is_some_and(|at| choose.exploring || is_divided(votes(at), members));
                 // The rows that matter may be those whose answers never came.
@@ -109,28 +99,35 @@ impl Round<'_, '_> {
             && self.sampler.explores()
     }
 
-    /// Lets rows into the shortlist if they score well enough and are worth asking about. `row_of`
-    /// gives each one's index, and its fingerprint if that is known.
-    fn try_rows(
-        &mut self,
-        items: core::ops::Range<usize>,
-        choose: Choose,
-        row_of: impl Fn(&mut Self, usize) -> (usize, Option<u32>),
-    ) {
+    fn scan(&mut self, count: usize, choose: Choose) {
         let mut bar = self.arrays.shortlist.bar(self.progress.shortlisted);
-        for item in items {
-            let (row, print) = row_of(self, item);
-            self.sampler.load(&self.pool, row);
-            // Floats that are not negative have the same order as their bits.
-            let score = if choose.exploring {
-                !self.sampler.novelty(self.progress.entries).max(0.0).to_bits()
-            } else {
-                self.sampler.score(bar.map_or(f32::INFINITY, f32::from_bits)).to_bits()
-            };
-            if bar.is_none_or(|bar| score < bar) {
-                self.list(row, print, score, choose);
-                bar = self.arrays.shortlist.bar(self.progress.shortlisted);
+        let (mut rows, mut hopeful) = ([0; BLOCK], u32::MAX);
+        let rows = first_mut(&mut rows, count);
+        rows.fill_with(|| self.progress.scan_walk.next());
+        if let (Some(bar), false) = (bar, choose.exploring) {
+            hopeful = self.sampler.screen(&self.pool, rows, f32::from_bits(bar));
+        }
+        for place in set_bits([hopeful.into()].into_iter()).take_while(|&place| place < count) {
+            if hopeful == u32::MAX {
+                self.pool.prefetch(at(rows, place + 2));
             }
+            self.try_row(at(rows, place), None, choose, &mut bar);
+        }
+    }
+
+    /// Lets a row into the shortlist if it scores below the `bar`, which is kept up to date, and is
+    /// worth asking about. `print` is its fingerprint, if that is known.
+    fn try_row(&mut self, row: usize, print: Option<u32>, choose: Choose, bar: &mut Option<u32>) {
+        self.sampler.load(&self.pool, row);
+        // Floats that are not negative have the same order as their bits.
+        let score = if choose.exploring {
+            !max(self.sampler.novelty(self.progress.entries), 0.0).to_bits()
+        } else {
+            self.score(bar.map_or(f32::INFINITY, f32::from_bits))
+        };
+        if bar.is_none_or(|bar| score < bar) {
+            self.list(row, print, score, choose);
+            *bar = self.arrays.shortlist.bar(self.progress.shortlisted);
         }
     }
 
@@ -139,6 +136,7 @@ impl Round<'_, '_> {
     fn list_witness(&mut self, choose: Choose) {
         if let Some(row) = self.progress.check.witness.filter(|_| !choose.exploring) {
             self.sampler.load(&self.pool, row);
+            self.score(f32::INFINITY);
             self.list(row, None, u32::MAX, choose);
         }
     }
@@ -149,8 +147,23 @@ impl Round<'_, '_> {
         if !self.arrays.shortlist.holds(self.progress.shortlisted, print)
             && self.may_ask(Some(row), print, choose.batched)
         {
-            self.arrays.shortlist.insert(&mut self.progress.shortlisted, row, score, print);
+            self.enlist(row, score, print);
         }
+    }
+
+    /// The loaded row's score, as bits. If it is below `bar`, its votes wait in the last place.
+    pub(super) fn score(&mut self, bar: f32) -> u32 {
+        let width = words_for(self.config.committee);
+        let last = self.config.sample_rows + self.config.shortlist;
+        self.sampler.score(bar, run_mut(self.arrays.votes, last, width)).to_bits()
+    }
+
+    /// Gives the row that was last scored a place in the shortlist.
+    pub(super) fn enlist(&mut self, row: usize, score: u32, print: u32) {
+        let place = self.arrays.shortlist.insert(&mut self.progress.shortlisted, row, score, print);
+        let (votes, width) = (&mut *self.arrays.votes, words_for(self.config.committee));
+        let (from, to) = (votes.len() - width, (self.progress.sampled + place) * width);
+        (0..width).for_each(|word| put(votes, to + word, at(votes, from + word)));
     }
 
     /// Whether the loaded row is new to the log. A copy of a labelled row counts only outside a
@@ -169,8 +182,8 @@ impl Round<'_, '_> {
         if answers == 0 || answers >= MOST_COPIES {
             return answers == 0;
         }
-        // No votes on the shortlist are kept yet, so their room is free.
-        let votes = run_mut(self.arrays.candidates, 0, words_for(self.config.committee));
+        let last = self.config.sample_rows + self.config.shortlist;
+        let votes = run_mut(self.arrays.votes, last, words_for(self.config.committee));
         self.sampler.vote(votes);
         is_divided(votes, self.config.committee)
     }
@@ -181,9 +194,11 @@ impl Round<'_, '_> {
         if choose.exploring {
             return self.arrays.shortlist.best(listed);
         }
-        let votes = |bits, rows| Votes { bits: first(bits, rows * words_for(members)), members };
-        let candidates = votes(self.arrays.candidates, listed);
-        let sample = votes(self.arrays.sample, self.progress.sampled);
-        select(candidates, self.arrays.shortlist.scores(), sample, Votes { bits: chosen, members })
+        // Late in a run few random rows divide the committee, so the shortlist's measure it too.
+        let (sampled, width) = (self.progress.sampled, words_for(members));
+        let sample = first(self.arrays.votes, (sampled + listed) * width);
+        let candidates = sample.get(sampled * width..).unwrap_or_default();
+        let votes = |bits| Votes { bits, members };
+        select(votes(candidates), self.arrays.shortlist.scores(), votes(sample), votes(chosen))
     }
 }

@@ -114,7 +114,7 @@ impl Round<'_, '_> {
         if self.config.source.kind == Kind::Stream && unscaled && rows.count() > 0 {
             // Too few rows have arrived to give a scale, so these give the first.
             self.sampler.survey(rows, 0..self.config.dim);
-            self.sampler.rescale(0, false);
+            self.sampler.rescale(0, 0);
             self.progress.rebuild();
         }
         let first_id = self.new_ids(rows.count());
@@ -131,12 +131,12 @@ impl Round<'_, '_> {
         let mut votes = [0; words_for(MAX_COMMITTEE)];
         let votes = first_mut(&mut votes, words_for(members));
         self.sampler.recall(slot);
-        self.sampler.vote(votes);
+        let score = self.sampler.score(f32::INFINITY, votes);
         let ayes = ayes(votes) as usize;
         let against = if self.arrays.log.mark(slot).is_one() { members - ayes } else { ayes };
         // One more member is imagined, who is the likelier to dissent the closer the call. That
         // ranks the many rows on which the vote is unanimous.
-        let dissent = 1.0 / (2.0 + self.sampler.score(f32::INFINITY));
+        let dissent = 1.0 / (2.0 + score);
         let imagined = if 2 * against > members { 1.0 - dissent } else { dissent };
         let chance = (against as f32 + imagined) / (members + 1) as f32;
         Suspect { row: self.arrays.log.key(slot), chance }

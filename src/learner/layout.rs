@@ -20,10 +20,9 @@ pub(super) struct Arrays<'a> {
     pub weights: &'a mut [f32],
     /// By member: its signature over all rows, and over open rows.
     pub signatures: [&'a mut [u32]; 2],
-    /// The votes on those sampled rows that divide the committee, and room for one more.
-    pub sample: &'a mut [u64],
-    /// The votes on the shortlist.
-    pub candidates: &'a mut [u64],
+    /// The votes on those sampled rows that divide the committee, then on the shortlist, and then
+    /// room for one more row.
+    pub votes: &'a mut [u64],
 }
 
 /// The memory's first parts, which can be reached without laying out the rest.
@@ -72,8 +71,7 @@ pub(super) fn lay_out<'a>(
         shortlist: Shortlist::carve(&mut arena, config.shortlist),
         weights: arena.take(members),
         signatures: [arena.take(members), arena.take(members)],
-        sample: arena.take((config.sample_rows + 1) * vote_words),
-        candidates: arena.take(config.shortlist * vote_words),
+        votes: arena.take((config.sample_rows + config.shortlist + 1) * vote_words),
     });
     let padding = misalignment.wrapping_sub(arena.words()) % LINE;
     arena.take::<u64>(padding);

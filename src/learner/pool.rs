@@ -148,7 +148,7 @@ impl Round<'_, '_> {
 
         self.sampler.survey(&self.pool, 0..self.config.dim);
         let progress = &mut *self.progress;
-        if self.sampler.rescale(progress.entries, false) {
+        if self.sampler.rescale(progress.entries, 0) {
             progress.rebuild();
         }
         let random = &mut progress.next_random(self.config.seed);

@@ -186,6 +186,7 @@ impl Round<'_, '_> {
     }
 
     pub(super) fn forget(&mut self, slot: usize) {
+        self.progress.listening.hear_back();
         self.remove(slot, SPREAD_SWEEPS);
         self.reconsider();
     }

@@ -1,8 +1,8 @@
 //! The few rows that select chooses among: those of lowest score, with no two equal.
 
 use crate::kernel::dispatch;
+use crate::kernel::search::{find, largest};
 use crate::store::arena::Arena;
-use crate::store::log::find;
 use crate::store::tape::Tape;
 use crate::store::{at, first, put};
 
@@ -43,22 +43,23 @@ impl<'a> Shortlist<'a> {
 
     /// The score that a row must beat to get in, if the list is full.
     pub(super) fn bar(&self, len: usize) -> Option<u32> {
-        let worst = || dispatch!(_ => self.scores.iter().fold(0, |worst, &score| worst.max(score)));
+        let worst = || dispatch!(simd => largest(simd, self.scores));
         (len == self.scores.len()).then(worst)
     }
 
     pub(super) fn holds(&self, len: usize, print: u32) -> bool {
-        find(first(self.prints, len), print).is_some()
+        find(first(self.prints, len), print, 0).is_some()
     }
 
-    /// Adds a row, in place of the worst if the list is full.
-    pub(super) fn insert(&mut self, len: &mut usize, row: usize, score: u32, print: u32) {
-        let worst = self.bar(*len).and_then(|bar| find(self.scores, bar));
+    /// Adds a row, in place of the worst if the list is full, and returns its place.
+    pub(super) fn insert(&mut self, len: &mut usize, row: usize, score: u32, print: u32) -> usize {
+        let worst = self.bar(*len).and_then(|bar| find(self.scores, bar, 0));
         let place = worst.unwrap_or(*len);
         *len = (*len).max(place + 1);
         put(self.rows, place, row as u32);
         put(self.scores, place, score);
         put(self.prints, place, print);
+        place
     }
 
     /// The place of the lowest score.

@@ -33,6 +33,8 @@ const EVEN_SHARE: f32 = 0.35;
 const PASSED_ROWS: f32 = 24.0;
 /// So much doubt, the shares of pairs divided summed over rows, is more than chance would bring.
 const ALARM: f32 = 4.0;
+/// A question takes one of the next so many ids.
+const ID_SPREAD: usize = 4096;
 /// The reported diameter follows about so many of the latest rows.
 const RECENT_ROWS: f32 = 1024.0;
 
@@ -186,8 +188,11 @@ impl Round<'_, '_> {
     }
 
     fn put_question(&mut self, row: &Rows<'_>) -> usize {
+        // After a power cut an old snapshot may give out the same ids again. So each depends on
+        // its row, and an answer that was meant for another is almost surely refused.
+        let skipped = self.sampler.fingerprint(row, 0) as usize % ID_SPREAD;
+        let id = self.new_ids(skipped + 1) + skipped;
         self.make_room();
-        let id = self.new_ids(1);
         self.append(row, 0, id, Mark::PENDING);
         let progress = &mut *self.progress;
         progress.ledger.questions = progress.ledger.questions.saturating_add(1);
@@ -267,8 +272,7 @@ impl Round<'_, '_> {
             return Stage::Survey { column: column + 1 };
         }
         progress.probe_walk = Walk::new(self.pool.count(), random);
-        let mature = progress.listening.seen >= THINNING * self.config.reservoir;
-        if self.sampler.rescale(progress.entries, mature && progress.logged.count > 0) {
+        if self.sampler.rescale(progress.entries, progress.logged.count) {
             progress.rebuild();
             return progress.stage;
         }

@@ -8,11 +8,22 @@ use super::round::{Round, Stage};
 use super::source::Kind;
 use crate::committee::stop::{Verdict, judge_trials};
 use crate::committee::votes::{ayes, is_divided, words_for};
-use crate::config::MAX_COMMITTEE;
+use crate::config::{MAX_COMMITTEE, MAX_ROWS};
 use crate::error::Error;
 use crate::random::Random;
 use crate::store::walk::Walk;
 use crate::store::{at, first_mut, put, run_mut};
+
+/// In place of a seed: the trial of the items that have yet to pass.
+const CLEARING: usize = MAX_ROWS;
+
+/// The items that one pass along a walk takes.
+enum Pass {
+    All,
+    Suspected,
+    Unsuspected,
+    Untried,
+}
 
 impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// Composes the next trial: it sets each of the first `dim` of `items` to 1 if that item is in
@@ -42,13 +53,11 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
 impl Round<'_, '_> {
     pub(super) fn trials_step(&mut self, random: &mut Random) -> Stage {
         let Stage::Choose(choose) = self.progress.stage else { return self.compare_sets(random) };
-        let (listed, width) = (self.progress.shortlisted, words_for(self.config.committee));
-        if listed < self.config.shortlist {
-            let seed = (random.bits() >> 1) as usize;
+        if self.progress.shortlisted < self.config.shortlist {
+            let seed = random.below(CLEARING as u32) as usize;
             self.compose(seed);
-            self.sampler.vote(run_mut(self.arrays.candidates, listed, width));
-            let score = self.sampler.score(f32::INFINITY).to_bits();
-            self.arrays.shortlist.insert(&mut self.progress.shortlisted, seed, score, 0);
+            let score = self.score(f32::INFINITY);
+            self.enlist(seed, score, 0);
             return Stage::Choose(choose);
         }
         let place = self.select_from_shortlist(choose, &[]);
@@ -64,7 +73,7 @@ impl Round<'_, '_> {
         for _ in 0..self.config.dim {
             let votes = self.sampler.backers(walk.next());
             if is_divided(votes, members) {
-                let sample = run_mut(self.arrays.sample, progress.sampled, votes.len());
+                let sample = run_mut(self.arrays.votes, progress.sampled, votes.len());
                 sample.iter_mut().zip(votes).for_each(|(kept, votes)| *kept = *votes);
                 progress.sampled = (progress.sampled + 1).min(self.config.sample_rows);
             }
@@ -76,6 +85,13 @@ impl Round<'_, '_> {
         if verdict != Verdict::FreshDraw {
             (progress.diameter, progress.shortlisted) = (Some(ambiguity), 0);
         }
+        // The committee infers the last culprits by elimination, which misleads if there are more
+        // than it can name. So every other item must have been seen to pass.
+        let decided = matches!(verdict, Verdict::Converged | Verdict::OneClass);
+        if decided && (0..self.config.dim).any(|item| self.is_untried(item)) {
+            let question = Stage::Waiting { question: Some(CLEARING) };
+            return self.act_on(Verdict::Confirm).unwrap_or(question);
+        }
         let choose = Choose { task: Task::Select, ..Choose::default() };
         self.act_on(verdict).unwrap_or(Stage::Choose(choose))
     }
@@ -83,29 +99,43 @@ impl Round<'_, '_> {
     /// Makes the trial for this seed the loaded row.
     fn compose(&mut self, seed: usize) {
         let walk = Walk::random(self.config.dim, &mut Random::new(self.config.seed, seed as u64));
-        // A trial that is cut short by its limit does better to start with the suspected items.
-        if !self.gather(walk, &[|_| true]) {
-            self.gather(walk, &[|backers| backers > 0, |backers| backers == 0]);
+        if seed == CLEARING {
+            self.gather(walk, &[Pass::Untried]);
+        } else if !self.gather(walk, &[Pass::All]) {
+            // A trial that is cut short by its limit does better to start with the suspects.
+            self.gather(walk, &[Pass::Suspected, Pass::Unsuspected]);
         }
     }
 
-    /// Adds items along the walk until half of the members predict a failure. Each pass takes the
-    /// items that it accepts, by their number of backers. Returns false if the limit ended it.
-    fn gather(&mut self, mut walk: Walk, passes: &[fn(u32) -> bool]) -> bool {
+    /// Whether an item that most members leave out has yet to be in a trial that passed.
+    fn is_untried(&self, item: usize) -> bool {
+        2 * (ayes(self.sampler.backers(item)) as usize) < self.config.committee
+            && !self.sampler.is_cleared(item, self.progress.logged)
+    }
+
+    /// Adds items along the walk until half of the members predict a failure. Returns false if the
+    /// limit ended it.
+    fn gather(&mut self, mut walk: Walk, passes: &[Pass]) -> bool {
         let members = self.config.committee as u32;
         let mut failing = [0; words_for(MAX_COMMITTEE)];
         let failing = first_mut(&mut failing, words_for(self.config.committee));
         let mut room = self.config.max_items.unwrap_or(usize::MAX);
         self.sampler.loaded().fill(0);
-        for accepts in passes {
+        for pass in passes {
             for _ in 0..self.config.dim {
                 let item = walk.next();
                 let backers = self.sampler.backers(item);
                 let before = ayes(failing);
                 let after: u32 =
                     failing.iter().zip(backers).map(|(a, b)| (a | b).count_ones()).sum();
+                let accepted = match pass {
+                    Pass::All => true,
+                    Pass::Suspected => ayes(backers) > 0,
+                    Pass::Unsuspected => ayes(backers) == 0,
+                    Pass::Untried => self.is_untried(item),
+                };
                 // An item that overshoots, such as a known culprit, would hide the others.
-                if !accepts(ayes(backers)) || before + after >= members {
+                if !accepted || before + after >= members {
                     continue;
                 }
                 if room == 0 {

@@ -5,12 +5,14 @@ use super::check::Check;
 use super::round::{Round, Stage};
 use super::status::State;
 use crate::class::Probes;
-use crate::committee::resample::{effective_share, resample};
+use crate::committee::resample::{effective_share, resample, thin};
 use crate::random::Random;
-use crate::store::put;
+use crate::store::{at, put};
 
 /// Several labels are taken in at once while the weights stay worth this share of the committee.
 const EVEN_ENOUGH: f32 = 0.7;
+/// With fewer members than this left standing, all of them move.
+const FEWEST_STAYING: f32 = 0.3;
 /// Sweeps that restore variety to a committee descended from one member.
 const MOST_SWEEPS: u32 = 12;
 /// Sweeps of repair that may pass with no headway before the labels count as a contradiction.
@@ -22,6 +24,8 @@ pub(super) enum Update {
     Draw { member: usize },
     /// Weigh the members by the next label; `in_hand` labels are already in the weights.
     Weigh { in_hand: usize },
+    /// Move the next copy, from `member` on, away from its original. Copies have no weight yet.
+    Part { member: usize },
     /// Move a member, in the first of `sweeps`.
     Move { member: usize, sweeps: u32 },
     /// No member fits the last label: move one towards a fit. The least misfit was `record` when
@@ -54,6 +58,16 @@ impl Round<'_, '_> {
                 return Stage::Check;
             }
 
+            Update::Part { member } => {
+                match (member..members).find(|&member| at(self.arrays.weights, member) == 0.0) {
+                    Some(member) => {
+                        self.sampler.step(member, learned, random);
+                        put(self.arrays.weights, member, 1.0);
+                        Update::Part { member: member + 1 }
+                    }
+                    None => Update::Weigh { in_hand: 0 },
+                }
+            }
             Update::Move { member, sweeps } if member < members => {
                 self.sampler.step(member, learned, random);
                 Update::Move { member: member + 1, sweeps }
@@ -99,6 +113,12 @@ impl Round<'_, '_> {
         let more = learned.count < self.progress.logged.count;
         if more && share >= EVEN_ENOUGH && in_hand < learned.count / 8 {
             return Update::Weigh { in_hand };
+        }
+        // After an ordinary label, many members can stay just as they are.
+        let staying = weights.iter().sum::<f32>() / weights.len() as f32;
+        if in_hand == 1 && heaviest >= 0.5 && staying >= FEWEST_STAYING {
+            thin(weights, random, |from, to| self.sampler.copy(from, to));
+            return Update::Part { member: 0 };
         }
         resample(weights, random, |from, to| self.sampler.copy(from, to));
         // An even split halves the variety and gets one sweep. Each further halving gets another.

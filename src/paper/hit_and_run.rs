@@ -13,8 +13,8 @@ use super::config::{Config, Method};
 use super::space::{Effort, Spent, VersionSpace};
 use crate::kernel::math::Variates;
 use crate::kernel::panel::Panel;
-use crate::kernel::vector::{dot, lanes, lanes_mut, load, positive_bits, splat};
-use crate::kernel::{dispatch, padded};
+use crate::kernel::vector::{dot, lanes, load, positive_bits, splat};
+use crate::kernel::{dispatch, each, padded};
 use crate::random::Random;
 use crate::store::arena::Arena;
 use crate::store::rows::Rows;
@@ -103,10 +103,8 @@ impl<'a> HitAndRun<'a> {
         let speeds = first_mut(self.speeds, padded(settled));
         dispatch!(simd => {
             // A random direction at right angles to the current point spans a great circle.
-            let mut variates = Variates::new(simd, random);
-            for piece in lanes_mut(simd, self.direction) {
-                variates.normal().store_slice(piece);
-            }
+            let variates = Variates::new(random);
+            each(self.direction, [], |place, _, []| variates.normal(place));
             self.direction.get_mut(dim..).unwrap_or_default().fill(0.0);
             // The second pass removes what rounding leaves of a nearly parallel direction.
             for _ in 0..2 {

@@ -4,11 +4,9 @@
 //! kept, under the same number, by the hypothesis class, in the layout that its sampler reads
 //! fastest. The labels to learn from come first, oldest first. The other entries follow them.
 
-use fearless_simd::{prelude::*, u32x16};
-
 use super::arena::Arena;
 use super::{at, first, put, run, swap};
-use crate::kernel::{LANES, dispatch};
+use crate::kernel::search::find;
 
 /// What is known of a logged row's label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,12 +115,12 @@ impl<'a> Log<'a> {
     }
 
     pub(crate) fn slot_of(&self, entries: usize, key: usize) -> Option<usize> {
-        find(first(self.keys, entries), u32::try_from(key).ok()?)
+        find(first(self.keys, entries), u32::try_from(key).ok()?, 0)
     }
 
     /// The slots whose rows have this fingerprint.
     pub(crate) fn copies(&self, entries: usize, print: u32) -> impl Iterator<Item = usize> {
-        let start = find(first(self.prints, entries), print).unwrap_or(entries);
+        let start = find(first(self.prints, entries), print, 0).unwrap_or(entries);
         (start..entries).filter(move |&slot| self.print(slot) == print)
     }
 
@@ -130,20 +128,4 @@ impl<'a> Log<'a> {
     pub(crate) fn keys_up_to(&self, entries: usize, key: usize) -> usize {
         first(self.keys, entries).iter().filter(|&&other| other as usize <= key).count()
     }
-}
-
-/// The first place where `values` holds `wanted`.
-pub(crate) fn find(values: &[u32], wanted: u32) -> Option<usize> {
-    // Skip, a vector at a time, the tiles that do not hold it.
-    let start = dispatch!(simd => {
-        let mut start = 0;
-        for tile in values.as_chunks::<LANES>().0 {
-            if u32x16::load_array_ref(simd, tile).simd_eq(wanted).any_true() {
-                break;
-            }
-            start += LANES;
-        }
-        start
-    });
-    (start..values.len()).find(|&place| at(values, place) == wanted)
 }

@@ -1,8 +1,10 @@
 //! Where things are kept: the caller's buffer, the caller's rows, and the label log.
 
 pub(crate) mod arena;
+mod binary;
 pub(crate) mod log;
 pub(crate) mod print;
+pub(crate) mod read;
 pub(crate) mod rows;
 pub(crate) mod tape;
 pub(crate) mod walk;

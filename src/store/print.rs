@@ -2,7 +2,8 @@
 //! change.
 
 use super::first_mut;
-use super::rows::{Format, PIECE, Rows, Scaling};
+use super::read::{PIECE, Scaling};
+use super::rows::{Format, Rows};
 use crate::kernel::dispatch;
 
 /// A hash of some words. Changing any one of them changes it.
@@ -32,11 +33,11 @@ impl Rows<'_> {
         for start in (0..self.dim()).step_by(PIECE) {
             let nearest = first_mut(&mut nearest, self.dim() - start);
             let rest = first_mut(&mut words, nearest.len());
-            self.read_apart(row, start, Scaling::NONE, nearest);
+            self.read(row, start, Scaling::NONE, nearest);
             rest.fill(0.0);
             if self.format() == Format::F64 {
                 // What an `f32` cannot hold counts too: it may be the seconds of a Unix time.
-                self.read_apart(row, start, Scaling { centre: nearest, ..Scaling::NONE }, rest);
+                self.read(row, start, Scaling { centre: nearest, ..Scaling::NONE }, rest);
             }
             let words: &mut [u32] = bytemuck::try_cast_slice_mut(rest).unwrap_or_default();
             for (word, value) in words.iter_mut().zip(&*nearest) {

@@ -6,16 +6,20 @@
 use super::{VACANT, literals, seat_count};
 use crate::class::{Arena, Random};
 use crate::config::{Config, Noise};
-use crate::kernel::dispatch;
+use crate::kernel::math::ones;
+use crate::kernel::search::{count_of, find, least};
+use crate::kernel::{dispatch, padded};
 use crate::learner::Kind;
-use crate::store::{at, bit, put, run, run_mut};
+use crate::store::{at, bit, first_mut, put, run, run_mut};
 
 /// The flip rate's prior is Beta(1, this).
-const FLIP_PRIOR: f32 = 19.0;
-/// Candidates with this many mistakes more than the best get no weight.
-const DEPTH: usize = 16;
-/// The best candidates' weight. Weights are integers, so their sum is the same in any order.
-const FULL_WEIGHT: f32 = (1 << 24) as f32;
+const FLIP_PRIOR: u32 = 19;
+/// Candidates with this many mistakes more than the best are never drawn, nor are those that
+/// together have less than this share of the chance.
+const DEPTH: usize = 12;
+const NEGLIGIBLE: f32 = 1e-4;
+/// The tally of a feature that may not be drawn.
+const BARRED: u32 = 1 << 30;
 
 /// How much a mistake counts against a hypothesis.
 #[derive(Clone, Copy)]
@@ -32,7 +36,7 @@ pub(super) struct Columns<'a> {
     /// Word `w` of feature `f` is at `w * dim + f`.
     bits: &'a mut [u64],
     labels: &'a mut [u64],
-    /// Scratch: each feature's mistakes, and then its weight.
+    /// Scratch: each feature's mistakes, padded to whole vectors.
     tallies: &'a mut [u32],
 }
 
@@ -40,7 +44,7 @@ impl<'a> Columns<'a> {
     pub(super) fn carve(config: &'a Config, arena: &mut Arena<'a>) -> Self {
         let words = config.max_labels.div_ceil(64);
         let (bits, labels) = (arena.take(words.saturating_mul(config.dim)), arena.take(words));
-        Self { config, bits, labels, tallies: arena.take(config.dim) }
+        Self { config, bits, labels, tallies: arena.take(padded(config.dim)) }
     }
 
     pub(super) fn push(&mut self, slot: usize, row: &[u64], label: bool) {
@@ -88,33 +92,50 @@ impl<'a> Columns<'a> {
     }
 
     /// How many of the first `count` labels a hypothesis gets wrong.
-    #[inline(always)]
     pub(super) fn mistakes(&self, seats: &[u32], count: usize) -> u32 {
         let wrong =
             |word| (self.fired(seats, word) ^ at(self.labels, word)) & live_bits(count, word);
-        (0..count.div_ceil(64)).map(|word| wrong(word).count_ones()).sum()
+        dispatch!(_ => (0..count.div_ceil(64)).fold(0, |sum, word| sum + ones(wrong(word))))
     }
 
-    /// For each feature, the mistakes of `others` together with it.
-    #[inline(always)]
-    pub(super) fn tally(&mut self, others: &[u32], count: usize) -> &[u32] {
-        self.tallies.fill(0);
-        for word in 0..count.div_ceil(64) {
-            let (fired, labels, live) =
-                (self.fired(others, word), at(self.labels, word), live_bits(count, word));
-            for (tally, column) in
-                self.tallies.iter_mut().zip(run(self.bits, word, self.config.dim))
-            {
-                *tally += (((fired | column) ^ labels) & live).count_ones();
+    pub(super) fn is_on_in_a_pass(&self, feature: usize, count: usize) -> bool {
+        let passes = |word| !at(self.labels, word) & live_bits(count, word);
+        (0..count.div_ceil(64))
+            .any(|word| at(self.bits, word * self.config.dim + feature) & passes(word) != 0)
+    }
+
+    /// Tallies, for each feature but the `barred`, the mistakes of `others` together with it.
+    /// Returns the least.
+    pub(super) fn tally(&mut self, others: &[u32], barred: &[u32], count: usize) -> u32 {
+        dispatch!(simd => {
+            self.tallies.fill(BARRED);
+            first_mut(self.tallies, self.config.dim).fill(0);
+            for word in 0..count.div_ceil(64) {
+                let (fired, labels, live) =
+                    (self.fired(others, word), at(self.labels, word), live_bits(count, word));
+                for (tally, column) in self.tallies.iter_mut().zip(run(self.bits, word, self.config.dim)) {
+                    *tally += ones(((fired | column) ^ labels) & live);
+                }
             }
-        }
+            literals(barred).for_each(|literal| put(self.tallies, literal, BARRED));
+            least(simd, self.tallies)
+        })
+    }
+
+    pub(super) fn tallies(&self) -> &[u32] {
         self.tallies
     }
 
     /// The chance that the next label is flipped, for a hypothesis with this record.
     pub(super) fn flip_chance(&self, mistakes: u32, count: usize) -> f32 {
+        let [flips, others] = self.flip_odds(mistakes, count);
+        flips / (flips + others)
+    }
+
+    #[inline(always)]
+    fn flip_odds(&self, mistakes: u32, count: usize) -> [f32; 2] {
         if self.config.noise == Noise::None {
-            return 0.0;
+            return [0.0, 1.0];
         }
         // A flaky trial mostly errs by passing. Small designed trials seldom hold a culprit, and
         // their many passes say nothing of how often that happens.
@@ -123,13 +144,14 @@ impl<'a> Columns<'a> {
             chances = mistakes + self.mistakes(&[], count);
         }
         // More than half flipped would be the opposite hypothesis, not noise.
-        ((1 + mistakes) as f32 / (1.0 + FLIP_PRIOR + chances as f32)).min(0.5)
+        let others = (FLIP_PRIOR + chances).saturating_sub(mistakes).max(1 + mistakes);
+        [(1 + mistakes) as f32, others as f32]
     }
 
     /// The likelihood of `mistakes + 1` over that of `mistakes`, the flip rate integrated out.
     fn next_mistake_odds(&self, mistakes: u32, count: usize) -> f32 {
-        let chance = self.flip_chance(mistakes, count.saturating_sub(1));
-        chance / (1.0 - chance)
+        let [flips, others] = self.flip_odds(mistakes, count.saturating_sub(1));
+        flips / others
     }
 
     /// The prior of one set of `size + 1` literals over that of one set of `size`.
@@ -160,64 +182,61 @@ impl<'a> Columns<'a> {
         strictness: Strictness,
         random: &mut Random,
     ) {
-        dispatch!(_ => for seat in 0..seats.len() {
+        // Until the set changes, all its vacant seats have the same chance of staying so.
+        let mut stays_vacant = None;
+        for seat in 0..seats.len() {
+            let (old, point) = (at(seats, seat), random.uniform());
+            if old == VACANT && stays_vacant.is_some_and(|chance| point < chance) {
+                continue;
+            }
             put(seats, seat, VACANT);
-            let choice = self.draw_seat(seats, count, strictness, random);
-            put(seats, seat, choice);
-        });
+            let (new, chance) = self.draw_seat(seats, count, strictness, point, random);
+            put(seats, seat, new);
+            if new == VACANT || new != old {
+                stays_vacant = (new == VACANT).then_some(chance);
+            }
+        }
     }
 
-    /// Draws what joins `others`: a feature, or nothing if the number of literals is free.
-    #[inline(always)]
+    /// Draws what joins `others`: a feature, or nothing if the number of literals is free and the
+    /// uniform `point` is below the chance of that. Returns that chance too.
     fn draw_seat(
         &mut self,
         others: &[u32],
         count: usize,
         strictness: Strictness,
+        point: f32,
         random: &mut Random,
-    ) -> u32 {
-        self.tally(others, count);
-        for literal in literals(others) {
-            put(self.tallies, literal, u32::MAX);
-        }
+    ) -> (u32, f32) {
         let may_stay_vacant = self.config.literals.is_none();
-        let if_vacant = if may_stay_vacant { self.mistakes(others, count) } else { u32::MAX };
-        let least = self.tallies.iter().fold(if_vacant, |least, &tally| least.min(tally));
-
-        let mut table = [0_u32; DEPTH + 1];
-        let mut weight = FULL_WEIGHT;
-        for (extra, entry) in (0..DEPTH as u32).zip(&mut table) {
-            *entry = weight as u32;
-            if *entry == 0 {
-                break;
-            }
-            weight *= match strictness {
-                Strictness::Posterior => self.next_mistake_odds(least + extra, count),
-                Strictness::Loose(odds) => odds,
-            };
-        }
-        let weight_of = |mistakes: u32| table[((mistakes - least) as usize).min(DEPTH)];
-        let mut total = 0;
-        for tally in self.tallies.iter_mut() {
-            *tally = weight_of(*tally);
-            total += u64::from(*tally);
-        }
-
+        let if_vacant = if may_stay_vacant { self.mistakes(others, count) } else { BARRED };
+        let least = self.tally(others, others, count).min(if_vacant);
         // A larger set can be reached through any vacant seat, so each gets a share of its prior.
         let size = literals(others).count();
-        let filled =
-            total as f32 * self.next_literal_odds(size) / (seat_count(self.config) - size) as f32;
-        if random.uniform() * (filled + weight_of(if_vacant) as f32) > filled {
-            return VACANT;
-        }
-        let mut point = ((u128::from(total) * u128::from(random.bits())) >> 32) as u64;
-        for (feature, &weight) in (0..).zip(&*self.tallies) {
-            match point.checked_sub(weight.into()) {
-                Some(rest) => point = rest,
-                None => return feature,
+        let prior = self.next_literal_odds(size) / (seat_count(self.config) - size) as f32;
+
+        // Features with as many mistakes are as likely, so one of those tiers is drawn first.
+        let (mut running, mut weight, mut filled, mut vacant) = ([0.0; DEPTH], 1.0, 0.0, 0.0);
+        dispatch!(simd => for (mistakes, running) in (least..).zip(&mut running) {
+            // The tier may yet hold every feature, or the empty seat.
+            if weight * (prior * self.config.dim as f32 + 1.0) >= NEGLIGIBLE * (filled + vacant) {
+                filled += weight * prior * count_of(simd, self.tallies, mistakes) as f32;
+                vacant = if mistakes == if_vacant { weight } else { vacant };
+                weight *= match strictness {
+                    Strictness::Posterior => self.next_mistake_odds(mistakes, count),
+                    Strictness::Loose(odds) => odds,
+                };
             }
+            *running = filled;
+        });
+        let chance = vacant / (vacant + filled);
+        if point < chance {
+            return (VACANT, chance);
         }
-        VACANT
+        let point = random.uniform() * filled;
+        let mistakes = least + running.iter().filter(|&&running| running < point).count() as u32;
+        let rank = random.below(dispatch!(simd => count_of(simd, self.tallies, mistakes)));
+        (find(self.tallies, mistakes, rank).map_or(VACANT, |feature| feature as u32), chance)
     }
 }
 

@@ -11,7 +11,6 @@ mod summary;
 use super::{Arena, Class, Sampler};
 use crate::config::{Config, MAX_LITERALS};
 use crate::error::Error;
-use crate::kernel::dispatch;
 use crate::store::rows::Rows;
 use sampler::Committee;
 use summary::Summary;
@@ -55,7 +54,7 @@ impl Class for Disjunction {
     }
 
     fn check(&self, rows: &Rows<'_>) -> Result<(), Error> {
-        let invalid = dispatch!(_ => rows.find_invalid(|value| (value == 0.0) | (value == 1.0)));
+        let invalid = rows.find_non_binary();
         invalid.map_or(Ok(()), |(row, column)| Err(Error::NotBinary { row, column }))
     }
 

@@ -6,78 +6,103 @@
 use super::gibbs::Columns;
 use super::{Seats, VACANT, literals, seat_count};
 use crate::class::{Arena, Tape};
+use crate::committee::votes::common;
 use crate::config::Config;
-use crate::store::{at, bit, put, run, run_mut, set_bits};
+use crate::store::{at, bit, put, run, run_mut};
+
+/// Neighbours are sorted into so many tiers, by the mistakes that they make beyond the best set's.
+const TIERS: usize = 4;
+/// Roughly a mistake's cost in posterior, as a power of two.
+const MISTAKE_BITS: usize = 5;
+/// The weights start at the first tier that has a neighbour, which may be so far down.
+const DEEPEST: u32 = 8;
 
 pub(super) struct Neighbours<'a> {
     config: &'a Config,
-    /// For each seat and feature: how many more mistakes the best set makes with that feature in
-    /// that seat. Of the vacant seats, only the first is used.
-    handicaps: &'a mut [u8],
+    /// For each seat and tier: the features that would put a neighbour there, as bits. Of the
+    /// vacant seats, only the first is used.
+    tiers: &'a mut [u64],
     /// For each seat: the sum of its neighbours' weights.
-    totals: &'a mut [f32],
-}
-
-/// Roughly a neighbour's posterior: a mistake costs a factor of about 32.
-fn weight(handicap: u8) -> u64 {
-    (1_u64 << 40).unbounded_shr(5 * u32::from(handicap))
+    totals: &'a mut [u32],
 }
 
 impl<'a> Neighbours<'a> {
     pub(super) fn carve(config: &'a Config, arena: &mut Arena<'a>) -> Self {
         let seats = seat_count(config);
-        Self { config, handicaps: arena.take(seats * config.dim), totals: arena.take(seats) }
+        let tiers = arena.take(seats * TIERS * config.dim.div_ceil(64));
+        Self { config, tiers, totals: arena.take(seats) }
     }
 
     pub(super) fn start(&mut self) {
-        self.handicaps.fill(u8::MAX);
-        self.totals.fill(0.0);
+        self.tiers.fill(0);
+        self.totals.fill(0);
     }
 
     pub(super) fn keep(&mut self, tape: &mut dyn Tape) {
-        tape.array(self.handicaps);
+        tape.array(self.tiers);
         tape.array(self.totals);
     }
 
     /// Surveys the neighbours of `best`, whose vacant seats come last.
     pub(super) fn survey(&mut self, best: &[u32], columns: &mut Columns<'_>, count: usize) {
-        self.totals.fill(0.0);
-        let mistakes = columns.mistakes(best, count);
-        for (seat, &literal) in best.iter().enumerate().take(literals(best).count() + 1) {
-            let mut others = Seats::from_slice(best).unwrap_or_default();
-            put(&mut others, seat, VACANT);
-            // One literal more costs about as much prior as a mistake costs likelihood.
-            let prior = u32::from(literal == VACANT);
-            let handicaps = run_mut(self.handicaps, seat, self.config.dim);
-            for (handicap, tally) in handicaps.iter_mut().zip(columns.tally(&others, count)) {
-                *handicap = (tally.saturating_sub(mistakes).min(100) + prior) as u8;
+        self.start();
+        let (words, mistakes) = (self.config.dim.div_ceil(64), columns.mistakes(best, count));
+        let mut first_tier = DEEPEST;
+        // The first pass finds the first tier.
+        for sorting in [false, true] {
+            for (seat, &literal) in best.iter().enumerate().take(literals(best).count() + 1) {
+                let mut others = Seats::from_slice(best).unwrap_or_default();
+                put(&mut others, seat, VACANT);
+                // One literal more costs about as much prior as a mistake costs likelihood.
+                let handicap =
+                    |tally: u32| tally.saturating_sub(mistakes) + u32::from(literal == VACANT);
+                let least = columns.tally(&others, best, count);
+                first_tier = first_tier.min(handicap(least));
+                let tiers = run_mut(self.tiers, seat, TIERS * words);
+                let tiers: &mut [u32] = bytemuck::try_cast_slice_mut(tiers).unwrap_or_default();
+                for (feature, &tally) in
+                    columns.tallies().iter().enumerate().take_while(|_| sorting)
+                {
+                    let tier = handicap(tally).saturating_sub(first_tier) as usize;
+                    if tier < TIERS {
+                        let word = 2 * words * tier + feature / 32;
+                        put(tiers, word, at(tiers, word) | 1 << (feature % 32));
+                        put(self.totals, seat, at(self.totals, seat).saturating_add(weight(tier)));
+                    }
+                }
             }
-            literals(best).for_each(|feature| put(handicaps, feature, u8::MAX));
-            put(
-                self.totals,
-                seat,
-                handicaps.iter().map(|&handicap| weight(handicap)).sum::<u64>() as f32,
-            );
         }
     }
 
     /// The share of the neighbours, by weight, that disagree with `best` on this row.
+    #[inline(always)]
     pub(super) fn tested_by(&self, best: &[u32], row: &[u64]) -> f32 {
-        let present = |seat: usize| {
-            let handicaps = run(self.handicaps, seat, self.config.dim);
-            set_bits(row.iter().copied()).map(|feature| weight(at(handicaps, feature))).sum::<u64>()
-                as f32
-        };
         let mut fired = literals(best).enumerate().filter(|&(_, literal)| bit(row, literal));
-        let tested = match (fired.next(), fired.next()) {
-            // The best set says 0, and so does each neighbour unless its new feature is on.
-            (None, _) => {
-                (0..best.len()).filter(|&seat| at(self.totals, seat) > 0.0).map(present).sum()
+        let (first, second) = (fired.next(), fired.next());
+        let (mut tested, mut all) = (0_u32, 1_u32);
+        for (seat, &total) in self.totals.iter().enumerate().filter(|&(_, &total)| total > 0) {
+            all = all.saturating_add(total);
+            if second.is_some() || first.is_some_and(|(only, _)| only != seat) {
+                continue;
             }
-            // It says 1 through one literal. Its stand-ins say 0 unless they are on too.
-            (Some((seat, _)), None) => at(self.totals, seat) - present(seat),
-            _ => 0.0,
-        };
-        tested / self.totals.iter().sum::<f32>().max(1.0)
+            let mut present = 0_u32;
+            for tier in 0..TIERS {
+                let features = run(self.tiers, seat * TIERS + tier, row.len());
+                present =
+                    present.saturating_add(common(features, row).saturating_mul(weight(tier)));
+            }
+            // Where the best set says 0, so does each neighbour unless its new feature is on. Where
+            // it says 1 through one literal, that one's stand-ins say 0 unless they are on too.
+            tested = tested.saturating_add(if first.is_none() {
+                present
+            } else {
+                total.saturating_sub(present)
+            });
+        }
+        tested as f32 / all as f32
     }
+}
+
+fn weight(tier: usize) -> u32 {
+    1 << (MISTAKE_BITS * (TIERS - 1 - tier))
 }

@@ -8,6 +8,7 @@ use crate::class::{Arena, Labels, Probes, Random, Sampler, Tape};
 use crate::committee::votes::{ayes, words_for};
 use crate::config::Config;
 use crate::kernel::dispatch;
+use crate::kernel::math::{Variates, max, min};
 use crate::store::print::fingerprint;
 use crate::store::rows::Rows;
 use crate::store::{at, bit, first_mut, put, run, run_mut, set_bit, set_bits, swap};
@@ -58,6 +59,9 @@ impl<'a> Committee<'a> {
     /// Replaces a member, and keeps `backers` and `named` in step.
     fn replace(&mut self, member: usize, seats: &[u32]) {
         let old = self.copy_of(member);
+        if old.iter().eq(seats) {
+            return;
+        }
         for literal in literals(&old).chain(literals(seats)) {
             let backers = run_mut(self.backers, literal, words_for(self.config.committee));
             set_bit(backers, member, seats.contains(&(literal as u32)));
@@ -171,13 +175,15 @@ impl Sampler for Committee<'_> {
     }
 
     /// How uneven the vote is. Among equal votes, the row that tests more neighbours wins.
-    fn score(&mut self, bar: f32) -> f32 {
-        let imbalance = (self.support() - 0.5).abs();
+    fn score(&mut self, bar: f32, votes: &mut [u64]) -> f32 {
+        self.vote(votes);
+        let imbalance = (ayes(votes) as f32 / self.config.committee as f32 - 0.5).abs();
         if imbalance >= bar {
             return imbalance;
         }
-        let tested = self.neighbours.tested_by(Summary::view(self.summary).seats, self.row);
-        imbalance + (1.0 - tested).max(0.0) / self.config.committee as f32
+        let tested =
+            dispatch!(_ => self.neighbours.tested_by(Summary::view(self.summary).seats, self.row));
+        imbalance + max(1.0 - tested, 0.0) / self.config.committee as f32
     }
 
     fn draw(&mut self, member: usize, random: &mut Random) {
@@ -227,10 +233,14 @@ impl Sampler for Committee<'_> {
     }
 
     fn identify(&self, identities: &mut [u32]) {
-        let hash = |literal: usize| Random::new(0, literal as u64).bits();
+        let hash = |literal: usize| Variates::FIXED.bits(literal);
         for (member, identity) in identities.iter_mut().enumerate() {
             *identity = literals(self.seats(member)).fold(0, |sum, literal| sum ^ hash(literal));
         }
+    }
+
+    fn is_cleared(&self, feature: usize, labels: Labels) -> bool {
+        self.columns.is_on_in_a_pass(feature, labels.count)
     }
 
     fn backers(&self, feature: usize) -> &[u64] {
@@ -256,7 +266,7 @@ impl Sampler for Committee<'_> {
             rows[side] += 1.0;
         }
         let chance = |side: usize| flip + (1.0 - 2.0 * flip) * support[side] / rows[side];
-        let chances = [chance(0).min(0.5), chance(1).max(0.5_f32.next_up())];
+        let chances = [min(chance(0), 0.5), max(chance(1), 0.5_f32.next_up())];
         Summary { chances, seats: &seats }.write(self.summary);
         self.neighbours.survey(Summary::view(self.summary).seats, &mut self.columns, labels.count);
         flip

@@ -36,7 +36,7 @@ impl<'a> Summary<'a> {
     }
 
     pub(super) fn fires(&self, rows: &Rows<'_>, row: usize) -> bool {
-        literals(self.seats).any(|literal| rows.is_on(row, literal))
+        literals(self.seats).any(|literal| rows.binary(row, literal) == Some(true))
     }
 }
 

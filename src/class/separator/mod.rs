@@ -7,8 +7,8 @@ mod billiard;
 mod noise;
 mod rescale;
 mod sampler;
-mod scaling;
 mod summary;
+mod survey;
 
 use super::{Arena, Class, Sampler};
 use crate::config::Config;
@@ -54,6 +54,10 @@ impl Class for Separator {
 
     fn margin(&self, summary: &[u32], rows: &Rows<'_>, row: usize) -> f32 {
         Summary::view(summary, rows.dim()).margin(rows, row)
+    }
+
+    fn margins(&self, summary: &[u32], rows: &Rows<'_>, start: usize, margins: &mut [f32]) {
+        Summary::view(summary, rows.dim()).margins(rows, |place| start + place, margins);
     }
 
     fn probability(&self, summary: &[u32], margin: f32) -> f32 {

@@ -1,123 +1,186 @@
 //! Moves to the scaling that a survey found, without changing what stored rows or the model mean.
 
-use super::scaling::{Column, FLAT, split};
 use super::summary::{INTERCEPT, LIMIT, Parts};
+use super::survey::{FLAT, MIDDLE_ROWS, Survey, ranked};
 use crate::config::Config;
+use crate::kernel::math::{max, min};
+use crate::kernel::panel::Panel;
 use crate::store::rows::Rows;
 use crate::store::{at, put};
 
 /// A new scaling means learning every label again. So once rows are stored, the old one stays
-/// while each column's spread is within this factor, and its centre has moved by less than this
-/// many spreads beyond the first. The second figure is for a stream's latest rows.
-const TOLERANCE: [f64; 2] = [1.25, 2.5];
-
-/// How one column's scaled values change.
-#[derive(Clone, Copy)]
-pub(super) struct Change {
-    factor: f32,
-    shift: f32,
-}
-
-impl Change {
-    /// The new form of a value that is stored times `sign`.
-    pub(super) fn of(self, value: f32, sign: f32) -> f32 {
-        (value * self.factor + sign * self.shift).clamp(-LIMIT, LIMIT)
-    }
-}
+/// while each column's spread is within this factor, and its centre has moved by fewer spreads
+/// than the factor exceeds 1. The second figure is for when labelled rows have a say.
+const TOLERANCE: [f32; 2] = [1.25, 2.5];
+/// Labelled rows have a say once there are so many.
+const FEWEST_WITNESSES: usize = 8;
 
 /// One column's scaling. A constant column has a scale of zero.
 #[derive(Clone, Copy, PartialEq)]
 struct Scale {
-    centre: f64,
-    scale: f64,
+    centre: f32,
+    centre_rest: f32,
+    scale: f32,
+}
+
+impl Scale {
+    /// How far another centre is from this one, in the caller's units.
+    fn distance_to(self, other: Self) -> f32 {
+        (other.centre - self.centre) + (other.centre_rest - self.centre_rest)
+    }
 }
 
 impl Parts<'_> {
     fn column(&self, k: usize) -> Scale {
-        let centre = f64::from(at(self.centre, k)) + f64::from(at(self.centre_rest, k));
-        Scale { centre, scale: at(self.scale, k).into() }
+        Scale {
+            centre: at(self.centre, k),
+            centre_rest: at(self.centre_rest, k),
+            scale: at(self.scale, k),
+        }
+    }
+}
+
+/// The logged rows, each times its sign.
+pub(super) struct Stored<'a, 'm> {
+    pub rows: &'a mut Panel<'m>,
+    pub signs: &'a [f32],
+    pub count: usize,
+    /// So many of the first have a say in the scaling.
+    pub witnesses: usize,
+}
+
+impl Stored<'_, '_> {
+    /// Roughly the median, over the witnesses, of some measure of one scaled value.
+    fn median(&self, k: usize, measure: &dyn Fn(f32) -> f32) -> f32 {
+        let count = self.witnesses.min(MIDDLE_ROWS);
+        ranked(count, count / 2, &mut |index| {
+            let slot = index * self.witnesses / count.max(1);
+            measure(self.rows.vector(slot).nth(k).unwrap_or(0.0) * at(self.signs, slot))
+        })
     }
 }
 
 /// Scales the surveyed rows to a root-mean-square length of 1, and says whether that is a change.
-/// `convert` is told how each column of the `stored` rows must follow.
 pub(super) fn rescale(
     config: &Config,
-    found: &[Column],
+    survey: &mut Survey<'_>,
     parts: &mut Parts<'_>,
-    stored: usize,
-    only_widen: bool,
-    convert: &mut dyn FnMut(usize, Change),
+    stored: Stored<'_, '_>,
 ) -> bool {
-    let total: f64 = found.iter().map(|column| column.spread() * column.spread()).sum();
-    let varying = found.iter().filter(|column| column.spread() > 0.0).count() as f64;
-    let wanted = |column: &Column, old: Scale| {
-        let variance = column.spread() * column.spread();
-        let square = if config.standardize { variance * varying } else { total };
-        let (high, rest) = split(column.centre());
-        let centre = f64::from(high) + f64::from(rest);
-        let scale = f64::from((1.0 / libm::sqrt(square)) as f32);
-        match (variance > 0.0, stored) {
-            (false, 0) => Scale { centre, scale: 0.0 },
+    let (mut widest, mut varying, mut length) = (FLAT, 0.0, 0.0);
+    for &spread in &*survey.spread {
+        (widest, varying) = (max(widest, spread), varying + if spread > 0.0 { 1.0 } else { 0.0 });
+    }
+    survey.spread.iter().for_each(|spread| length += (spread / widest) * (spread / widest));
+    let (length, root) = (widest * libm::sqrtf(length), libm::sqrtf(max(varying, 1.0)));
+    let witnessed = stored.witnesses >= FEWEST_WITNESSES;
+    let tolerance = if stored.count == 0 { 1.0 } else { TOLERANCE[usize::from(witnessed)] };
+
+    // The survey's arrays take the scaling that is wanted.
+    let mut changed = false;
+    for k in 0..config.dim {
+        let (old, spread, shift) = (parts.column(k), at(survey.spread, k), at(survey.shift, k));
+        let middle = Scale {
+            centre: at(survey.middle, k),
+            centre_rest: at(survey.middle_rest, k),
+            scale: 0.0,
+        };
+        let mut new = Scale { centre_rest: middle.centre_rest + shift, ..middle };
+        if witnessed && old.scale > 0.0 && config.standardize {
+            new = reconcile(
+                old,
+                middle,
+                spread,
+                root,
+                &|measure| stored.median(k, measure),
+                config.bias,
+            );
+        } else if spread > 0.0 {
+            new.scale = 1.0 / if config.standardize { spread * root } else { length };
+        } else if stored.count > 0 {
             // The stored rows may differ in a column that these rows hold constant.
-            (false, _) if old.scale > 0.0 || centre == old.centre => old,
-            (false, _) => Scale { centre, scale: first_scale(config, centre - old.centre) },
-            (true, 1..) if only_widen && old.scale > 0.0 => {
-                Scale { centre, scale: scale.min(old.scale) }
-            }
-            (true, _) => Scale { centre, scale },
+            new.scale = first_scale(config, old.distance_to(new));
+            new = if old.scale > 0.0 || new.scale == 0.0 { old } else { new };
         }
-    };
-    let tolerance = if stored == 0 { 1.0 } else { TOLERANCE[usize::from(only_widen)] };
-    let fits = |(k, column)| {
-        let old = parts.column(k);
-        let new = wanted(column, old);
-        let (coarse, fine) = (old.scale.min(new.scale), old.scale.max(new.scale));
-        let spreads = (new.centre - old.centre).abs() * coarse * libm::sqrt(varying);
-        new == old || (fine < tolerance * coarse && spreads < tolerance - 1.0)
-    };
-    if found.iter().enumerate().all(fits) {
+        let (coarse, fine) = (min(old.scale, new.scale), max(old.scale, new.scale));
+        let spreads = old.distance_to(new).abs() * coarse * root;
+        changed |= new != old && !(fine < tolerance * coarse && spreads < tolerance - 1.0);
+        put(survey.middle, k, new.centre);
+        put(survey.middle_rest, k, new.centre_rest);
+        put(survey.spread, k, new.scale);
+    }
+    if !changed {
         return false;
     }
 
-    let narrow = |value: f64| value.clamp(-1e20, 1e20) as f32;
-    for (k, column) in found.iter().enumerate() {
+    let within = |value: f32, limit: f32| max(min(value, limit), -limit);
+    let ratio = |a: f32, b: f32| if b > 0.0 { within(a / b, 1e20) } else { 0.0 };
+    for k in 0..config.dim {
         let old = parts.column(k);
-        let new = wanted(column, old);
-        let ratio = |a: f64, b: f64| if b > 0.0 { a / b } else { 0.0 };
-        let shift = narrow((old.centre - new.centre) * new.scale);
-        convert(k, Change { factor: narrow(ratio(new.scale, old.scale)), shift });
-
-        let weight = f64::from(at(parts.weights, k)) * old.scale;
-        let intercept = f64::from(at(parts.scalars, INTERCEPT));
-        put(parts.scalars, INTERCEPT, narrow(intercept + weight * (new.centre - old.centre)));
-        put(parts.weights, k, narrow(ratio(weight, new.scale)));
-        let (high, rest) = split(new.centre);
-        put(parts.centre, k, high);
-        put(parts.centre_rest, k, rest);
-        put(parts.scale, k, new.scale as f32);
+        let new = Scale {
+            centre: at(survey.middle, k),
+            centre_rest: at(survey.middle_rest, k),
+            scale: at(survey.spread, k),
+        };
+        let (factor, moved) = (ratio(new.scale, old.scale), old.distance_to(new));
+        let shift = within(moved * new.scale, 1e20);
+        stored.rows.map_coordinate(k, stored.count, |slot, value| {
+            within(value * factor - at(stored.signs, slot) * shift, LIMIT)
+        });
+        let weight = at(parts.weights, k);
+        let intercept = at(parts.scalars, INTERCEPT) + weight * within(moved * old.scale, 1e10);
+        put(parts.scalars, INTERCEPT, within(intercept, 1e20));
+        put(parts.weights, k, within(weight * ratio(old.scale, new.scale), 1e10));
+        put(parts.centre, k, new.centre);
+        put(parts.centre_rest, k, new.centre_rest);
+        put(parts.scale, k, new.scale);
     }
     true
+}
+
+type Median<'a> = dyn Fn(&dyn Fn(f32) -> f32) -> f32 + 'a;
+
+/// A stream's latest rows may be a lull or a glitch, and its labelled rows crowd the boundary. So
+/// the scale changes only so far as both call for it, or when most of the latest rows have left.
+fn reconcile(
+    old: Scale,
+    middle: Scale,
+    spread: f32,
+    root: f32,
+    median: &Median<'_>,
+    centred: bool,
+) -> Scale {
+    let centre = if centred { median(&|value| value) } else { 0.0 };
+    // These three are in old spreads, from the labelled rows' centre.
+    let labelled = 1.5 * median(&|value| (value - centre).abs()) * root;
+    let moved = (old.distance_to(middle) * old.scale - centre).abs() * root;
+    let latest = max(spread * old.scale * root, moved);
+    let agreed = max(min(labelled, latest), min(max(labelled, latest), 1.0));
+    // Where neither varies, there is nothing to go by.
+    let factor = if agreed > 1e-6 { min(max(agreed, moved), 1e6) } else { 1.0 };
+    Scale {
+        centre_rest: old.centre_rest + centre / old.scale,
+        scale: min(max(old.scale / factor, 1e-35), 1.0 / FLAT),
+        ..old
+    }
 }
 
 /// Gives a scale to each constant column in which this row differs. Earlier rows are zero there,
 /// so neither they nor the committee need change.
 pub(super) fn wake_columns(config: &Config, rows: &Rows<'_>, row: usize, parts: &mut Parts<'_>) {
+    let shared = parts.scale.iter().copied().find(|&scale| scale > 0.0 && !config.standardize);
     for k in 0..config.dim {
-        if at(parts.scale, k) > 0.0 {
-            continue;
-        }
-        let own = first_scale(config, rows.value(row, k) - parts.column(k).centre) as f32;
-        let shared = parts.scale.iter().find(|&&scale| scale > 0.0 && !config.standardize);
+        let Scale { centre, centre_rest, scale: 0.0 } = parts.column(k) else { continue };
+        let own = first_scale(config, rows.deviation(row, k, [centre, centre_rest]));
         if own > 0.0 {
-            put(parts.scale, k, shared.copied().unwrap_or(own));
+            put(parts.scale, k, shared.unwrap_or(own));
             put(parts.weights, k, 0.0);
         }
     }
 }
 
 /// The scale that makes a column's only known deviation an ordinary one.
-fn first_scale(config: &Config, deviation: f64) -> f64 {
-    let scale = 1.0 / (deviation.abs() * libm::sqrt(config.dim as f64));
-    if deviation.abs() > FLAT { (scale as f32).into() } else { 0.0 }
+fn first_scale(config: &Config, deviation: f32) -> f32 {
+    let scale = 1.0 / (deviation.abs() * libm::sqrtf(config.dim as f32));
+    if deviation.abs() > FLAT { scale } else { 0.0 }
 }

@@ -2,20 +2,18 @@
 
 use core::ops::Range;
 
-use fearless_simd::prelude::*;
-
 use super::billiard::{FAR, Flight, Walls, fly};
 use super::noise::{Level, Seen, likelihood, trusted_sign};
-use super::rescale::{rescale, wake_columns};
-use super::scaling;
+use super::rescale::{Stored, rescale, wake_columns};
 use super::summary::{FLIP_RATE, INTERCEPT, Parts, SPREAD, Summary};
+use super::survey::Survey;
 use crate::class::{Arena, Labels, Probes, Random, Sampler, Tape};
 use crate::committee::votes::spare_bits;
 use crate::config::{Config, Noise};
-use crate::kernel::math::Variates;
+use crate::kernel::math::{Variates, max, min};
 use crate::kernel::panel::Panel;
-use crate::kernel::vector::{dot, lanes, lanes_mut, load, positive_bits, splat};
-use crate::kernel::{dispatch, padded};
+use crate::kernel::vector::{dot, positive_bits};
+use crate::kernel::{VECTORS, dispatch, each, padded};
 use crate::store::rows::Rows;
 use crate::store::{at, first, first_mut, put, swap};
 
@@ -57,7 +55,8 @@ pub(super) struct Committee<'a> {
     speeds: &'a mut [f32],
     pushes: &'a mut [f32],
     spare: &'a mut [f32],
-    columns: &'a mut [scaling::Column],
+    moments: &'a mut [f32],
+    survey: Survey<'a>,
 }
 
 impl<'a> Committee<'a> {
@@ -90,7 +89,13 @@ impl<'a> Committee<'a> {
             pushes: arena.take(labels),
             spare: arena.take(labels),
             walls: Walls::carve(arena, config.max_labels, config.gram_labels, dim),
-            columns: arena.take(config.dim),
+            moments: arena.take(config.dim),
+            survey: Survey {
+                middle: arena.take(config.dim),
+                middle_rest: arena.take(config.dim),
+                shift: arena.take(config.dim),
+                spread: arena.take(config.dim),
+            },
             duration: arena.take(1).first_mut()?,
         })
     }
@@ -104,6 +109,11 @@ impl<'a> Committee<'a> {
     /// Notes the loaded row's squared length as that of a stored one.
     fn note_length(&mut self, slot: usize) {
         put(self.squares, slot, dispatch!(simd => dot(simd, self.row, self.row)));
+    }
+
+    fn draw_velocity(&mut self, random: &mut Random) {
+        let variates = Variates::new(random);
+        dispatch!(_ => each(self.velocity, [], |place, _, []| variates.normal(place)));
     }
 
     fn level(&self, member: usize) -> Level {
@@ -127,15 +137,15 @@ impl<'a> Committee<'a> {
     /// a whole sweep of the committee is needed to halve or double it.
     fn tune_duration(&mut self, bounces: usize) {
         let shortfall = 1.0 - bounces as f32 / self.config.bounces as f32;
-        let factor = 1.0 + shortfall / self.config.committee as f32;
-        *self.duration = (*self.duration * factor).clamp(1e-7, LONGEST_FLIGHT);
+        let factor = 1.0 + 1.5 * shortfall / self.config.committee as f32;
+        *self.duration = max(min(*self.duration * factor, LONGEST_FLIGHT), 1e-7);
     }
 
     /// Sets the summary to the mean of the members, each shrunk to length 1.
     fn average(&mut self) {
-        for member in 0..self.config.committee {
-            let square: f32 = self.members.vector(member).map(|w| w * w).sum();
-            put(self.shrinks, member, 1.0 / libm::sqrtf(square));
+        self.members.squares(self.shrinks);
+        for shrink in first_mut(self.shrinks, self.config.committee) {
+            *shrink = 1.0 / libm::sqrtf(*shrink);
         }
         self.row.fill(0.0);
         self.members.add_combination(self.shrinks, first_mut(self.row, self.dim));
@@ -155,22 +165,23 @@ impl<'a> Committee<'a> {
         dispatch!(simd => {
             let mean = summary.scaled_margin(simd, self.row);
             // A far outlier counts as a row of ordinary length.
-            let weight = 1.0 / (0.25 * dot(simd, self.row, self.row)).max(1.0);
-            let margins = self.margins.iter().zip(&*self.shrinks);
-            for (total, (margin, shrink)) in self.deviations.iter_mut().zip(margins) {
-                *total += weight * (margin * shrink - mean) * (margin * shrink - mean);
-            }
+            let weight = 1.0 / max(0.25 * dot(simd, self.row, self.row), 1.0);
+            each(self.deviations, [self.margins, self.shrinks], |_, total, [margin, shrink]| {
+                total + weight * (margin * shrink - mean) * (margin * shrink - mean)
+            });
             if self.config.noise == Noise::Auto {
-                let levels = lanes(simd, self.blurs).zip(lanes(simd, self.flip_rates));
-                let members = lanes(simd, self.margins).zip(levels);
-                for (total, (margins, (blurs, flips))) in lanes_mut(simd, self.errors).zip(members) {
-                    let wrong_side = -load(simd, margins).abs();
-                    let chance = likelihood(simd, wrong_side, load(simd, blurs), load(simd, flips));
-                    (load(simd, total) + chance).store_slice(total);
-                }
+                each(self.errors, [self.margins, self.blurs, self.flip_rates], |_, total, [margin, blur, flips]| {
+                    total + likelihood(-margin.abs() / blur, flips)
+                });
             }
         });
     }
+}
+
+/// With a row's spread capped, its mean margin alone rules out most rows.
+#[inline(always)]
+fn least_score(mean: f32, summary: &Summary<'_>) -> f32 {
+    mean.abs() / max(WIDEST_SPREAD * summary.spread, f32::MIN_POSITIVE)
 }
 
 impl Sampler for Committee<'_> {
@@ -200,19 +211,15 @@ impl Sampler for Committee<'_> {
     }
 
     fn survey(&mut self, rows: &Rows<'_>, columns: Range<usize>) {
-        let start = columns.start;
-        let columns = self.columns.get_mut(columns).unwrap_or_default();
-        let scratch = [&mut *self.row, self.position, self.velocity];
-        scaling::survey(self.config, rows, start, columns, scratch);
+        let scratch = [&mut *self.row, self.position, self.velocity, self.moments];
+        self.survey.take(self.config, rows, columns, scratch);
     }
 
-    fn rescale(&mut self, stored: usize, only_widen: bool) -> bool {
+    fn rescale(&mut self, stored: usize, witnesses: usize) -> bool {
         let parts = &mut Parts::of(self.summary, self.config.dim);
-        let changed =
-            rescale(self.config, self.columns, parts, stored, only_widen, &mut |k, change| {
-                let map = |slot, value| change.of(value, at(self.signs, slot));
-                self.walls.rows.map_coordinate(k, stored, map);
-            });
+        let rows =
+            Stored { rows: &mut self.walls.rows, signs: self.signs, count: stored, witnesses };
+        let changed = rescale(self.config, &mut self.survey, parts, rows);
         if changed {
             self.walls.changed_from(0);
             for slot in 0..stored {
@@ -230,7 +237,11 @@ impl Sampler for Committee<'_> {
     fn load(&mut self, rows: &Rows<'_>, row: usize) {
         let dim = self.config.dim;
         let scaling = Summary::view(self.summary, dim).scaling;
-        rows.read_apart(row, 0, scaling, first_mut(self.row, dim));
+        // Whole vectors are quicker, even if they run into the next row. Its values are scaled by 0.
+        let whole = VECTORS
+            && rows.is_dense()
+            && (rows.count() - row.min(rows.count())) * dim >= padded(dim);
+        rows.read(row, 0, scaling, first_mut(self.row, if whole { padded(dim) } else { dim }));
         self.append_bias();
     }
 
@@ -278,22 +289,35 @@ impl Sampler for Committee<'_> {
 
     /// The mean margin over the members' spread on this row. Where the classes lie well apart,
     /// the rows in doubt are those of large spread, not of small margin.
-    fn score(&mut self, bar: f32) -> f32 {
+    fn score(&mut self, bar: f32, votes: &mut [u64]) -> f32 {
         let summary = Summary::view(self.summary, self.config.dim);
         let mean = dispatch!(simd => summary.scaled_margin(simd, self.row));
-        // With the spread capped, the mean alone rules out most rows.
-        let at_widest = mean.abs() / (WIDEST_SPREAD * summary.spread).max(f32::MIN_POSITIVE);
-        if at_widest >= bar {
+        let at_widest = least_score(mean, &summary);
+        if at_widest > bar {
             return at_widest;
         }
-        self.members.dots(self.row, self.margins);
+        self.vote(votes);
         let squares = dispatch!(simd => {
-            for (margin, shrink) in self.margins.iter_mut().zip(&*self.shrinks) {
-                *margin = if *shrink > 0.0 { *margin * shrink - mean } else { 0.0 };
-            }
+            each(self.margins, [self.shrinks], |_, margin, [shrink]| {
+                if shrink > 0.0 { margin * shrink - mean } else { 0.0 }
+            });
             dot(simd, self.margins, self.margins)
         });
-        at_widest.max(mean.abs() / libm::sqrtf(squares / self.config.committee as f32))
+        max(mean.abs() / libm::sqrtf(squares / self.config.committee as f32), at_widest)
+    }
+
+    fn screen(&mut self, rows: &Rows<'_>, indices: &[usize], bar: f32) -> u32 {
+        if !(VECTORS && rows.is_dense()) {
+            return u32::MAX;
+        }
+        let (summary, mut means) = (Summary::view(self.summary, self.config.dim), [0.0; 32]);
+        summary.margins(rows, |place| at(indices, place), first_mut(&mut means, indices.len()));
+        let mut ruled_out = [0];
+        dispatch!(simd => {
+            each(&mut means, [], |_, mean, []| least_score(mean, &summary) - bar);
+            positive_bits(simd, &means, &mut ruled_out);
+        });
+        !ruled_out[0] as u32
     }
 
     fn explores(&self) -> bool {
@@ -304,13 +328,14 @@ impl Sampler for Committee<'_> {
         let products = first_mut(self.spare, padded(stored));
         self.walls.rows.dots(self.row, products);
         let labelled = first(self.squares, stored).iter().zip(&*self.signs).zip(&*products);
-        let nearest = labelled
-            .fold(FAR, |least, ((square, sign), product)| least.min(square - 2.0 * sign * product));
+        let nearest = labelled.fold(FAR, |least, ((square, sign), product)| {
+            min(least, square - 2.0 * sign * product)
+        });
         nearest + dispatch!(simd => dot(simd, self.row, self.row))
     }
 
     fn draw(&mut self, member: usize, random: &mut Random) {
-        dispatch!(simd => fill_normal(simd, self.velocity, &mut Variates::new(simd, random)));
+        self.draw_velocity(random);
         self.members.set(member, self.velocity, 1.0);
         let noisy = self.config.noise == Noise::Auto;
         self.set_level(member, if noisy { Level::draw(random) } else { Level::default() });
@@ -333,44 +358,37 @@ impl Sampler for Committee<'_> {
         self.members.dots(self.position, self.margins);
         let doubt = if at(self.signs, slot) == trusted_sign(labels) { 0.0 } else { 1.0 };
         let noisy = self.config.noise == Noise::Auto;
-        dispatch!(simd => {
-            let levels = lanes(simd, self.blurs).zip(lanes(simd, self.flip_rates));
-            for (piece, (blurs, flips)) in lanes_mut(simd, self.margins).zip(levels) {
-                let margins = load(simd, piece);
-                let chances = if noisy {
-                    likelihood(simd, margins, load(simd, blurs), load(simd, flips) * doubt)
-                } else {
-                    margins.simd_gt(0.0).select(splat(simd, 1.0), splat(simd, 0.0))
-                };
-                chances.store_slice(piece);
-            }
-        });
-        for (weight, chance) in weights.iter_mut().zip(&*self.margins) {
-            *weight *= chance;
+        for (member, (weight, &margin)) in weights.iter_mut().zip(&*self.margins).enumerate() {
+            let Level { blur, flip_rate } = self.level(member);
+            *weight *= if noisy {
+                likelihood(margin / blur, flip_rate * doubt)
+            } else {
+                f32::from(margin > 0.0)
+            };
         }
     }
 
     fn step(&mut self, member: usize, labels: Labels, random: &mut Random) {
         self.walls.catch_up(labels.count, self.position);
         self.measure_gaps(member, labels.count);
+        self.draw_velocity(random);
         let mut level = self.level(member);
         let width = padded(labels.count);
         let (gaps, speeds) = (first_mut(self.gaps, width), first_mut(self.speeds, width));
-        let spare = first_mut(self.spare, width);
+        let (pushes, spare) = (first_mut(self.pushes, width), first_mut(self.spare, width));
 
-        dispatch!(simd => {
-            let mut variates = Variates::new(simd, random);
-            fill_normal(simd, self.velocity, &mut variates);
-            self.walls.rows.dots(self.velocity, speeds);
-            if self.config.noise == Noise::Auto {
-                let seen = Seen { signs: self.signs, trusted_sign: trusted_sign(labels) };
-                level.step(simd, &seen, gaps, spare, random);
-                level.place_walls(simd, &seen, gaps, &mut variates);
-                for piece in lanes_mut(simd, speeds) {
-                    (load(simd, piece) + variates.normal() * level.blur).store_slice(piece);
-                }
-            }
-        });
+        let noisy = self.config.noise == Noise::Auto;
+        if noisy {
+            let seen =
+                Seen { signs: self.signs, trusted_sign: trusted_sign(labels), margins: gaps };
+            level.step(&seen, spare, [pushes, speeds], random);
+            level.place_walls(seen, spare, random);
+        }
+        self.walls.rows.dots(self.velocity, speeds);
+        if noisy {
+            let variates = Variates::new(random);
+            dispatch!(_ => each(speeds, [], |place, speed, []| speed + variates.normal(place) * level.blur));
+        }
 
         let flight = Flight {
             labels: labels.count,
@@ -378,7 +396,7 @@ impl Sampler for Committee<'_> {
             velocity: self.velocity,
             gaps,
             speeds,
-            pushes: first_mut(self.pushes, width),
+            pushes,
             spare,
             blur: level.blur,
             // Flights of one length can resonate with the walls.
@@ -410,7 +428,7 @@ impl Sampler for Committee<'_> {
         let walls = first(self.squares, labels.count).iter().zip(&*self.gaps);
         let angles = walls.filter(|&(&square, _)| square > 0.0);
         angles
-            .map(|(&square, gap)| (CLEARANCE - gap / (length * libm::sqrtf(square))).max(0.0))
+            .map(|(&square, gap)| max(CLEARANCE - gap / (length * libm::sqrtf(square)), 0.0))
             .sum()
     }
 
@@ -441,12 +459,5 @@ impl Sampler for Committee<'_> {
         put(scalars, SPREAD, libm::sqrtf(variance));
         put(scalars, FLIP_RATE, mean(&|member| at(self.flip_rates, member)));
         mean(&|member| at(self.errors, member) / count)
-    }
-}
-
-#[inline(always)]
-fn fill_normal<S: Simd>(simd: S, out: &mut [f32], variates: &mut Variates<S>) {
-    for piece in lanes_mut(simd, out) {
-        variates.normal().store_slice(piece);
     }
 }

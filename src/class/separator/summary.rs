@@ -1,11 +1,14 @@
 //! The mean separator, with the scaling that it needs and how sure it is.
 
 use super::TAG;
+use super::noise::likelihood;
 use crate::class::model::Model;
 use crate::error::Error;
-use crate::kernel::vector::dot;
-use crate::kernel::{dispatch, padded};
-use crate::store::rows::{PIECE, Rows, Scaling};
+use crate::kernel::math::max;
+use crate::kernel::vector::{Sums, dot};
+use crate::kernel::{VECTORS, dispatch, padded};
+use crate::store::read::{PIECE, Scaling};
+use crate::store::rows::Rows;
 use crate::store::{at, first, first_mut, run, run_mut};
 
 /// The summary is these three numbers, then four arrays: see [`Parts`].
@@ -57,25 +60,43 @@ impl<'a> Summary<'a> {
     }
 
     /// The margin of one of the caller's rows, with no scratch memory but the stack.
+    #[inline(never)]
     pub(super) fn margin(&self, rows: &Rows<'_>, row: usize) -> f32 {
         dispatch!(simd => {
             // Past the last column this holds stale values, and the weights are zero.
-            let mut piece = [0.0; PIECE];
-            let mut margin = self.intercept;
+            let (mut piece, mut sums) = ([0.0; PIECE], Sums::new(simd));
             for (index, weights) in self.weights.chunks(PIECE).enumerate() {
                 let start = index * PIECE;
                 let values = first_mut(&mut piece, rows.dim().saturating_sub(start));
                 let Some(scaling) = self.scaling.columns(start..start + values.len()) else { break };
-                rows.read(row, start, scaling, values);
-                margin += dot(simd, weights, &piece);
+                rows.read_in_loop(row, start, scaling, values);
+                sums.add_products(weights, &piece);
             }
-            margin
+            self.intercept + sums.total()
         })
     }
 
+    /// The margins of some of the caller's rows: the same bits as one at a time, and sooner.
+    #[inline(always)]
+    pub(super) fn margins(
+        &self,
+        rows: &Rows<'_>,
+        row_at: impl Fn(usize) -> usize,
+        margins: &mut [f32],
+    ) {
+        let done =
+            if VECTORS { rows.dense_dots(&row_at, self.scaling, self.weights, margins) } else { 0 };
+        for (place, margin) in margins.iter_mut().enumerate() {
+            *margin = if place < done {
+                self.intercept + *margin
+            } else {
+                self.margin(rows, row_at(place))
+            };
+        }
+    }
+
     pub(super) fn probability(&self, margin: f32) -> f32 {
-        let z = margin / self.spread.max(f32::MIN_POSITIVE);
-        0.5 + (0.5 - self.flip_rate) * libm::erff(z * core::f32::consts::FRAC_1_SQRT_2)
+        likelihood(margin / max(self.spread, f32::MIN_POSITIVE), self.flip_rate)
     }
 }
 

@@ -64,8 +64,7 @@ impl Round<'_, '_> {
         arrays.shortlist.keep(tape);
         tape.array(arrays.weights);
         arrays.signatures.iter_mut().for_each(|signatures| tape.array(signatures));
-        tape.votes(arrays.sample, self.config.committee);
-        tape.votes(arrays.candidates, self.config.committee);
+        tape.votes(arrays.votes, self.config.committee);
     }
 }
 
@@ -95,6 +94,7 @@ fn encode(stage: Stage) -> [u32; 4] {
         Stage::Update(Update::Repair { member, record, stalled }) => {
             (4, member, [record.to_bits(), stalled])
         }
+        Stage::Update(Update::Part { member }) => (10, member, [0; 2]),
         Stage::Refresh { member } => (5, member, [0; 2]),
         Stage::Check => (6, 0, [0; 2]),
         Stage::Choose(Choose { task, exploring, .. }) => {
@@ -102,7 +102,6 @@ fn encode(stage: Stage) -> [u32; 4] {
                 Task::Start => (7, 0, 0),
                 Task::Carry { next, end } => (8, next, end),
                 Task::Scan { tried } => (9, tried, 0),
-                Task::Vote { next } => (10, next, 0),
                 Task::Select => (11, 0, 0),
             };
             (kind, place, [end as u32, exploring.into()])
@@ -131,7 +130,7 @@ fn decode([kind, place, first, second]: [u32; 4], members: usize, shortlist: usi
         7 => choose(Task::Start),
         8 => choose(Task::Carry { next: place, end: shortlist.min(first as usize) }),
         9 => choose(Task::Scan { tried: place }),
-        10 => choose(Task::Vote { next: place }),
+        10 => Stage::Update(Update::Part { member: place }),
         11 => choose(Task::Select),
         12 => Stage::Waiting { question: Some(place) },
         _ => Stage::IDLE,

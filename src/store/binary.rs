@@ -1,0 +1,90 @@
+//! Reads the caller's rows as bits. It needs no floating point, which small devices lack.
+
+use fearless_simd::{prelude::*, u8x64};
+
+use super::first_mut;
+use super::read::Scaling;
+use super::rows::{Format, Rows};
+use crate::kernel::vector::positive_bits;
+use crate::kernel::{VECTORS, dispatch};
+
+impl Rows<'_> {
+    /// Whether a value is 1 or 0, if it is either.
+    pub(crate) fn binary(&self, row: usize, column: usize) -> Option<bool> {
+        // A float's 0 may have a sign, in its last byte.
+        let (one, sign): (&[u8], u8) = match self.format() {
+            Format::Bits => {
+                return Some(
+                    u8::from_ne_bytes(self.cell(row, column / 8)) >> (column % 8) & 1 == 1,
+                );
+            }
+            Format::F64 => (&const { 1_f64.to_le_bytes() }, 0x80),
+            Format::F32 => (&const { 1_f32.to_le_bytes() }, 0x80),
+            Format::I16 => (&[1, 0], 0),
+            Format::U8 => (&[1], 0),
+        };
+        let (mut is_one, mut is_zero) = (true, true);
+        for (place, (&byte, &expected)) in self.bytes_from(row, column).iter().zip(one).enumerate()
+        {
+            is_one &= byte == expected;
+            is_zero &= byte == 0 || (byte == sign && place + 1 == one.len());
+        }
+        (is_one || is_zero).then_some(is_one)
+    }
+
+    /// The row and column of the first value that is neither 0 nor 1.
+    pub(crate) fn find_non_binary(&self) -> Option<(usize, usize)> {
+        if VECTORS {
+            return dispatch!(_ => self.find_invalid(|value| (value == 0.0) | (value == 1.0)));
+        }
+        let rows = if self.format() == Format::Bits { 0 } else { self.count() };
+        let bad_column = |row| (0..self.dim()).find(|&column| self.binary(row, column).is_none());
+        (0..rows).find_map(|row| Some((row, bad_column(row)?)))
+    }
+
+    /// Fills `out` with a row of zeros and ones, as bits.
+    #[inline(always)]
+    pub(crate) fn read_bits(&self, simd: impl Simd, row: usize, out: &mut [u64]) {
+        if VECTORS && self.cells_lie_together() {
+            for (word, bits) in out.iter_mut().enumerate() {
+                *bits = self.read_word(simd, row, word * 64);
+            }
+            return;
+        }
+        let bytes: &mut [u8] = bytemuck::try_cast_slice_mut(out).unwrap_or_default();
+        for (place, byte) in bytes.iter_mut().enumerate() {
+            let columns = 8 * place..self.dim().min(8 * place + 8);
+            *byte = match self.format() {
+                Format::Bits => {
+                    u8::from_ne_bytes(self.cell(row, place)) & !(0xff_u32 << columns.len()) as u8
+                }
+                _ => columns.rfold(0, |byte, column| {
+                    byte << 1 | u8::from(self.binary(row, column) == Some(true))
+                }),
+            };
+        }
+    }
+
+    #[inline(always)]
+    fn read_word(&self, simd: impl Simd, row: usize, start: usize) -> u64 {
+        let width = self.dim().saturating_sub(start).min(64);
+        let mut bits = 0;
+        if self.format() == Format::Bits {
+            let bytes = super::first(self.bytes_from(row, start / 8), width.div_ceil(8));
+            bits = bytes.first_chunk().map_or_else(
+                || bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)),
+                |&word| u64::from_le_bytes(word),
+            );
+        } else if let (Format::U8, true, Some(cells)) =
+            (self.format(), self.is_dense(), self.bytes_from(row, start).first_chunk())
+        {
+            // Cells past the row's end are read too, and masked.
+            bits = u8x64::load_array_ref(simd, cells).simd_gt(0).to_bitmask();
+        } else {
+            let mut values = [0.0; 64];
+            self.read_in_loop(row, start, Scaling::NONE, first_mut(&mut values, width));
+            positive_bits(simd, &values, core::slice::from_mut(&mut bits));
+        }
+        bits & u64::MAX.unbounded_shr(64 - width as u32)
+    }
+}

@@ -1,0 +1,278 @@
+//! Reads the caller's rows as floats. One loop serves any format and layout, and where there are
+//! vectors, cells that lie together go a vector at a time.
+
+use core::ops::Range;
+
+use fearless_simd::Simd;
+
+use super::first_mut;
+use super::rows::{Format, Rows};
+use crate::kernel::vector::Sums;
+use crate::kernel::{LANES, VECTORS, dispatch};
+
+/// Columns that are read at once where there is only the stack to put them on.
+pub(crate) const PIECE: usize = if VECTORS { 64 } else { LANES };
+
+/// What [`Rows::read`] does to each column: subtract the centre, scale, and clamp to `±limit`.
+#[derive(Clone, Copy)]
+pub(crate) struct Scaling<'a> {
+    pub centre: &'a [f32],
+    /// The part of the centre that one `f32` cannot hold.
+    pub centre_rest: &'a [f32],
+    pub scale: &'a [f32],
+    pub limit: f32,
+}
+
+impl Scaling<'_> {
+    /// Leaves up to [`PIECE`] values as they are.
+    pub(crate) const NONE: Self = Self {
+        centre: &[0.0; PIECE],
+        centre_rest: &[0.0; PIECE],
+        scale: &[1.0; PIECE],
+        limit: f32::INFINITY,
+    };
+
+    /// The scaling of some of the columns.
+    #[inline(always)]
+    pub(crate) fn columns(self, range: Range<usize>) -> Option<Self> {
+        Some(Self {
+            centre: self.centre.get(range.clone())?,
+            centre_rest: self.centre_rest.get(range.clone())?,
+            scale: self.scale.get(range)?,
+            limit: self.limit,
+        })
+    }
+
+    /// `less_centre` gives the value at a place, less the first part of its centre.
+    #[inline(always)]
+    fn apply(self, out: &mut [f32], less_centre: impl Fn(usize, f32) -> f32) {
+        let columns = self.centre.iter().zip(self.centre_rest).zip(self.scale);
+        for (place, (out, ((&centre, rest), scale))) in out.iter_mut().zip(columns).enumerate() {
+            let scaled = (less_centre(place, centre) - rest) * scale;
+            // Comparisons in this order let a NaN through to be reported.
+            let scaled = if scaled > self.limit { self.limit } else { scaled };
+            *out = if scaled < -self.limit { -self.limit } else { scaled };
+        }
+    }
+}
+
+/// A double is centred before it is narrowed. One that a float can hold gives what that float would.
+#[inline(always)]
+fn wide(cell: [u8; 8], centre: f32) -> f32 {
+    (f64::from_ne_bytes(cell) - f64::from(centre)) as f32
+}
+
+#[inline(always)]
+fn single(cell: [u8; 4], centre: f32) -> f32 {
+    f32::from_ne_bytes(cell) - centre
+}
+
+#[inline(always)]
+fn short(cell: [u8; 2], centre: f32) -> f32 {
+    f32::from(i16::from_ne_bytes(cell)) - centre
+}
+
+#[inline(always)]
+fn byte([cell]: [u8; 1], centre: f32) -> f32 {
+    f32::from(cell) - centre
+}
+
+impl Rows<'_> {
+    /// One value, exactly.
+    pub fn value(&self, row: usize, column: usize) -> f64 {
+        match self.format() {
+            Format::F64 => f64::from_ne_bytes(self.cell(row, column)),
+            _ => self.deviation(row, column, [0.0; 2]).into(),
+        }
+    }
+
+    /// One value, less a centre in two parts.
+    pub(crate) fn deviation(&self, row: usize, column: usize, [high, rest]: [f32; 2]) -> f32 {
+        self.less_centre(row, column, high) - rest
+    }
+
+    #[inline(always)]
+    fn less_centre(&self, row: usize, k: usize, centre: f32) -> f32 {
+        match self.format() {
+            Format::F32 => single(self.cell(row, k), centre),
+            Format::F64 => wide(self.cell(row, k), centre),
+            Format::I16 => short(self.cell(row, k), centre),
+            Format::U8 => byte(self.cell(row, k), centre),
+            Format::Bits => byte(self.cell(row, k / 8).map(|bits| bits >> (k % 8) & 1), centre),
+        }
+    }
+
+    /// Fills `out` with a row's values from column `start` on. `scaling` begins there too.
+    #[inline(never)]
+    pub(crate) fn read(&self, row: usize, start: usize, scaling: Scaling<'_>, out: &mut [f32]) {
+        dispatch!(_ => self.read_inline(row, start, scaling, out));
+    }
+
+    /// [`read`](Self::read), for a loop that is worth its own copy where there are vectors.
+    #[inline(always)]
+    pub(crate) fn read_in_loop(
+        &self,
+        row: usize,
+        start: usize,
+        scaling: Scaling<'_>,
+        out: &mut [f32],
+    ) {
+        if VECTORS {
+            self.read_inline(row, start, scaling, out)
+        } else {
+            self.read(row, start, scaling, out)
+        }
+    }
+
+    #[inline(always)]
+    fn read_inline(&self, row: usize, start: usize, scaling: Scaling<'_>, out: &mut [f32]) {
+        let bytes = self.bytes_from(row, start);
+        match self.format() {
+            _ if !(VECTORS && self.cells_lie_together()) => {}
+            Format::F32 => return tiles(bytes, scaling, out, single),
+            Format::F64 => return tiles(bytes, scaling, out, wide),
+            Format::I16 => return tiles(bytes, scaling, out, short),
+            Format::U8 => return tiles(bytes, scaling, out, byte),
+            Format::Bits => {}
+        }
+        self.read_slowly(row, start, scaling, out);
+    }
+
+    #[inline(never)]
+    fn read_slowly(&self, row: usize, start: usize, scaling: Scaling<'_>, out: &mut [f32]) {
+        scaling.apply(out, |place, centre| self.less_centre(row, start + place, centre));
+    }
+
+    /// The dot products of some scaled rows with `weights`, which is padded like the scaling.
+    /// Returns how many were done: it stops at a row that it cannot read in whole vectors.
+    #[inline(always)]
+    pub(crate) fn dense_dots(
+        &self,
+        row_at: &impl Fn(usize) -> usize,
+        scaling: Scaling<'_>,
+        weights: &[f32],
+        out: &mut [f32],
+    ) -> usize {
+        if !self.is_dense() {
+            return 0;
+        }
+        let dots = Dots { rows: self, row_at, scaling, weights };
+        dispatch!(simd => match self.format() {
+            Format::F32 => dots.run(simd, out, single),
+            Format::F64 => dots.run(simd, out, wide),
+            Format::I16 => dots.run(simd, out, short),
+            Format::U8 => dots.run(simd, out, byte),
+            Format::Bits => 0,
+        })
+    }
+
+    /// The row and column of the first value that `valid` rejects. Packed bits are always valid.
+    #[inline(always)]
+    pub(crate) fn find_invalid(&self, valid: impl Fn(f32) -> bool) -> Option<(usize, usize)> {
+        if self.format() == Format::Bits {
+            return None;
+        }
+        // Rows with no gaps are read as one long one.
+        let dense = VECTORS && self.is_dense();
+        let (count, dim) =
+            if dense { (1, self.count() * self.dim()) } else { (self.count(), self.dim()) };
+        let mut piece = [0.0; PIECE];
+        for row in 0..count {
+            for start in (0..dim).step_by(PIECE) {
+                let values = first_mut(&mut piece, dim - start);
+                self.read_in_loop(row, start, Scaling::NONE, values);
+                // With no early exit this becomes vectors; the search runs only after a failure.
+                if !VECTORS || !values.iter().fold(true, |all, &value| all & valid(value)) {
+                    let Some(place) = values.iter().position(|&value| !valid(value)) else {
+                        continue;
+                    };
+                    let (place, dim) = (start + place, self.dim().max(1));
+                    return Some((row + place / dim, place % dim));
+                }
+            }
+        }
+        None
+    }
+}
+
+/// Reads cells that lie together.
+#[inline(always)]
+fn tiles<const SIZE: usize>(
+    bytes: &[u8],
+    scaling: Scaling<'_>,
+    out: &mut [f32],
+    less_centre: impl Fn([u8; SIZE], f32) -> f32,
+) {
+    let cells = bytes.as_chunks::<SIZE>().0;
+    let Some(last) = out.len().checked_sub(LANES) else {
+        let Some(cells) = cells.get(..out.len()) else { return };
+        return scaling.apply(out, |place, centre| {
+            cells.get(place).map_or(0.0, |&cell| less_centre(cell, centre))
+        });
+    };
+    // Runs of a fixed length compile to one vector each. The last overlaps the one before.
+    for tile in 0..out.len().div_ceil(LANES) {
+        let from = last.min(tile * LANES);
+        let tile = from..from + LANES;
+        let (Some(cells), Some(out), Some(scaling)) =
+            (cells.get(tile.clone()), out.get_mut(tile.clone()), scaling.columns(tile))
+        else {
+            return;
+        };
+        let mut values = [0.0; LANES];
+        scaling.apply(&mut values, |place, centre| {
+            cells.get(place).map_or(0.0, |&cell| less_centre(cell, centre))
+        });
+        out.copy_from_slice(&values);
+    }
+}
+
+struct Dots<'a, F> {
+    rows: &'a Rows<'a>,
+    row_at: &'a F,
+    scaling: Scaling<'a>,
+    weights: &'a [f32],
+}
+
+impl<F: Fn(usize) -> usize> Dots<'_, F> {
+    /// Rows to fetch ahead of the one being read.
+    const AHEAD: usize = 3;
+
+    /// The last vector of a row runs into the next row, whose values it scales by 0.
+    #[inline(always)]
+    fn run<const SIZE: usize>(
+        &self,
+        simd: impl Simd,
+        out: &mut [f32],
+        less_centre: impl Fn([u8; SIZE], f32) -> f32,
+    ) -> usize {
+        let Scaling { centre, centre_rest, scale, limit } = self.scaling;
+        let tiles =
+            [self.weights, centre, centre_rest, scale].map(|array| array.as_chunks::<LANES>().0);
+        let (width, count) = (tiles[0].len(), out.len());
+        let [Some(weights), Some(centres), Some(rests), Some(scales)] =
+            tiles.map(|array| array.get(..width))
+        else {
+            return 0;
+        };
+        for (place, out) in out.iter_mut().enumerate() {
+            if width > 1 && place + Self::AHEAD < count {
+                self.rows.prefetch((self.row_at)(place + Self::AHEAD));
+            }
+            let cells = self.rows.bytes_from((self.row_at)(place), 0).as_chunks::<SIZE>().0;
+            let Some(cells) = cells.as_chunks::<LANES>().0.get(..width) else { return place };
+            let mut sums = Sums::new(simd);
+            let columns = centres.iter().zip(rests).zip(scales);
+            for ((cells, weights), ((centre, centre_rest), scale)) in
+                cells.iter().zip(weights).zip(columns)
+            {
+                let mut values = [0.0; LANES];
+                let scaling = Scaling { centre, centre_rest, scale, limit };
+                scaling.apply(&mut values, |lane, centre| less_centre(cells[lane % LANES], centre));
+                sums.add_products(weights, &values);
+            }
+            *out = sums.total();
+        }
+        count
+    }
+}
