@@ -1,0 +1,430 @@
+/** The learner: each method checks its arguments and makes one call of the core. */
+import { WORD } from "./core.js";
+import { nameOf } from "./errors.js";
+import * as abi from "./generated/abi.js";
+import { Handle } from "./handle.js";
+import { type Label, toBit, toBytes, toChoice, toNumber, toUint32, toWords } from "./input.js";
+import { type PackedRows, type Row, type Rows, type Table, toTable } from "./rows.js";
+import { type AllSettings, type Settings, type Source, sources, toSettings } from "./settings.js";
+import { type Entry, type State, type Status, toEntry, toStatus } from "./status.js";
+import { VOTE_WORD_BYTES, unpackVotes, voteBytes } from "./votes.js";
+
+/**
+ * Says which example to get labelled next, learns from each answer, and says when to stop.
+ *
+ * An index names a row of the pool, and an id a row from elsewhere. Either serves for `index`.
+ */
+export class Learner {
+  #handle: Handle;
+
+  /** A learner that picks its questions from a pool of rows, which it copies. */
+  constructor(pool: Rows, settings?: Settings);
+  /** @internal */
+  constructor(handle: Handle);
+  constructor(pool: Rows | Handle, settings: Settings = {}) {
+    if (pool instanceof Handle) {
+      this.#handle = pool;
+    } else {
+      const table = toTable(pool);
+      this.#handle = Handle.create("pool", table.dim, settings);
+      this.#handle.takePool("dbal_set_pool", table);
+    }
+  }
+
+  /** A learner for rows of `dim` features that arrive one at a time: see `offer`. */
+  static stream(dim: number, settings: Settings = {}): Learner {
+    return new Learner(Handle.create("stream", toUint32(dim, "dim"), settings));
+  }
+
+  /** A learner that designs trials, to find the culprits among `dim` items: see `askTrial`. */
+  static trials(dim: number, settings: Settings = {}): Learner {
+    return new Learner(Handle.create("trials", toUint32(dim, "dim"), settings));
+  }
+
+  /**
+   * The learner that was saved, in any language. One that had a pool needs it again to go on, but
+   * not to predict. `settings` replace the saved ones. The log grows unless they have `maxLabels`.
+   */
+  static load(
+    snapshot: ArrayBuffer | ArrayBufferView,
+    pool?: Rows | null,
+    settings: Settings = {},
+  ): Learner {
+    const handle = Handle.load(toBytes(snapshot, "a snapshot"), settings).withRoomFor(0);
+    const learner = new Learner(handle);
+    if (pool !== undefined && pool !== null) learner.setPool(pool);
+    return learner;
+  }
+
+  // Questions
+
+  /** The row to get labelled next, or null if there is none: `state` then says why. */
+  ask(): number | null {
+    return this.#call(({ core, learner }) => {
+      const out = core.allocate(WORD);
+      return core.check(core.exports.dbal_ask(learner, out)) === abi.OK ? core.takeSize(out) : null;
+    });
+  }
+
+  /** Up to `size` rows to get labelled together, best first. With none, `state` says why. */
+  askBatch(size: number): number[] {
+    return this.#askSeveral("dbal_ask_batch", size);
+  }
+
+  /** Shows a stream's next row. If it is worth a label, returns the id to `tell` that under. */
+  offer(row: Row | PackedRows): number | null {
+    const table = this.#oneRow(row);
+    return this.#log(1, (handle) => {
+      const { core, learner } = handle;
+      const id = core.allocate(WORD);
+      const result = handle.withRows(table, (rows) => core.exports.dbal_offer(learner, rows, id));
+      return core.check(result) === abi.OK ? core.takeSize(id) : null;
+    });
+  }
+
+  /**
+   * The next trial, with a 1 for each item in it; or null, and `state` says why. Give its result
+   * with `add`: 1 if it failed.
+   */
+  askTrial(): Uint8Array | null {
+    return this.#call(({ core, learner, config: { dim } }) => {
+      const out = core.allocate(dim);
+      const result = core.check(core.exports.dbal_ask_trial(learner, out, dim));
+      return result === abi.OK ? core.take(Uint8Array, out, dim) : null;
+    });
+  }
+
+  // Answers
+
+  /** Learns the label of any row, asked for or not. Telling a row again replaces its label. */
+  tell(index: number, label: Label): void {
+    this.#answer("dbal_tell", index, label);
+  }
+
+  /** Learns several labels in one update: all of them or none. */
+  tellMany(indices: ArrayLike<number>, labels: ArrayLike<Label>): void {
+    const rows = toWords(indices, "indices", toUint32);
+    const answers = this.#labels(labels, rows.length);
+    this.#log(rows.length, ({ core, learner }) =>
+      core.checkStored(
+        core.exports.dbal_tell_many(learner, core.put(rows), core.put(answers), rows.length),
+      ),
+    );
+  }
+
+  /** Learns labelled examples from outside the pool, all of them or none. Returns their ids. */
+  add(rows: Rows, labels: ArrayLike<Label>): number[] {
+    return this.#addExamples("dbal_add", rows, labels);
+  }
+
+  /** Like `tell`, but leaves the learning to `work` or the next question. */
+  record(index: number, label: Label): void {
+    this.#answer("dbal_record", index, label);
+  }
+
+  /** Like `add`, but leaves the learning to `work` or the next question. */
+  recordExamples(rows: Rows, labels: ArrayLike<Label>): number[] {
+    return this.#addExamples("dbal_record_examples", rows, labels);
+  }
+
+  /** Does up to `steps` small steps of the work before the next question. True if any is left. */
+  work(steps: number): boolean {
+    const { core, learner } = this.#handle;
+    return core.check(core.exports.dbal_work(learner, toUint32(steps, "steps"))) === abi.MORE_WORK;
+  }
+
+  // Corrections
+
+  /** Says that a row cannot be labelled, so that neither it nor a copy is asked about again. */
+  skip(index: number): void {
+    const row = toUint32(index, "index");
+    this.#log(1, ({ core, learner }) => core.checkStored(core.exports.dbal_skip(learner, row)));
+  }
+
+  /** Removes a row's label, or its skip, as if it had never been given. */
+  forget(index: number): void {
+    const { core, learner } = this.#handle;
+    core.check(core.exports.dbal_forget(learner, toUint32(index, "index")));
+  }
+
+  /** The labels, likeliest to be wrong first: all of them, or at most `limit`. */
+  suspects(limit?: number): abi.Suspect[] {
+    const most = limit === undefined ? Infinity : toUint32(limit, "limit");
+    const capacity = Math.min(most, this.status.labels);
+    return this.#call(({ core, learner }) =>
+      core.structs(abi.Suspect, capacity, (out, count) =>
+        core.exports.dbal_suspects(learner, out, capacity, count),
+      ),
+    );
+  }
+
+  /** The log: the labels that are learned from, oldest first, and then the other entries. */
+  entries(): Entry[] {
+    const capacity = this.status.entries;
+    return this.#call(({ core, learner }) =>
+      core.structs(abi.Entry, capacity, (out, count) =>
+        core.exports.dbal_entries(learner, out, capacity, count),
+      ),
+    ).map(toEntry);
+  }
+
+  /** Takes a pool that has grown. It must hold every logged row unchanged at its index. */
+  setPool(pool: Rows): void {
+    this.#handle.takePool("dbal_set_pool", toTable(pool, this.dim));
+  }
+
+  /** Takes any other pool. Every label is kept, and those whose rows have moved get ids. */
+  replacePool(pool: Rows): void {
+    this.#handle.takePool("dbal_replace_pool", toTable(pool, this.dim));
+  }
+
+  // Audit
+
+  /** Up to `size` random unlabelled rows. Their labels, given by `tell`, are held out. */
+  askAudit(size: number): number[] {
+    return this.#askSeveral("dbal_ask_audit", size);
+  }
+
+  /** The model's accuracy on the unlabelled rows, as the audit's labels measure it. */
+  audit(): abi.Audit {
+    return this.#call(({ core, learner }) =>
+      core.struct(abi.Audit, (out) => core.exports.dbal_get_audit(learner, out)),
+    );
+  }
+
+  /** Ends the audit, and learns from its labels. */
+  endAudit(): void {
+    const { core, learner } = this.#handle;
+    core.check(core.exports.dbal_end_audit(learner));
+  }
+
+  // The result
+
+  /** The label, 0 or 1, of each row. */
+  predict(rows: Rows): Int32Array {
+    return new Int32Array(this.#predict("dbal_predict", rows));
+  }
+
+  /** For each row, the chance that it would be labelled 1. */
+  predictProba(rows: Rows): Float32Array {
+    return new Float32Array(this.#predict("dbal_predict_proba", rows));
+  }
+
+  /** A separator's weights, in your own units: the label is 1 where weights . row + bias > 0. */
+  get weights(): Float64Array {
+    return this.#separator().slice(0, -1);
+  }
+
+  /** A separator's intercept. */
+  get bias(): number {
+    return this.#separator()[this.dim];
+  }
+
+  /** A disjunction's features, in rising order. */
+  get literals(): number[] {
+    return this.#call(({ core, learner }) =>
+      core.indices(abi.MAX_LITERALS, (out, count) =>
+        core.exports.dbal_literals(learner, out, abi.MAX_LITERALS, count),
+      ),
+    );
+  }
+
+  /** The other features that equal `feature` in every row of the pool. */
+  twins(feature: number): number[] {
+    return this.#call(({ core, learner, config: { dim } }) =>
+      core.indices(dim, (out, count) =>
+        core.exports.dbal_twins(learner, toUint32(feature, "feature"), out, dim, count),
+      ),
+    );
+  }
+
+  /** The model alone, for `new Model` or for another language. */
+  export(): Uint8Array<ArrayBuffer> {
+    return this.#call(({ core, learner }) => {
+      const words = core.size((out) => core.exports.dbal_export_size(learner, out));
+      return core.array(Uint8Array, words * WORD, (out) =>
+        core.exports.dbal_export(learner, out, words),
+      );
+    });
+  }
+
+  /** A snapshot for `Learner.load`. With only "labels" it is smaller, but asks other questions. */
+  save(contents: keyof typeof abi.SAVE = "everything"): Uint8Array<ArrayBuffer> {
+    return this.#handle.save(toChoice(contents, "contents", abi.SAVE));
+  }
+
+  // Where it stands
+
+  /** Where the learner stands. */
+  get status(): Status {
+    return toStatus(this.#handle.status());
+  }
+
+  /** "learning", or why there is no question. */
+  get state(): State {
+    return this.status.state;
+  }
+
+  /** The share of all rows on which two plausible hypotheses disagree. It is not the error. */
+  get diameter(): number {
+    return this.status.diameter;
+  }
+
+  /** The labels contradict the model so often that they are very noisy, or the class is wrong. */
+  get poorFit(): boolean {
+    return this.status.poorFit;
+  }
+
+  /** The threshold of the stop rule. A learner that had stopped may go on once it is lowered. */
+  get epsilon(): number {
+    return this.settings.epsilon;
+  }
+
+  set epsilon(epsilon: number) {
+    this.#handle.setEpsilon(toNumber(epsilon, "epsilon"));
+  }
+
+  /** Features in a row. */
+  get dim(): number {
+    return this.#handle.config.dim;
+  }
+
+  /** Where its questions come from. */
+  get source(): Source {
+    return nameOf(sources(this.#handle.core), this.#handle.config.source);
+  }
+
+  /** Every setting. `maxLabels` is the log's room at present. */
+  get settings(): Readonly<AllSettings> {
+    return Object.freeze(toSettings(this.#handle.core, this.#handle.config));
+  }
+
+  toString(): string {
+    const { state, labels, diameter, poorFit } = this.status;
+    const progress = `${labels} labels, diameter ${diameter.toFixed(3)}, ${state}`;
+    return `Learner(${this.settings.model}, ${progress}${poorFit ? ", poor fit" : ""})`;
+  }
+
+  /** @internal */
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.toString();
+  }
+
+  // Inside the committee
+
+  /** The average diameter with a 95% interval, taking `rows` as a random sample of the data. */
+  estimateDiameter(rows: Rows): abi.Interval {
+    const table = toTable(rows, this.dim);
+    return this.#call((handle) =>
+      handle.core.struct(abi.Interval, (out) =>
+        handle.withRows(table, (rows) =>
+          handle.core.exports.dbal_estimate_diameter(handle.learner, rows, out),
+        ),
+      ),
+    );
+  }
+
+  /** How well `point` splits the committee, with distances measured on `rows`. */
+  estimateSplit(point: Row | PackedRows, rows: Rows): abi.Split {
+    const [points, sample] = [this.#oneRow(point), toTable(rows, this.dim)];
+    return this.#call((handle) =>
+      handle.core.struct(abi.Split, (out) =>
+        handle.withRows(points, (points) =>
+          handle.withRows(sample, (rows) =>
+            handle.core.exports.dbal_estimate_split(handle.learner, points, 0, rows, out),
+          ),
+        ),
+      ),
+    );
+  }
+
+  /** For each row, what each member of the committee predicts. */
+  votes(rows: Rows): Uint8Array[] {
+    const [table, members] = [toTable(rows, this.dim), this.#handle.config.committee];
+    const bytes = table.count * voteBytes(members);
+    const bits = this.#call((handle) =>
+      handle.core.array(Uint8Array, bytes, (out) =>
+        handle.withRows(table, (rows) =>
+          handle.core.exports.dbal_votes(handle.learner, rows, out, bytes / VOTE_WORD_BYTES),
+        ),
+      ),
+    );
+    return unpackVotes(bits, members);
+  }
+
+  #call<Result>(body: (handle: Handle) => Result): Result {
+    return this.#handle.core.frame(() => body(this.#handle));
+  }
+
+  /** Makes a call that may add entries to the log. If it is refused, even the growth is undone. */
+  #log<Result>(entries: number, body: (handle: Handle) => Result): Result {
+    const handle = this.#handle.withRoomFor(entries);
+    const result = handle.core.frame(() => body(handle));
+    this.#handle = handle;
+    return result;
+  }
+
+  #askSeveral(call: "dbal_ask_batch" | "dbal_ask_audit", size: number): number[] {
+    // With no pool the size stays above zero, so that the core names the real fault.
+    const capacity = Math.min(toUint32(size, "size", 1), Math.max(this.#handle.poolRows, 1));
+    return this.#log(capacity, ({ core, learner }) =>
+      core.indices(capacity, (out, count) => core.exports[call](learner, out, capacity, count)),
+    );
+  }
+
+  #answer(call: "dbal_tell" | "dbal_record", index: number, label: Label): void {
+    const [row, answer] = [toUint32(index, "index"), toBit(label, "label")];
+    this.#log(1, ({ core, learner }) => core.checkStored(core.exports[call](learner, row, answer)));
+  }
+
+  #addExamples(
+    call: "dbal_add" | "dbal_record_examples",
+    rows: Rows,
+    labels: ArrayLike<Label>,
+  ): number[] {
+    const table = toTable(rows, this.dim);
+    const answers = this.#labels(labels, table.count);
+    const firstId = this.#log(table.count, (handle) => {
+      const { core, learner } = handle;
+      return core.size((out) =>
+        core.checkStored(
+          handle.withRows(table, (rows) =>
+            core.exports[call](learner, rows, core.put(answers), out),
+          ),
+        ),
+      );
+    });
+    return Array.from(answers, (_, at) => firstId + at);
+  }
+
+  #predict(call: "dbal_predict" | "dbal_predict_proba", rows: Rows): ArrayBuffer {
+    const table = toTable(rows, this.dim);
+    return this.#call((handle) =>
+      handle.core.array(Uint32Array, table.count, (out) =>
+        handle.withRows(table, (rows) => handle.core.exports[call](handle.learner, rows, out)),
+      ),
+    ).buffer;
+  }
+
+  /** The weights, and then the bias. */
+  #separator(): Float64Array {
+    return this.#call(({ core, learner, config: { dim } }) =>
+      core.array(Float64Array, dim + 1, (out) =>
+        core.exports.dbal_weights(learner, out, dim, out + dim * Float64Array.BYTES_PER_ELEMENT),
+      ),
+    );
+  }
+
+  /** C takes the number of labels on trust, so it is checked here. */
+  #labels(labels: ArrayLike<Label>, rows: number): Uint32Array {
+    const words = toWords(labels, "labels", toBit);
+    if (words.length !== rows) throw this.#handle.core.refusal(abi.ERROR_LABEL_COUNT);
+    return words;
+  }
+
+  #oneRow(row: Row | PackedRows): Table {
+    const table = toTable("dim" in Object(row) ? row : [row]);
+    if (table.count !== 1) throw this.#handle.core.refusal(abi.ERROR_NOT_ONE_ROW);
+    return table;
+  }
+}

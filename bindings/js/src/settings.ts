@@ -1,0 +1,132 @@
+/** Settings, to and from the core's `dbal_config`. The core has the defaults and the ranges. */
+import type { Core } from "./core.js";
+import { nameOf } from "./errors.js";
+import * as abi from "./generated/abi.js";
+import { shown, tagOf, toBit, toChoice, toNumber, toUint32 } from "./input.js";
+
+/** A hypothesis class. */
+export type ModelName = "separator" | "disjunction";
+/** Where questions come from. */
+export type Source = "pool" | "stream" | "trials";
+
+/** The settings whose type is not that of their field in C. */
+interface Translated {
+  /** The hypothesis class. */
+  model: ModelName;
+  /** Whether to infer how noisy the labels are, or to take every one as right. */
+  noise: keyof typeof abi.NOISE;
+  /** The same seed, settings and calls give the same questions everywhere. It has 64 bits. */
+  seed: number | bigint;
+  /** Separator: fit an intercept. */
+  bias: boolean;
+  /** Separator: scale each feature from the pool and, with a bias, centre it. */
+  standardize: boolean;
+  /** Disjunction: exactly so many literals. */
+  literals: number | undefined;
+  /** Stream: how recent rows are kept. "f64" takes any row, and the others only their own kind. */
+  reservoirFormat: keyof typeof abi.FORMAT;
+  /** Stream: the log does not grow, but drops its oldest label to make room. */
+  dropOldest: boolean;
+  /** Designed trials: at most so many items in one. */
+  maxItems: number | undefined;
+}
+
+/** The fields that follow from how a learner is made. */
+const IMPLIED = ["structSize", "dim", "source"] as const;
+
+/** The value of every setting. */
+export interface AllSettings
+  extends Translated, Omit<abi.Config, keyof Translated | (typeof IMPLIED)[number]> {}
+
+/** Settings that differ from the defaults. */
+export type Settings = { [Name in keyof AllSettings]?: AllSettings[Name] | undefined };
+
+const NAMES = Object.keys(abi.Config.fields).filter(
+  (name) => !IMPLIED.some((implied) => implied === name),
+) as (keyof AllSettings)[];
+
+interface Translation {
+  toField(value: unknown, name: string, core: Core): number | bigint;
+  fromField(field: number | bigint, core: Core): unknown;
+}
+
+export function models({ exports }: Core): Record<ModelName, number> {
+  return { separator: exports.dbal_separator(), disjunction: exports.dbal_disjunction() };
+}
+
+export function sources({ exports }: Core): Record<Source, number> {
+  return {
+    pool: exports.dbal_pool(),
+    stream: exports.dbal_stream(),
+    trials: exports.dbal_trials(),
+  };
+}
+
+function choice(table: (core: Core) => Record<string, number>): Translation {
+  return {
+    toField: (value, name, core) => toChoice(value, name, table(core)),
+    fromField: (field, core) => nameOf(table(core), Number(field)),
+  };
+}
+
+function toSeed(value: unknown, name: string): bigint {
+  if (typeof value !== "bigint" && !Number.isSafeInteger(toNumber(value, name))) {
+    throw new RangeError(`${name} must be a safe integer or a bigint, not ${shown(value)}`);
+  }
+  const seed = BigInt(value as number | bigint);
+  if (seed !== BigInt.asUintN(64, seed)) {
+    throw new RangeError(`${name} must be from 0 to 2 ** 64 - 1, not ${shown(value)}`);
+  }
+  return seed;
+}
+
+/** The shortest decimal that is stored as this float, so that 0.01 reads back as 0.01. */
+function shortestDecimal(float: number): number {
+  const roundings = [1, 2, 3, 4, 5, 6, 7, 8].map((digits) => Number(float.toPrecision(digits)));
+  return roundings.find((rounded) => Math.fround(rounded) === Math.fround(float)) ?? float;
+}
+
+const COUNT: Translation = { toField: (value, name) => toUint32(value, name), fromField: Number };
+const FLAG: Translation = { toField: toBit, fromField: Boolean };
+/** C writes "unset" as zero. */
+const OPTIONAL: Translation = {
+  toField: (value, name) => toUint32(value, name, 1),
+  fromField: (field) => (field === 0 ? undefined : field),
+};
+
+const TRANSLATIONS: Partial<Record<keyof AllSettings, Translation>> = {
+  model: choice(models),
+  noise: choice(() => abi.NOISE),
+  reservoirFormat: choice(() => abi.FORMAT),
+  epsilon: { toField: toNumber, fromField: shortestDecimal },
+  seed: {
+    toField: toSeed,
+    fromField: (seed) => (seed > Number.MAX_SAFE_INTEGER ? seed : Number(seed)),
+  },
+  bias: FLAG,
+  standardize: FLAG,
+  dropOldest: FLAG,
+  literals: OPTIONAL,
+  maxItems: OPTIONAL,
+};
+
+/** The fields that the caller's settings change. */
+export function toFields(core: Core, settings: unknown): Partial<abi.Config> {
+  if (tagOf(settings) !== "Object") {
+    throw new TypeError(`settings must be an object, not ${shown(settings)}`);
+  }
+  const fields: Record<string, number | bigint> = {};
+  for (const [key, value] of Object.entries(settings as Record<string, unknown>)) {
+    const name = NAMES.find((name) => name === key);
+    if (!name) throw new TypeError(`${shown(key)} is not a setting; they are ${NAMES.join(", ")}`);
+    if (value !== undefined)
+      fields[name] = (TRANSLATIONS[name] ?? COUNT).toField(value, name, core);
+  }
+  return fields;
+}
+
+export function toSettings(core: Core, config: abi.Config): AllSettings {
+  const read = (name: keyof AllSettings): unknown =>
+    (TRANSLATIONS[name] ?? COUNT).fromField(config[name], core);
+  return Object.fromEntries(NAMES.map((name) => [name, read(name)])) as unknown as AllSettings;
+}

@@ -1,0 +1,155 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { setImmediate } from "node:timers/promises";
+import { Learner, Model } from "dbal";
+import { Handle } from "../dist/handle.js";
+import { toTable } from "../dist/rows.js";
+import { answer, points, range, side } from "./data.js";
+
+const pool = points(3000);
+const labelOf = (index) => side(pool[index]);
+const QUICK = { epsilon: 0, committee: 8 };
+const DEFAULT_ROOM = new Learner(pool).settings.maxLabels;
+
+/** Runs `use` on a learner that must grow, and on one that need not, and compares them. */
+function assertGrowthIsUnseen(make, use) {
+  const [growing, roomy] = [make(QUICK), make({ ...QUICK, maxLabels: 8 * DEFAULT_ROOM })];
+  assert.deepEqual(use(growing), use(roomy));
+  assert.deepEqual(growing.entries(), roomy.entries());
+  assert.deepEqual(growing.status, roomy.status);
+  assert.deepEqual(growing.export(), roomy.export());
+  assert.ok(growing.settings.maxLabels > DEFAULT_ROOM);
+}
+
+function nearlyFull(settings) {
+  const [learner, rows] = [new Learner(pool, settings), range(DEFAULT_ROOM - 4)];
+  learner.tellMany(rows, rows.map(labelOf));
+  return learner;
+}
+
+const more = range(10, 2000);
+const WAYS_TO_FILL = {
+  tell: (learner) => answer(learner, labelOf, 10),
+  record: (learner) => more.forEach((index) => learner.record(index, labelOf(index))),
+  skip: (learner) => more.forEach((index) => learner.skip(index)),
+  tellMany: (learner) => learner.tellMany(more, more.map(labelOf)),
+  add: (learner) => learner.add(pool, pool.map(side)),
+  recordExamples: (learner) => learner.recordExamples(pool.slice(-10), pool.slice(-10).map(side)),
+  askBatch: (learner) => learner.askBatch(10),
+  askAudit: (learner) => learner.askAudit(10),
+};
+
+for (const [name, fill] of Object.entries(WAYS_TO_FILL)) {
+  test(`the log grows unseen under ${name}`, () => {
+    assertGrowthIsUnseen(nearlyFull, (learner) => [fill(learner), answer(learner, labelOf, 3)]);
+  });
+}
+
+test("a stream's log grows unseen", () => {
+  assertGrowthIsUnseen(
+    (settings) => Learner.stream(3, settings),
+    (learner) => {
+      const known = pool.slice(0, DEFAULT_ROOM - 4);
+      learner.add(known, known.map(side));
+      return points(20_000, 3, 2).map((row) => {
+        const id = learner.offer(row);
+        if (id !== null) learner.tell(id, side(row));
+        return id;
+      });
+    },
+  );
+});
+
+test("a given maxLabels is kept, and a label that does not fit is an error", () => {
+  const learner = new Learner(pool, { maxLabels: 5 });
+  const asked = answer(learner, labelOf);
+  const unasked = range(10).find((index) => !asked.includes(index));
+  assert.equal(learner.state, "logFull");
+  const before = learner.save();
+  for (const call of [
+    () => learner.tell(unasked, 1),
+    () => learner.record(unasked, 1),
+    () => learner.skip(unasked),
+    () => learner.tellMany([unasked], [1]),
+    () => learner.add([pool[0]], [1]),
+    () => learner.recordExamples([pool[0]], [1]),
+  ]) {
+    assert.throws(call, { name: "RangeError", code: "logFull", message: /maxLabels/ });
+  }
+  assert.deepEqual(learner.save(), before);
+});
+
+test("a loaded learner grows, even from a full log, unless it is given maxLabels", () => {
+  const full = new Learner(pool, { ...QUICK, maxLabels: 5 });
+  answer(full, labelOf);
+  const loaded = Learner.load(full.save(), pool);
+  assert.equal(loaded.state, "learning");
+  assert.equal(answer(loaded, labelOf, 40).length, 40);
+  assert.equal(answer(Learner.load(full.save(), pool, { maxLabels: 8 }), labelOf).length, 3);
+});
+
+test("a log that drops its oldest labels does not grow", () => {
+  const rows = pool.slice(0, DEFAULT_ROOM + 10);
+  const learner = Learner.load(Learner.stream(3, { ...QUICK, dropOldest: true }).save());
+  learner.recordExamples(rows, rows.map(side));
+  assert.equal(learner.status.labels, DEFAULT_ROOM);
+});
+
+test("a refused call does not grow the log", () => {
+  const learner = nearlyFull(QUICK);
+  const before = learner.save();
+  assert.throws(
+    () => learner.tellMany([...more, pool.length], [...more, 0].map(labelOf)),
+    RangeError,
+  );
+  assert.deepEqual(learner.save(), before);
+});
+
+test("results outlive later calls and the growth of the memory", () => {
+  const learner = new Learner(pool);
+  answer(learner, labelOf, 10);
+  const model = new Model(learner.export());
+  const results = () => [
+    learner.predict(pool),
+    learner.weights,
+    learner.save(),
+    learner.votes(pool),
+    model.predict(pool),
+  ];
+  const early = results();
+  const large = { data: new Float64Array(3_000_000), dim: 3 };
+  assert.deepEqual(model.predict(large), learner.predict(large));
+  assert.deepEqual(early, results());
+});
+
+test("pools that are replaced or refused leave no memory behind", () => {
+  const handle = Handle.create("pool", 3, {});
+  const tables = [3000, 20_000, 10, 9000].map((count) => toTable(points(count)));
+  const bad = toTable([...pool, [0, 0, NaN]]);
+  const bytesAfter = (rounds) => {
+    for (const table of range(rounds).flatMap(() => tables)) {
+      handle.takePool("dbal_replace_pool", table);
+      assert.throws(() => handle.takePool("dbal_replace_pool", bad), RangeError);
+    }
+    return handle.core.exports.memory.buffer.byteLength;
+  };
+  assert.equal(bytesAfter(3), bytesAfter(20));
+});
+
+test("a learner's instance is collected with it", async (context) => {
+  const memories = [];
+  const { Instance } = WebAssembly;
+  context.after(() => (WebAssembly.Instance = Instance));
+  WebAssembly.Instance = class extends Instance {
+    constructor(module) {
+      super(module);
+      memories.push(new WeakRef(this.exports.memory));
+    }
+  };
+  range(20).forEach(() => new Learner(pool).ask());
+  await setImmediate();
+  globalThis.gc();
+  assert.equal(memories.length, 20);
+  // The engine may keep the latest in a cache of its own.
+  assert.ok(memories.filter((memory) => memory.deref()).length <= 1);
+});
