@@ -10,6 +10,7 @@ INSTALL_TESTS := $(filter-out %/common.sh,$(wildcard install-tests/*.sh))
 test-install: all
 	install-tests/c.sh cmake_prefix
 	install-tests/rust.sh package
+	install-tests/js.sh tarball
 	install-tests/coexist.sh
 
 test-install-all: all

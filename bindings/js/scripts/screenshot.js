@@ -3,14 +3,14 @@
 //     CHROMIUM=PROGRAM node screenshot.js FILE
 import { openDemo, withPage } from "../test/browser/chromium.js";
 
-const [SEED, ROUNDS] = [1, 14];
+const [SEED, ROUNDS] = [12, 20];
 
 await withPage(
   async (page) => {
     const play = await openDemo(page, SEED);
     await play(ROUNDS);
     await page.mouse.move(0, 0);
-    await page.screenshot({ path: process.argv[2], fullPage: true });
+    await page.screenshot({ path: process.argv[2] });
   },
-  { viewport: { width: 1188, height: 500 }, reducedMotion: "reduce" },
+  { viewport: { width: 1188, height: 648 }, reducedMotion: "reduce" },
 );

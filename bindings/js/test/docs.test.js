@@ -4,7 +4,10 @@ import { test } from "node:test";
 import { samples } from "./samples.js";
 
 const run = (code) =>
-  execFileSync(process.execPath, ["--input-type=module"], { input: code, encoding: "utf8" });
+  execFileSync(process.execPath, ["--input-type=module", "--random-seed=1"], {
+    input: code,
+    encoding: "utf8",
+  });
 const [first, ...later] = samples("docs/javascript.md", "js");
 
 test("the manual's first sample converges", () => assert.match(run(first), /converged/));

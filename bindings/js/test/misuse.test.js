@@ -106,7 +106,7 @@ const RANGE_ERRORS = [
   [() => committee.diameter([[1]]), "2 to 1024 members"],
   [() => committee.diameter([]), "there are no rows"],
   [() => committee.select([[0, 1]], [[0, 1, 1]]), "votes must be whole rows"],
-  [() => committee.selectBatch([], [[0, 1]], 2), "there are no rows"],
+  [() => committee.select([], [[0, 1]]), "there are no rows"],
 ];
 
 for (const [type, cases] of [

@@ -7,8 +7,9 @@ import { MODELS, recording } from "./recording.js";
 for (const model of MODELS) {
   const { pool, answers, questions, snapshot, savedAfter, settings } = recording(model);
   const labelOf = (index) => answers[index];
+  // The recordings are of 16-bit rows, which round as 32-bit floats do. Plain arrays would not.
   const forms = {
-    arrays: pool,
+    "Float32Array rows": pool.map((row) => Float32Array.from(row)),
     "an Int16Array": { data: Int16Array.from(pool.flat()), dim: pool[0].length },
   };
 

@@ -32,7 +32,8 @@ test("the manual's page shows a question", () =>
     assert.match(await page.textContent("output"), /^Label row \d$/);
   }));
 
-async function replay({ pool, answers, settings, snapshot, savedAfter }) {
+async function replay({ pool: rows, answers, settings, snapshot, savedAfter }) {
+  const pool = rows.map((row) => Int16Array.from(row));
   const { Learner } = await import("dbal");
   const run = (learner) => {
     const result = { asked: [] };
