@@ -5,6 +5,7 @@
 # make test           all the quick tests
 # make test-install   install and use the packages: see mk/install-tests.mk
 # make test-cross     check the other machines' libraries, under QEMU
+# make js             the npm package; mk/js.mk also has its tests and the demo page
 # make lint           formatters and linters; .ci/run installs what they need
 # make header         regenerate include/dbal.h
 # make figures        the paper's two figures, in docs/figures/

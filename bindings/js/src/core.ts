@@ -68,7 +68,9 @@ export class Core {
   allocate(bytes: number): number {
     const address = aligned(this.top);
     const end = address + bytes;
-    if (end >= ADDRESSABLE_BYTES) throw this.refusal(abi.ERROR_MEMORY_OVERFLOW);
+    if (end >= ADDRESSABLE_BYTES) {
+      throw new RangeError("this needs more than the 4 GiB that WebAssembly can address");
+    }
     if (end > this.#view.byteLength) {
       this.exports.memory.grow(Math.ceil((end - this.#view.byteLength) / PAGE_BYTES));
       this.#view = new DataView(this.exports.memory.buffer);
