@@ -59,10 +59,12 @@ route_cmake_subdirectory() {
 
 # The quickstart takes minutes under emulation, so this runs a smaller program.
 route_cmake_cross() {
-    build_with_cmake -DDBAL_FOLDER="$checkout" -DPROGRAM="$checkout/ffi-tests/cross/questions.c" \
+    in_checkout build/recorded_runs.c
+    build_with_cmake -DDBAL_FOLDER="$checkout" \
+        -DPROGRAM="$checkout/ffi-tests/recorded/replay.c;$checkout/build/recorded_runs.c" \
         -DCMAKE_TOOLCHAIN_FILE="$checkout/examples-c/firmware/board/mps2-an386.cmake"
     (cd "$checkout" && NM=arm-none-eabi-nm ffi-tests/sealed.sh "$OLDPWD/build/dbal/libdbal.a")
-    "$checkout/scripts/emulate.sh" thumbv7em-none-eabihf build/program | tail -n 1
+    "$checkout/scripts/emulate.sh" thumbv7em-none-eabihf build/program >/dev/null
 }
 
 # chooses TEXT COMPILER FLAGS [CMAKE_OPTION]

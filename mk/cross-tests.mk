@@ -7,16 +7,16 @@
 X86_CPUS := Haswell Nehalem core2duo
 CROSS_TESTS := $(BUILD)/ffi-tests/cross
 
-.PHONY: test-cross test-machine test-sealed test-board test-questions
+.PHONY: test-cross test-machine test-sealed test-board
 
-test-cross: build/questions.txt
+test-cross:
 	for machine in $(CROSS_TARGETS:%=TARGET=%) $(X86_CPUS:%=CPU=%); do \
 		$(MAKE) test-machine $$machine || exit 1; \
 	done
 
 check-release: test-cross
 
-test-machine: test-sealed test-board test-questions
+test-machine: test-sealed test-board
 
 test-sealed: $(BUILD)/libdbal.a
 	NM=$(CROSS)nm ffi-tests/sealed.sh $<
@@ -24,19 +24,3 @@ test-sealed: $(BUILD)/libdbal.a
 # Every other check trusts that a program's failure reaches the shell.
 test-board: $(CROSS_TESTS)/exit_code.elf
 	$(EMULATE) $<; test $$? = 42
-
-test-questions: $(CROSS_TESTS)/questions.elf
-	$(EMULATE) $< > $(CROSS_TESTS)/questions.txt
-	diff build/questions.txt $(CROSS_TESTS)/questions.txt
-
-# What this machine asks with no emulator.
-ifdef TARGET
-.PHONY: native-questions
-test-questions: native-questions
-native-questions:
-	$(MAKE) TARGET= build/questions.txt
-else
-test-questions: build/questions.txt
-build/questions.txt: $(CROSS_TESTS)/questions.elf
-	$< > $@
-endif

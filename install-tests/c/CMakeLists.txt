@@ -1,7 +1,7 @@
 # A user's project. It takes dbal from DBAL_GIT, from DBAL_FOLDER, or else from an installed prefix.
 cmake_minimum_required(VERSION 3.19)
 project(user LANGUAGES C)
-set(PROGRAM quickstart.c CACHE STRING "The source file")
+set(PROGRAM quickstart.c CACHE STRING "The source files")
 
 if(DBAL_GIT)
   include(FetchContent)
@@ -14,10 +14,10 @@ else()
 endif()
 
 # Start-up code, if the toolchain file names any.
-add_executable(program "${PROGRAM}" ${BOARD_SOURCES})
+add_executable(program ${PROGRAM} ${BOARD_SOURCES})
 target_link_libraries(program PRIVATE dbal::dbal)
 
 if(TARGET dbal::shared)
-  add_executable(program_shared "${PROGRAM}")
+  add_executable(program_shared ${PROGRAM})
   target_link_libraries(program_shared PRIVATE dbal::shared)
 endif()
