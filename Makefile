@@ -26,7 +26,8 @@ SONAME := libdbal.so.$(basename $(VERSION))
 LIBRARIES := $(BUILD)/libdbal.a $(if $(BARE_METAL),,$(BUILD)/libdbal.so)
 
 C_FLAGS = -std=c99 -Wall -Wextra -Wconversion -pedantic -Iinclude $(CFLAGS)
-TEST_FLAGS = $(C_FLAGS) -Werror -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZE := -g -fsanitize=address,undefined -fno-sanitize-recover=all
+TEST_FLAGS = $(C_FLAGS) -Werror $(SANITIZE)
 LINK_PROGRAM = $(CC) $(C_FLAGS) $< build/libdbal.a -Wl,--gc-sections $(LDFLAGS) -o $@
 
 RUST_SOURCES := Cargo.toml Cargo.lock $(shell find src -name '*.rs')
@@ -65,7 +66,7 @@ test: test-rust test-c
 test-rust:
 	$(CARGO) test --locked --workspace
 
-test-c: all $(C_TEST_PROGRAMS) build/readme $(C_EXAMPLES)
+test-c: all $(C_TEST_PROGRAMS) $(C_EXAMPLES)
 	@for program in $(C_TEST_PROGRAMS); do echo $$program; $$program || exit 1; done
 	ffi-tests/symbols.sh build
 	ffi-tests/examples.sh build
@@ -78,15 +79,8 @@ build/tests/%-shared: ffi-tests/%.c ffi-tests/check.h build/libdbal.so include/d
 	@mkdir -p $(@D)
 	$(CC) $(TEST_FLAGS) $< -Lbuild -ldbal -Wl,-rpath,'$$ORIGIN/..' -o $@
 
-build/readme.c: README.md
-	@mkdir -p build
-	awk '/^```$$/ { inside = 0 } inside; /^```c$$/ { inside = 1 }' $< > $@
-
-build/readme: build/readme.c build/libdbal.a include/dbal.h
-	$(CC) $(TEST_FLAGS) $< build/libdbal.a -o $@
-
 header:
-	UPDATE_HEADER=1 $(CARGO) test -p ffi-tests
+	UPDATE_HEADER=1 $(CARGO) test -p ffi-tests --test header
 
 $(VENV)/installed: benches/requirements.txt
 	$(PYTHON) -m venv $(VENV)
@@ -103,7 +97,7 @@ lint: $(VENV)/installed
 	$(CXX) -std=c++11 -Wall -Wextra -pedantic -Werror -fsyntax-only -x c++ include/dbal.h
 	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
 	clang-tidy --quiet $(C_SOURCES) -- $(C_FLAGS)
-	shellcheck .ci/run scripts/*.sh ffi-tests/*.sh install-tests/*.sh
+	shellcheck -x .ci/run $(shell find ffi-tests install-tests scripts -name '*.sh')
 	$(VENV)/bin/ruff format --no-cache --check benches
 	$(VENV)/bin/ruff check --no-cache benches
 	$(VENV)/bin/mypy --strict --cache-dir build/mypy benches

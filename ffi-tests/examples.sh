@@ -5,7 +5,10 @@
 set -eu
 build=$1
 
-cmp "$build/readme.c" examples-c/quickstart.c
+case $(cat README.md) in
+*"$(cat examples-c/quickstart.c)"*) ;;
+*) echo "README.md does not quote examples-c/quickstart.c" >&2 && exit 1 ;;
+esac
 
 # Prints its input, and fails unless dbal's line matches $1 and takes under 1/$2 of random's labels.
 beats_random() {
@@ -15,7 +18,7 @@ beats_random() {
         /^(dbal|random)/ { print }
         END { exit !(ours > 0 && ours * factor < theirs) }'
 }
-"$build/readme" | beats_random ' 0[.][0-9]% of rows wrong' 4
+"$build/quickstart" | beats_random ' 0[.][0-9]% of rows wrong' 4
 "$build/find_culprits" | beats_random 'culprits 17 88 151 [(]' 1
 
 "$build/watch_stream" | awk '

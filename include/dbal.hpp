@@ -118,13 +118,14 @@ template <class Container>
 using Item = std::remove_pointer_t<decltype(std::data(std::declval<Container>()))>;
 
 template <class T>
-constexpr bool is_byte = std::is_same_v<const T, const uint8_t> ||
-                         std::is_same_v<const T, const char> ||
-                         std::is_same_v<const T, const std::byte>;
+constexpr bool is_byte =
+    std::is_same_v<const T, const uint8_t> || std::is_same_v<const T, const char> ||
+    std::is_same_v<const T, const std::byte>;
 
 template <class From, class To>
-constexpr bool can_view = (std::is_const_v<To> || !std::is_const_v<From>) &&
-                          (std::is_same_v<const From, const To> || (is_byte<From> && is_byte<To>));
+constexpr bool can_view = (std::is_const_v<To> ||
+                           !std::is_const_v<From>)&&(std::is_same_v<const From, const To> ||
+                                                     (is_byte<From> && is_byte<To>));
 
 // A container owns its items if they are const when it is. Such a temporary must not be borrowed.
 template <class Container>
@@ -643,7 +644,8 @@ class Learner : public Predictor<Learner> {
         }
     }
 
-    /// For the calls of dbal.h. It changes when the log grows. Set the pool only through this class.
+    /// For the calls of dbal.h. It changes when the log grows. Set the pool only through this
+    /// class.
     dbal_learner *handle() noexcept { return handle_.get(); }
     const dbal_learner *handle() const noexcept { return handle_.get(); }
 

@@ -105,8 +105,11 @@ route_dist() {
     tar -xzf dbal-under-test.tar.gz
     mv dbal-under-test dbal
 
-    cc -Idbal/include dbal/share/doc/dbal/examples-c/quickstart.c dbal/lib/libdbal.a -o quickstart
-    learns ./quickstart
+    (
+        cd dbal
+        cc -Iinclude share/doc/dbal/examples-c/quickstart.c lib/libdbal.a
+        learns ./a.out
+    )
     build_with_cmake -DCMAKE_PREFIX_PATH="$PWD/dbal"
     learns build/program_shared
 }

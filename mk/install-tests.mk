@@ -9,6 +9,7 @@ INSTALL_TESTS := $(filter-out %/common.sh,$(wildcard install-tests/*.sh))
 
 test-install: all
 	install-tests/c.sh cmake_prefix
+	install-tests/cpp.sh cmake_prefix
 	install-tests/rust.sh package
 	install-tests/coexist.sh
 

@@ -7,7 +7,7 @@
 
 /* Every learner is in the same memory, so this ends the last one. */
 static inline dbal_learner *start(const recorded_run *recorded) {
-    static uint64_t memory[13 * 1024 / 8];
+    static uint64_t memory[12 * 1024 / 8];
     dbal_rows pool = dbal_rows_i16(recorded->values, recorded->rows, recorded->dim);
     dbal_config config;
     dbal_learner *learner;

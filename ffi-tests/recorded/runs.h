@@ -1,4 +1,5 @@
-/* The runs of tests/recorded, whose README says what they are. embed.sh writes their definitions. */
+/* The runs of tests/recorded, whose README says what they are. embed.sh writes their definitions.
+ */
 #ifndef RUNS_H
 #define RUNS_H
 

@@ -1,0 +1,42 @@
+#!/usr/bin/env bash
+# Runs, as they are written, the commands in the README and the manual that nothing else runs.
+# `make test-samples` says when one is missing.
+#
+#     manual.sh [ROUTE...]
+# shellcheck source=install-tests/common.sh
+. "$(dirname "$0")/common.sh"
+
+route_install() {
+    export PREFIX=$PWD/prefix
+    (
+        cd "$checkout"
+        make install
+    )
+    export PKG_CONFIG_PATH=$PREFIX/lib/pkgconfig LD_LIBRARY_PATH=$PREFIX/lib
+    cp "$checkout/examples-c/quickstart.c" program.c
+    # shellcheck disable=SC2046 # one flag a word is intended
+    cc program.c $(pkg-config --cflags --libs dbal)
+    ./a.out | grep converged
+}
+
+route_examples() {
+    local FILE=$PWD/labelled.csv
+    { echo a,b,c,d,e,label && cat "$checkout/tests/recorded/separator.csv"; } >"$FILE"
+    cd "$checkout"
+    cargo run --release --example label_csv -- "$FILE"
+    cargo run --release --example threshold
+}
+
+route_emulators() {
+    cd "$checkout"
+    make run TARGET=thumbv7em-none-eabihf PROGRAM=examples-c/design_trials.c | grep converged
+    make run CPU=Nehalem PROGRAM=examples-c/design_trials.c | grep converged
+}
+
+route_benchmarks() {
+    cd "$checkout"
+    cargo bench --locked --bench claims -- calibration
+    cargo bench --locked --bench claims -- published
+}
+
+run_routes "$@"
