@@ -169,12 +169,12 @@ template <class T> class Span {
 
     template <class Container,
               std::enable_if_t<detail::can_view<detail::Item<Container>, T>, int> = 0>
-    Span(Container &&items) noexcept // NOLINT(bugprone-forwarding-reference-overload)
-        : Span(reinterpret_cast<T *>(std::data(items)), std::size(items)) {}
+    Span(Container &&viewed) noexcept // NOLINT(bugprone-forwarding-reference-overload)
+        : Span(reinterpret_cast<T *>(std::data(viewed)), std::size(viewed)) {}
 
     template <class U = T, class = std::enable_if_t<std::is_const_v<U>>>
-    Span(const std::initializer_list<std::remove_const_t<T>> &items) noexcept
-        : Span(std::data(items), items.size()) {}
+    Span(const std::initializer_list<std::remove_const_t<T>> &listed) noexcept
+        : Span(std::data(listed), listed.size()) {}
 
     T *data() const noexcept { return data_; }
     size_t size() const noexcept { return size_; }
@@ -358,9 +358,10 @@ class Model : public Predictor<Model> {
 /// A view of a committee's votes on some rows, laid out as dbal_ballot says.
 struct Ballot : dbal_ballot {
     /// Any call refuses it unless the words make whole rows.
-    Ballot(Span<const uint64_t> words, size_t voters) noexcept : dbal_ballot{words.data(), 0, 0} {
+    Ballot(Span<const uint64_t> words, size_t voters) noexcept : dbal_ballot() {
         size_t width = words_a_row(voters);
         if (width == 0 || words.size() % width != 0) return;
+        bits = words.data();
         rows = words.size() / width;
         members = voters;
     }

@@ -49,6 +49,9 @@ void lengths_are_checked(const Plane &plane) {
     CHECK(dbal::committee::select_batch(ballot, ballot, chances, indices).code() ==
           DBAL_ERROR_OUTPUT_TOO_SMALL);
     CHECK(learner.status().entries == 0);
+
+    // A list that starts with 0 must not be taken for a null pointer and a count.
+    CHECK(learner.tell_many({0, 1}, {0, 1}).ok() && learner.status().labels == 2);
 }
 
 void a_refused_question_is_not_the_end_of_the_questions(const Plane &plane) {
