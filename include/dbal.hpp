@@ -151,7 +151,7 @@ template <class T, class Call> Result<T> output(Call call) {
 }
 
 /// For a question, no outcome is a failure.
-inline dbal_result asked(dbal_result code) noexcept { return std::min(code, DBAL_OK); }
+inline dbal_result asked(dbal_result code) noexcept { return code < 0 ? code : DBAL_OK; }
 
 /// In a contradiction the answer is stored all the same, and the state reports it.
 inline dbal_result answered(dbal_result code) noexcept {
