@@ -44,7 +44,7 @@ int main(void) {
 
     check(dbal_literals(learner, culprits, DBAL_MAX_LITERALS, &count));
     printf("%d trials: culprits", trials);
-    for (size_t i = 0; i < count; i++) printf(" %zu", culprits[i]);
+    for (size_t i = 0; i < count; i++) printf(" %u", (unsigned)culprits[i]);
     printf(" (%s)\n", dbal_result_message(result));
     return 0;
 }

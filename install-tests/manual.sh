@@ -29,8 +29,8 @@ route_examples() {
 
 route_emulators() {
     cd "$checkout"
-    make run TARGET=thumbv7em-none-eabihf PROGRAM=examples-c/design_trials.c | grep converged
-    make run CPU=Nehalem PROGRAM=examples-c/design_trials.c | grep converged
+    make run TARGET=thumbv7em-none-eabihf PROGRAM=examples-c/design_trials.c | grep '123 456 789'
+    make run CPU=Nehalem PROGRAM=examples-c/design_trials.c | grep '123 456 789'
 }
 
 route_benchmarks() {

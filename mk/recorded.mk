@@ -16,6 +16,9 @@ $(RECORDED_RUNS): ffi-tests/recorded/embed.sh $(wildcard tests/recorded/*)
 
 $(REPLAY).elf $(TAKE_OVER): $(RECORDED_RUNS)
 
+# Printing floats would take RAM that the micro:bit cannot spare.
+$(REPLAY).elf: BOARD_FLAGS := $(subst -u _printf_float,,$(BOARD_FLAGS))
+
 test-recorded: $(REPLAY).elf $(if $(TARGET),native-take-over,$(TAKE_OVER))
 	$(if $(TARGET)$(filter-out max,$(CPU)),$(EMULATE)) $< > $(REPLAY).txt
 	$(TAKE_OVER) < $(REPLAY).txt

@@ -26,32 +26,30 @@ static int32_t print_part(void *context, const void *part, size_t bytes) {
 }
 
 static void save(dbal_learner *learner, dbal_write_fn write, void *context) {
-    uint8_t part[60];
+    uint8_t part[30];
     OK(dbal_save_in_parts(learner, DBAL_SAVE_EVERYTHING, part, sizeof part, write, context));
 }
 
 static void replay(const recorded_run *recorded) {
     expected_bytes expected = {recorded->snapshot, recorded->snapshot_bytes};
-    dbal_learner *learner = start(recorded);
+    guarded_learner started = start(recorded);
 
-    answer(recorded, learner, 0, ANSWERS_IN_SNAPSHOT);
-    save(learner, compare_part, &expected);
+    answer(recorded, started.learner, 0, ANSWERS_IN_SNAPSHOT);
+    save(started.learner, compare_part, &expected);
     CHECK(expected.left == 0);
-    answer(recorded, learner, ANSWERS_IN_SNAPSHOT, handover(recorded));
-    save(learner, print_part, NULL);
+    answer(recorded, started.learner, ANSWERS_IN_SNAPSHOT, handover(recorded));
+    save(started.learner, print_part, NULL);
     putchar('\n');
-    finish(recorded, learner, handover(recorded));
+    finish(recorded, started, handover(recorded));
 
-    learner = start(recorded);
-    OK(dbal_restore(learner, recorded->snapshot, recorded->snapshot_bytes));
-    finish(recorded, learner, ANSWERS_IN_SNAPSHOT);
+    started = start(recorded);
+    OK(dbal_restore(started.learner, recorded->snapshot, recorded->snapshot_bytes));
+    finish(recorded, started, ANSWERS_IN_SNAPSHOT);
 }
 
 int main(void) {
-    /* The micro:bit has no room for the C library's own buffer. */
-    static char buffer[64];
-    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    setvbuf(stdout, NULL, _IONBF, 0); /* the micro:bit has no room for a buffer */
     replay(&recorded_separator);
     replay(&recorded_disjunction);
-    return fflush(stdout) != 0;
+    return ferror(stdout);
 }

@@ -5,18 +5,32 @@
 #include "../check.h"
 #include "runs.h"
 
-/* Every learner is in the same memory, so this ends the last one. */
-static inline dbal_learner *start(const recorded_run *recorded) {
-    static uint64_t memory[12 * 1024 / 8];
+enum { GUARD_BYTES = 64, JUNK = 0xA5 };
+
+/* A learner that is followed by guard bytes. On the micro:bit it fills the heap almost up to the
+ * stack, which nothing else would stop from running into it. */
+typedef struct {
+    dbal_learner *learner;
+    const uint8_t *guard;
+} guarded_learner;
+
+/* Not inlined, so that the config is off the stack while the learner works. */
+__attribute__((noinline)) static guarded_learner start(const recorded_run *recorded) {
     dbal_rows pool = dbal_rows_i16(recorded->values, recorded->rows, recorded->dim);
     dbal_config config;
-    dbal_learner *learner;
-    memset(memory, 0xA5, sizeof memory);
+    guarded_learner started;
+    uint8_t *memory;
+    size_t bytes;
     OK(dbal_config_default(&config, recorded->model(), recorded->dim));
     use_recorded_settings(&config);
-    OK(dbal_init(&config, memory, sizeof memory, &learner));
-    OK(dbal_set_pool(learner, &pool));
-    return learner;
+    OK(dbal_memory_size(&config, &bytes));
+    memory = malloc(bytes + GUARD_BYTES);
+    CHECK(memory != NULL);
+    memset(memory, JUNK, bytes + GUARD_BYTES);
+    OK(dbal_init(&config, memory, bytes, &started.learner));
+    OK(dbal_set_pool(started.learner, &pool));
+    started.guard = memory + bytes;
+    return started;
 }
 
 /* Expects the recorded questions from number `first` to before `end`, and answers them. */
@@ -29,10 +43,13 @@ static inline void answer(const recorded_run *recorded, dbal_learner *learner, s
     }
 }
 
-static inline void finish(const recorded_run *recorded, dbal_learner *learner, size_t first) {
+/* Answers the rest, expects a stop, and frees the learner. */
+static inline void finish(const recorded_run *recorded, guarded_learner started, size_t first) {
     size_t row;
-    answer(recorded, learner, first, recorded->question_count);
-    CHECK(dbal_ask(learner, &row) > DBAL_OK);
+    answer(recorded, started.learner, first, recorded->question_count);
+    CHECK(dbal_ask(started.learner, &row) > DBAL_OK);
+    for (size_t i = 0; i < GUARD_BYTES; i++) CHECK(started.guard[i] == JUNK);
+    free(started.learner);
 }
 
 /* A later moment than the recorded snapshot's, at which a board hands the run to the desktop. */

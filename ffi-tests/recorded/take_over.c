@@ -4,7 +4,7 @@
 static void take_over(const recorded_run *recorded) {
     static char line[1 << 17];
     static uint8_t snapshot[sizeof line / 2];
-    dbal_learner *learner = start(recorded);
+    guarded_learner started = start(recorded);
     size_t bytes;
 
     CHECK(fgets(line, sizeof line, stdin) != NULL);
@@ -13,8 +13,8 @@ static void take_over(const recorded_run *recorded) {
         char digits[] = {line[2 * i], line[2 * i + 1], '\0'};
         snapshot[i] = (uint8_t)strtoul(digits, NULL, 16);
     }
-    OK(dbal_restore(learner, snapshot, bytes));
-    finish(recorded, learner, handover(recorded));
+    OK(dbal_restore(started.learner, snapshot, bytes));
+    finish(recorded, started, handover(recorded));
 }
 
 int main(void) {
