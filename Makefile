@@ -5,6 +5,7 @@
 # make test           all the quick tests
 # make test-install   install and use the packages: see mk/install-tests.mk
 # make test-cross     check the other machines' libraries, under QEMU
+# make size           flash, RAM, stack and instructions on microcontrollers: see mk/firmware.mk
 # make lint           formatters and linters; .ci/run installs what they need
 # make header         regenerate include/dbal.h
 # make figures        the paper's two figures, in docs/figures/
@@ -31,7 +32,7 @@ LINK_PROGRAM = $(CC) $(C_FLAGS) $< build/libdbal.a -Wl,--gc-sections $(LDFLAGS) 
 
 RUST_SOURCES := Cargo.toml Cargo.lock $(shell find src -name '*.rs')
 C_SOURCES = $(shell find benches cmake examples-c ffi-tests install-tests -name '*.c')
-C_HEADERS = $(shell find examples-c ffi-tests -name '*.h')
+C_HEADERS = $(shell find benches examples-c ffi-tests -name '*.h')
 C_TESTS := $(basename $(notdir $(wildcard ffi-tests/*.c)))
 C_TEST_PROGRAMS := $(C_TESTS:%=build/tests/%-static) $(C_TESTS:%=build/tests/%-shared)
 C_EXAMPLES := $(patsubst examples-c/%.c,build/%,$(wildcard examples-c/*.c))
@@ -103,7 +104,7 @@ lint: $(VENV)/installed
 	$(CXX) -std=c++11 -Wall -Wextra -pedantic -Werror -fsyntax-only -x c++ include/dbal.h
 	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
 	clang-tidy --quiet $(C_SOURCES) -- $(C_FLAGS)
-	shellcheck .ci/run scripts/*.sh ffi-tests/*.sh install-tests/*.sh
+	shellcheck .ci/run benches/*/*.sh scripts/*.sh ffi-tests/*.sh install-tests/*.sh
 	$(VENV)/bin/ruff format --no-cache --check benches
 	$(VENV)/bin/ruff check --no-cache benches
 	$(VENV)/bin/mypy --strict --cache-dir build/mypy benches

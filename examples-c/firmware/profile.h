@@ -1,0 +1,80 @@
+/* Small settings for a firmware to start from. docs/embedded.md says what each costs.
+ *
+ *     static uint64_t memory[SMALL_SEPARATOR_BYTES / 8];
+ */
+#ifndef PROFILE_H
+#define PROFILE_H
+
+#include "dbal.h"
+
+/* A separator, for a core with a floating-point unit. */
+#define SMALL_SEPARATOR_DIM 16
+#define SMALL_SEPARATOR_MAX_LABELS 100
+#define SMALL_SEPARATOR_COMMITTEE 32
+#define SMALL_SEPARATOR_BOUNCES 10
+#define SMALL_SEPARATOR_GRAM_LABELS 0
+#define SMALL_SEPARATOR_SHORTLIST 16
+#define SMALL_SEPARATOR_SAMPLE_ROWS 64
+#define SMALL_SEPARATOR_SCAN_ROWS 128
+
+#define SMALL_SEPARATOR_BYTES                                                                      \
+    DBAL_MEMORY_SIZE_FOR(DBAL_SEPARATOR, SMALL_SEPARATOR_DIM, SMALL_SEPARATOR_MAX_LABELS,          \
+                         SMALL_SEPARATOR_COMMITTEE, SMALL_SEPARATOR_SHORTLIST,                     \
+                         SMALL_SEPARATOR_SAMPLE_ROWS, SMALL_SEPARATOR_GRAM_LABELS)
+
+static inline dbal_result small_separator(dbal_config *config) {
+    dbal_result result = dbal_config_default(config, DBAL_SEPARATOR, SMALL_SEPARATOR_DIM);
+    if (result != DBAL_OK) return result;
+    config->max_labels = SMALL_SEPARATOR_MAX_LABELS;
+    config->committee = SMALL_SEPARATOR_COMMITTEE;
+    config->bounces = SMALL_SEPARATOR_BOUNCES;
+    config->gram_labels = SMALL_SEPARATOR_GRAM_LABELS;
+    config->shortlist = SMALL_SEPARATOR_SHORTLIST;
+    config->sample_rows = SMALL_SEPARATOR_SAMPLE_ROWS;
+    config->scan_rows = SMALL_SEPARATOR_SCAN_ROWS;
+    return DBAL_OK;
+}
+
+/* The same separator, on a stream of int16 rows. */
+#define SMALL_STREAM_RESERVOIR 64
+
+#define SMALL_STREAM_BYTES                                                                         \
+    (SMALL_SEPARATOR_BYTES +                                                                       \
+     DBAL_RESERVOIR_SIZE(SMALL_STREAM_RESERVOIR, SMALL_SEPARATOR_DIM * sizeof(int16_t)))
+
+static inline dbal_result small_stream(dbal_config *config) {
+    dbal_result result = small_separator(config);
+    if (result != DBAL_OK) return result;
+    config->source = DBAL_STREAM;
+    config->reservoir = SMALL_STREAM_RESERVOIR;
+    config->reservoir_format = DBAL_FORMAT_I16;
+    return DBAL_OK;
+}
+
+/* A disjunction, for any core. It serves a pool, or with source = DBAL_TRIALS, designed trials. */
+#define SMALL_DISJUNCTION_DIM 128
+#define SMALL_DISJUNCTION_MAX_LITERALS 4
+#define SMALL_DISJUNCTION_MAX_LABELS 128
+#define SMALL_DISJUNCTION_COMMITTEE 32
+#define SMALL_DISJUNCTION_SHORTLIST 16
+#define SMALL_DISJUNCTION_SAMPLE_ROWS 64
+#define SMALL_DISJUNCTION_SCAN_ROWS 128
+
+#define SMALL_DISJUNCTION_BYTES                                                                    \
+    DBAL_MEMORY_SIZE_FOR(DBAL_DISJUNCTION, SMALL_DISJUNCTION_DIM, SMALL_DISJUNCTION_MAX_LABELS,    \
+                         SMALL_DISJUNCTION_COMMITTEE, SMALL_DISJUNCTION_SHORTLIST,                 \
+                         SMALL_DISJUNCTION_SAMPLE_ROWS, SMALL_DISJUNCTION_MAX_LITERALS)
+
+static inline dbal_result small_disjunction(dbal_config *config) {
+    dbal_result result = dbal_config_default(config, DBAL_DISJUNCTION, SMALL_DISJUNCTION_DIM);
+    if (result != DBAL_OK) return result;
+    config->max_literals = SMALL_DISJUNCTION_MAX_LITERALS;
+    config->max_labels = SMALL_DISJUNCTION_MAX_LABELS;
+    config->committee = SMALL_DISJUNCTION_COMMITTEE;
+    config->shortlist = SMALL_DISJUNCTION_SHORTLIST;
+    config->sample_rows = SMALL_DISJUNCTION_SAMPLE_ROWS;
+    config->scan_rows = SMALL_DISJUNCTION_SCAN_ROWS;
+    return DBAL_OK;
+}
+
+#endif
