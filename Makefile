@@ -104,7 +104,7 @@ lint: $(VENV)/installed
 	$(CXX) -std=c++11 -Wall -Wextra -pedantic -Werror -fsyntax-only -x c++ include/dbal.h
 	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
 	clang-tidy --quiet $(C_SOURCES) -- $(C_FLAGS)
-	shellcheck .ci/run benches/*/*.sh scripts/*.sh ffi-tests/*.sh install-tests/*.sh
+	shellcheck .ci/run benches/*/*.sh scripts/*.sh ffi-tests/*.sh ffi-tests/firmware/*.sh install-tests/*.sh
 	$(VENV)/bin/ruff format --no-cache --check benches
 	$(VENV)/bin/ruff check --no-cache benches
 	$(VENV)/bin/mypy --strict --cache-dir build/mypy benches

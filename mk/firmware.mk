@@ -53,7 +53,7 @@ $(BUILD)/$(EMBEDDED)/%.figures: $(EMBEDDED)/%.c $(addprefix $(EMBEDDED)/,main.c 
 	@mkdir -p $(@D)
 	$(CC) $(C_FLAGS) $(BOARD_FLAGS) -c $< -o $(@D)/$*.o
 	$(EMBEDDED)/flash.sh $(@D)/$* $(BUILD)/libdbal.a $(CROSS) \
-		$(filter -m% --specs=nano% --specs=picolibc%,$(BOARD_FLAGS)) > $@
+		$(filter-out -u _printf_float,$(BOARD_FLAGS)) > $@
 	$(CC) $(C_FLAGS) $(BOARD_FLAGS) -fdata-sections $(filter %.c,$^) $(BUILD)/libdbal.a \
 		-Wl,--gc-sections -o $(@D)/$*.elf
 	$(EMULATE) $(@D)/$*.elf >> $@ || { cat $@; exit 1; }
