@@ -14,16 +14,19 @@ CORES = {
 }
 # The manual's tables: each figure's name and heading.
 TABLES = [
-    {"flash": "Flash", "helpers": "of which helpers", "ram": "Static RAM", "stack": "Peak stack"},
     {
+        "flash": "Flash",
+        "helpers": "of which helpers",
+        "ram": "Static RAM",
+        "stack": "Peak stack",
         "labels": "Labels",
         "round": "Mean round",
-        "record": "`record`",
-        "work": "`work`, 1 step",
-        "offer": "`offer`",
-        "predict": "`predict`, 1 row",
     },
+    {name: f"`{name}`" for name in ("record", "work", "offer", "ask", "predict")},
+    {name: f"`{name}`" for name in ("init", "set_pool", "save_in_parts", "restore")},
 ]
+# Designed trials have calls of their own for these jobs.
+SAME_JOB = {"record_examples": "record", "ask_trial": "ask"}
 START, END = "<!-- make size: start -->\n", "<!-- make size: end -->\n"
 
 
@@ -48,7 +51,7 @@ def read_run(path: Path) -> Run:
     """Reads build/TARGET/benches/embedded/WORKLOAD.figures."""
     target, workload = path.parts[-4], path.stem
     lines = (line.replace("dbal_", "").split() for line in path.read_text().splitlines())
-    figures = {name.replace("record_examples", "record"): int(value) for name, value in lines}
+    figures = {SAME_JOB.get(name, name): int(value) for name, value in lines}
     figures["stack"] = max(value for name, value in figures.items() if name.startswith("stack:"))
     with Path(__file__).with_name("limits.csv").open() as limits:
         bars = {
@@ -66,7 +69,7 @@ def show(run: Run) -> None:
         if bar := run.bars.get(name):
             note = f"  goal {bar.goal:>9,}" + ("  MISSED" if value > bar.goal else "")
             note += f", past the limit of {bar.limit:,}" if value > bar.limit else ""
-        print(f"  {name:<8}{value:>12,}{note}")
+        print(f"  {name:<14}{value:>12,}{note}")
 
 
 def cell(run: Run, name: str) -> str:
