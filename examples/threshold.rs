@@ -57,8 +57,10 @@ impl Class for Threshold {
         bad.map_or(Ok(()), |row| Err(Error::NotFinite { row, column: 0 }))
     }
 
-    fn margin(&self, summary: &[u32], rows: &Rows<'_>, row: usize) -> f32 {
-        rows.value(row, 0) as f32 - floats(summary)[0]
+    fn margins(&self, summary: &[u32], rows: &Rows<'_>, start: usize, margins: &mut [f32]) {
+        for (row, margin) in (start..).zip(margins) {
+            *margin = rows.value(row, 0) as f32 - floats(summary)[0];
+        }
     }
 
     fn probability(&self, summary: &[u32], margin: f32) -> f32 {

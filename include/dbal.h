@@ -46,16 +46,17 @@
 #define DBAL_UP_(n, step) (((n) + (step) - 1ULL) / (step) * (step))
 #define DBAL_MIN_(a, b) ((a) < (b) ? (a) : (b))
 #define DBAL_BYTES_(class_bytes, d, n, m, shortlist, sample, extra)                               \
-    DBAL_UP_(840 + 9ULL * (n) + 12ULL * ((m) + (shortlist)) +                                     \
+    DBAL_UP_(720 + 9ULL * (n) + 12ULL * ((m) + (shortlist)) +                                     \
              DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
 #define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
 #define DBAL_SEPARATOR_BYTES_(d, n, m, gram)                                                      \
-    (4 * ((d) + 7ULL) * (DBAL_UP_(n, 16) + DBAL_UP_(m, 16)) + 48 * DBAL_UP_((d) + 1, 16) +        \
+    (4 * ((d) + 2ULL) * DBAL_UP_(n, 16) + 4 * ((d) + 5ULL) * DBAL_UP_(m, 16) + 20ULL * (d) + 56 + \
+     16 * DBAL_UP_((n) > (m) ? (n) : (m), 16) + 12 * DBAL_UP_((d) + 1, 16) + 16 * DBAL_UP_(d, 16) + \
      4ULL * DBAL_MIN_(gram, n) * (DBAL_UP_(DBAL_MIN_(gram, n), 16) | 16))
 #define DBAL_DISJUNCTION_EXTRA_ DBAL_DEFAULT_MAX_LITERALS
 #define DBAL_DISJUNCTION_BYTES_(d, n, m, k)                                                       \
-    (((d) + 1ULL) * ((DBAL_UP_(n, 64) + DBAL_UP_(m, 64)) / 8 + 4) + DBAL_UP_(d, 64) / 4 +         \
-     (k) * (4ULL * (m) + DBAL_UP_(d, 64) / 2 + 8) + 64)
+    (((d) + 1ULL) * (DBAL_UP_(n, 64) + DBAL_UP_(m, 32)) / 8 + 4 * DBAL_UP_(d, 16) +               \
+     DBAL_UP_(d, 64) / 4 + (k) * (4ULL * (m) + DBAL_UP_(d, 64) / 2 + 8) + 24)
 
 /**
  * The most features in a row.

@@ -74,13 +74,8 @@ pub trait Class: Sync + core::fmt::Debug {
     /// Refuses rows that hold a value this class cannot take, and names the first.
     fn check(&self, rows: &Rows<'_>) -> Result<(), Error>;
 
-    /// A number that is positive if the summary gives this row the label 1.
-    fn margin(&self, summary: &[u32], rows: &Rows<'_>, row: usize) -> f32;
-
-    /// The margins of the rows from `start` on, for a class that has a quicker way to find many.
-    fn margins(&self, summary: &[u32], rows: &Rows<'_>, start: usize, margins: &mut [f32]) {
-        (start..).zip(margins).for_each(|(row, margin)| *margin = self.margin(summary, rows, row));
-    }
+    /// For the rows from `start` on, numbers that are positive where the summary gives the label 1.
+    fn margins(&self, summary: &[u32], rows: &Rows<'_>, start: usize, margins: &mut [f32]);
 
     /// The chance that a row with this margin would be labelled 1.
     fn probability(&self, summary: &[u32], margin: f32) -> f32;
@@ -100,18 +95,16 @@ pub(crate) fn check_pool(class: &dyn Class, dim: usize, pool: &Rows<'_>) -> Resu
 /// Rows that are typical of the data, by which a summary is calibrated.
 #[derive(Debug)]
 pub struct Probes<'a> {
-    pool: Rows<'a>,
+    pool: &'a Rows<'a>,
     walk: Walk,
     left: usize,
 }
 
 impl<'a> Probes<'a> {
-    const MOST: usize = 32;
-
-    /// Rows along `walk`, or where it has none, some of the `stored` rows.
-    pub(crate) fn new(pool: Rows<'a>, walk: Walk, stored: usize) -> Self {
+    /// Up to `most` rows along `walk`, or where it has none, of the `stored` rows.
+    pub(crate) fn new(pool: &'a Rows<'a>, walk: Walk, stored: usize, most: usize) -> Self {
         let left = if walk.count() > 0 { walk.count() } else { stored };
-        Self { pool, walk, left: left.min(Self::MOST) }
+        Self { pool, walk, left: left.min(most) }
     }
 
     /// Makes the next of them the sampler's loaded row, and says whether there was one.
@@ -119,7 +112,7 @@ impl<'a> Probes<'a> {
         let Some(left) = self.left.checked_sub(1) else { return false };
         self.left = left;
         if self.walk.count() > 0 {
-            sampler.load(&self.pool, self.walk.next());
+            sampler.load(self.pool, self.walk.next());
         } else {
             sampler.recall(left);
         }
@@ -183,7 +176,7 @@ pub trait Sampler {
     /// Any score from `bar` up is as good as another. With a lower one, it also votes.
     fn score(&mut self, bar: f32, votes: &mut [u64]) -> f32;
 
-    /// A shortcut for up to 32 rows: it may clear bit `i` if row `indices[i]` would not score below
+    /// A shortcut for up to 16 rows: it may clear bit `i` if row `indices[i]` would not score below
     /// `bar`.
     fn screen(&mut self, _rows: &Rows<'_>, _indices: &[usize], _bar: f32) -> u32 {
         u32::MAX
@@ -212,6 +205,18 @@ pub trait Sampler {
     /// Moves a member by a Markov step that leaves the posterior given `labels` unchanged.
     fn step(&mut self, member: usize, labels: Labels, random: &mut Random);
 
+    /// Goes on with a long step that was left unfinished, and returns whether there was one. Until
+    /// it says no, the only other calls are those about the loaded row, the stored rows and the scale,
+    /// and `keep`.
+    fn resume(&mut self) -> bool {
+        false
+    }
+
+    /// How many times each member leaps before a stop.
+    fn leaps(&self) -> usize {
+        1
+    }
+
     /// Like [`step`](Self::step), with an effort to reach hypotheses that steps would miss. It
     /// runs before a stop.
     fn leap(&mut self, member: usize, labels: Labels, random: &mut Random) {
@@ -231,10 +236,8 @@ pub trait Sampler {
         true
     }
 
-    /// The vote bits of the members that name a feature, in a class of sets of features.
-    fn backers(&self, _feature: usize) -> &[u64] {
-        &[]
-    }
+    /// The votes on the set of just one feature, in a class of sets of features.
+    fn backers(&self, _feature: usize, _votes: &mut [u64]) {}
 
     /// Rewrites the summary from the committee, or with no labels, to know nothing. Returns the
     /// inferred noise: the share of rows whose label would differ from the best hypothesis.

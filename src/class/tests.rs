@@ -4,10 +4,17 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Beta, StandardNormal};
 
-use super::{Arena, Labels, Random};
+use super::{Arena, Labels, Random, Sampler};
 use crate::committee::resample::resample;
 use crate::committee::votes::ayes;
 use crate::{Config, Disjunction, Noise, Rows, Separator};
+
+fn sweep(sampler: &mut dyn Sampler, members: usize, labels: Labels, random: &mut Random) {
+    for member in 0..members {
+        sampler.step(member, labels, random);
+        while sampler.resume() {}
+    }
+}
 
 /// Labels the first rows, and returns how often a long run of the sampler votes 1 on each row.
 fn vote_shares(config: Config, rows: Rows<'_>, labels: &[bool]) -> Vec<f64> {
@@ -28,10 +35,10 @@ fn vote_shares(config: Config, rows: Rows<'_>, labels: &[bool]) -> Vec<f64> {
             seen.add(label);
             sampler.weigh(seen, &mut weights);
             resample(&mut weights, random, |from, to| sampler.copy(from, to));
-            (0..4 * members).for_each(|step| sampler.step(step % members, seen, random));
+            (0..4).for_each(|_| sweep(sampler, members, seen, random));
         }
         for _ in 0..SWEEPS {
-            (0..members).for_each(|member| sampler.step(member, seen, random));
+            sweep(sampler, members, seen, random);
             for (row, share) in shares.iter_mut().enumerate() {
                 let mut votes = [0];
                 sampler.load(&rows, row);

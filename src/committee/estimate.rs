@@ -6,6 +6,7 @@
 //! exactly `a * b` pairs, so psi is a sum over rows and no pair is ever visited.
 
 use super::votes::{Votes, ayes, common};
+use crate::kernel::math::to_float;
 use crate::kernel::search::count_of;
 use crate::kernel::{VECTORS, dispatch};
 use crate::store::{at, bit, put, set_bits};
@@ -70,7 +71,7 @@ impl Diameter {
     }
 
     pub(crate) fn mean(&self, members: usize) -> f32 {
-        self.psi as f32 / (all_pairs(members) * self.rows.max(1) as f32)
+        to_float(self.psi) / (all_pairs(members) * self.rows.max(1) as f32)
     }
 }
 

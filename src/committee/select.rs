@@ -3,6 +3,7 @@
 use super::estimate::{psi, psi_of_sides, split_pairs, split_share};
 use super::votes::{Votes, ayes, common};
 use crate::kernel::dispatch;
+use crate::kernel::math::to_float;
 use crate::store::at;
 
 /// A pair that an earlier row of the batch splits keeps this much of its weight. Six even splits
@@ -42,7 +43,7 @@ pub(crate) fn select(
 #[inline(always)]
 pub(super) fn worth(x: &[u64], sample: Votes<'_>, total: u64) -> f32 {
     let [plus, minus] = psi_of_sides(x, sample);
-    (total - plus.max(minus)) as f32 + split_share(ayes(x), sample.members)
+    to_float(total - plus.max(minus)) + split_share(ayes(x), sample.members)
 }
 
 /// What an earlier row of the batch does to the worth of `x`: the mean weight left on the pairs

@@ -6,6 +6,7 @@
 //! and otherwise asks for more rows and fresh draws of the committee until it is sure.
 
 use crate::class::Labels;
+use crate::kernel::math::{max, min};
 
 /// Labels of one class after which the search for the other ends. That many random rows
 /// meet a class of 1% with a chance of 99%.
@@ -69,7 +70,7 @@ pub(crate) fn doubtful_label(labels: Labels) -> Option<bool> {
 /// The diameter to get below. With 1% positives, "all negative" is already within 0.01 of
 /// everything plausible.
 pub(crate) fn target(epsilon: f32, minority: f32) -> f32 {
-    epsilon * (10.0 * minority).min(1.0)
+    epsilon * min(10.0 * minority, 1.0)
 }
 
 /// A committee that has collapsed reads zero, and a small one cannot show a chance as small as
@@ -104,7 +105,7 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
 
     let draws = draws_to_stop(epsilon, seen.members);
     // An estimate near the target needs more rows than one far below it.
-    let nearness = (seen.open_diameter / target).max(1.0 / 16.0);
+    let nearness = max(seen.open_diameter / target, 1.0 / 16.0);
     let rows = ((DIVIDING_ROWS * nearness / target) as u32).clamp(FEWEST_ROWS, MOST_ROWS);
     // One row in the whole pool may be all that tells two rivals apart.
     let rows_a_draw = if seen.rivals { MOST_ROWS } else { rows / draws };
@@ -116,9 +117,10 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
     }
 
     // One row divides at most about half of the pairs, which bounds the variance.
-    let unseen = 1.0 - (seen.rows as f32 / seen.pool_rows as f32).min(1.0);
-    let error = libm::sqrtf(0.5 * seen.open_diameter * unseen / seen.open_rows as f32);
-    if seen.open_diameter + MARGIN * error >= target {
+    let unseen = 1.0 - min(seen.rows as f32 / seen.pool_rows as f32, 1.0);
+    let variance = 0.5 * seen.open_diameter * unseen / seen.open_rows as f32;
+    let gap = target - seen.open_diameter;
+    if gap * gap <= MARGIN * MARGIN * variance {
         Verdict::Continue
     } else if seen.can_confirm {
         Verdict::Confirm

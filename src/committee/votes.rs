@@ -13,6 +13,13 @@ pub(crate) const fn spare_bits(members: usize) -> u64 {
     (u64::MAX << 1) << (members.wrapping_sub(1) % 64)
 }
 
+#[inline(always)]
+pub(crate) fn clear_spare_bits(row: &mut [u64], members: usize) {
+    if let Some(word) = row.last_mut() {
+        *word &= !spare_bits(members);
+    }
+}
+
 /// How many members vote 1.
 #[inline(always)]
 pub(crate) fn ayes(row: &[u64]) -> u32 {

@@ -29,6 +29,7 @@ pub(super) const fn bytes_for<L>(words: usize) -> usize {
 /// # Safety
 ///
 /// The module's contract, for `bytes` of `memory`.
+#[inline(always)]
 pub(super) unsafe fn place<L>(
     memory: *mut c_void,
     bytes: usize,

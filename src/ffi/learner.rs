@@ -21,7 +21,7 @@ pub struct dbal_learner {
 
 const MAGIC: u32 = u32::from_le_bytes(*b"dbal");
 // The header's DBAL_MEMORY_SIZE allows this much.
-const _: () = assert!(bytes_for::<Learner<'_, [u64; 0]>>(0) <= 640);
+const _: () = assert!(bytes_for::<Learner<'_, [u64; 0]>>(0) <= 624);
 
 /// # Safety
 ///
@@ -67,18 +67,30 @@ pub unsafe extern "C" fn dbal_init(
 ) -> dbal_result {
     // SAFETY: the module's contract.
     attempt(|| unsafe {
-        let (config, learner) = (read_config(config)?, output(learner)?);
-        place(
-            memory,
-            bytes,
-            MAGIC,
-            config.memory_words()?,
-            Learner::unstarted(config, [0_u64; 0]),
-        )?;
+        let learner = output(learner)?;
+        place_learner(config, memory, bytes)?;
         writer(memory.cast())?.start();
         learner.write(memory.cast());
         Ok(())
     })
+}
+
+/// Apart from `dbal_init`, so that its copy of the learner is off the stack before any work.
+///
+/// # Safety
+///
+/// The module's contract, for `config` and for `bytes` of `memory`.
+#[inline(never)]
+unsafe fn place_learner(
+    config: *const dbal_config,
+    memory: *mut c_void,
+    bytes: usize,
+) -> Result<(), Refusal> {
+    // SAFETY: the module's contract.
+    unsafe {
+        let config = read_config(config)?;
+        place(memory, bytes, MAGIC, config.memory_words()?, Learner::unstarted(config, [0_u64; 0]))
+    }
 }
 
 /// Borrows the rows that may be asked about. The descriptor is copied; the data must stay where it

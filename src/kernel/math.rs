@@ -15,6 +15,12 @@ pub(crate) fn min(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
+/// A large count as a float. The plain cast would link double precision on a Cortex-M0.
+#[inline(always)]
+pub(crate) fn to_float(count: u64) -> f32 {
+    (count >> 32) as u32 as f32 * 4_294_967_296.0 + count as u32 as f32
+}
+
 super::small_functions! {
     /// How many bits are set.
     pub(crate) fn ones(word: u64) -> u32 {

@@ -36,6 +36,19 @@ macro_rules! dispatch {
 }
 pub(crate) use dispatch;
 
+/// A loop over the lanes, written out. Firmware is compiled with no unrolling, and only this keeps
+/// its sums in registers.
+macro_rules! for_each_lane {
+    ($lane:ident => $body:expr) => {
+        $crate::kernel::for_each_lane!($lane => $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15)
+    };
+    ($lane:ident => $body:expr; $($number:literal)*) => {{$(
+        let $lane = $number;
+        $body;
+    )*}};
+}
+use for_each_lane;
+
 /// Small functions. A loop becomes vectors only if they are inlined into it. Where there
 /// are no vectors, one copy of each is enough.
 macro_rules! small_functions {
@@ -60,6 +73,17 @@ pub(crate) fn each<const N: usize>(
     inputs: [&[f32]; N],
     map: impl Fn(usize, f32, [f32; N]) -> f32,
 ) {
+    if !VECTORS {
+        for (place, value) in values.iter_mut().enumerate() {
+            let mut there = [0.0; N];
+            there
+                .iter_mut()
+                .zip(inputs)
+                .for_each(|(there, input)| *there = crate::store::at(input, place));
+            *value = map(place, *value, there);
+        }
+        return;
+    }
     for (tile, values) in values.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
         let mut tiles = [&[0.0; LANES]; N];
         for (found, input) in tiles.iter_mut().zip(inputs) {

@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::vector::{Sums, lanes, lanes_mut, load, splat};
-use super::{LANES, dispatch, padded};
+use super::{LANES, VECTORS, dispatch, for_each_lane, padded};
 use crate::store::arena::Arena;
 use crate::store::first;
 
@@ -106,7 +106,16 @@ impl<'a> Panel<'a> {
 
     /// `out[i]` = vector `i` dot `x`, for as many whole tiles as `out` has room for.
     pub(crate) fn dots(&self, x: &[f32], out: &mut [f32]) {
-        dispatch!(simd => self.dots_at(simd, first(x, self.dim), out));
+        if VECTORS {
+            return dispatch!(simd => self.dots_at(simd, first(x, self.dim), out));
+        }
+        for (tile, out) in out.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+            let mut sums = [0.0; LANES];
+            for (line, x) in self.tile(tile).iter().zip(x) {
+                for_each_lane!(lane => sums[lane] += line[lane] * x);
+            }
+            *out = sums;
+        }
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use core::slice::{ChunksExact, ChunksExactMut};
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::{LANES, VECTORS};
+use super::{LANES, VECTORS, for_each_lane};
 
 /// The pieces of `values` that fill one vector each.
 #[inline(always)]
@@ -63,9 +63,9 @@ impl<S: Simd> Sums<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn total(mut self) -> f32 {
+    pub(crate) fn total(self) -> f32 {
         if !VECTORS {
-            return add_lanes(&mut self.lanes);
+            return add_lanes(&self.lanes);
         }
         let (low, high) = f32x16::load_array_ref(self.simd, &self.lanes).split();
         let (low, high) = (low + high).split();
@@ -77,17 +77,15 @@ impl<S: Simd> Sums<S> {
 /// Without vectors, the same arithmetic takes far less code as a loop that is called.
 #[inline(never)]
 fn add_products(sums: &mut [f32; LANES], a: &[f32], b: &[f32]) {
-    for (place, (a, b)) in a.iter().zip(b).enumerate() {
-        sums[place % LANES] += a * b;
+    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
+        for_each_lane!(lane => sums[lane] += a[lane] * b[lane]);
     }
 }
 
 #[inline(never)]
-fn add_lanes(sums: &mut [f32; LANES]) -> f32 {
-    for half in [8, 4, 2, 1] {
-        (0..half).for_each(|lane| sums[lane % LANES] += sums[(lane + half) % LANES]);
-    }
-    sums[0]
+fn add_lanes(sums: &[f32; LANES]) -> f32 {
+    let quarter = |lane: usize| (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12]);
+    (quarter(0) + quarter(2)) + (quarter(1) + quarter(3))
 }
 
 /// The sum of a padded array.

@@ -37,7 +37,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// Measures the current model against the audit's labels.
     pub fn audit(&self) -> Result<Audit, Error> {
         self.expect(Kind::Pool)?;
-        let pool = self.pool.ok_or(Error::NoPool)?;
+        let pool = self.pool()?;
         let (mut rows, mut right, mut skipped, mut unlabelled) = (0, 0, 0, pool.count());
         for entry in self.entries().filter(|entry| entry.row < FIRST_ID) {
             match (entry.answer, entry.audit) {

@@ -58,7 +58,7 @@ impl Round<'_, '_> {
             }
             let row = self.arrays.log.key(self.progress.entries - self.progress.batch + count);
             put(rows, count, row);
-            self.sampler.load(&self.pool, row);
+            self.sampler.load(self.pool, row);
             self.sampler.vote(run_mut(&mut chosen, count % remembered, width));
         }
         rows.len()

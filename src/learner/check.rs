@@ -44,8 +44,8 @@ impl Round<'_, '_> {
     /// after every `sample_rows` rows, at the end of the pool, and once the diameter is plainly large.
     pub(super) fn vote_on_random_rows(&mut self, random: &mut Random) -> bool {
         (0..BLOCK).any(|_| {
-            let row = self.progress.sample_walk.next_in(&self.pool);
-            self.sampler.load(&self.pool, row);
+            let row = self.progress.sample_walk.next_in(self.pool);
+            self.sampler.load(self.pool, row);
             self.vote();
             let (log, entries) = (&self.arrays.log, self.progress.entries);
             let mark = log.slot_of(entries, row).map_or(Mark::PENDING, |slot| log.mark(slot));
@@ -166,7 +166,8 @@ impl Round<'_, '_> {
             Verdict::FreshDraw => {
                 let check = &mut self.progress.check;
                 (check.draws, check.rows_this_draw) = (check.draws + 1, 0);
-                return Some(Stage::Refresh { member: self.config.committee - 1 });
+                let sweeps = if check.draws == 1 { self.sampler.leaps() } else { 1 };
+                return Some(Stage::Refresh { moves: sweeps * self.config.committee });
             }
             Verdict::Converged => State::Converged,
             Verdict::OneClass => State::OneClass,
@@ -177,16 +178,17 @@ impl Round<'_, '_> {
         Some(self.progress.stop(state))
     }
 
-    pub(super) fn refresh(&mut self, member: usize, random: &mut Random) -> Stage {
+    pub(super) fn refresh(&mut self, moves: usize, random: &mut Random) -> Stage {
+        let Some(moves) = moves.checked_sub(1) else {
+            self.summarise();
+            return Stage::Check;
+        };
+        let member = moves % self.config.committee.max(1);
         if self.progress.check.draws == 1 {
             self.sampler.leap(member, self.progress.learned, random);
         } else {
             self.sampler.step(member, self.progress.learned, random);
         }
-        let Some(member) = member.checked_sub(1) else {
-            self.summarise();
-            return Stage::Check;
-        };
-        Stage::Refresh { member }
+        Stage::Refresh { moves }
     }
 }

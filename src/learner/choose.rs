@@ -105,7 +105,7 @@ impl Round<'_, '_> {
         let rows = first_mut(&mut rows, count);
         rows.fill_with(|| self.progress.scan_walk.next());
         if let (Some(bar), false) = (bar, choose.exploring) {
-            hopeful = self.sampler.screen(&self.pool, rows, f32::from_bits(bar));
+            hopeful = self.sampler.screen(self.pool, rows, f32::from_bits(bar));
         }
         for place in set_bits([hopeful.into()].into_iter()).take_while(|&place| place < count) {
             if hopeful == u32::MAX {
@@ -118,7 +118,7 @@ impl Round<'_, '_> {
     /// Lets a row into the shortlist if it scores below the `bar`, which is kept up to date, and is
     /// worth asking about. `print` is its fingerprint, if that is known.
     fn try_row(&mut self, row: usize, print: Option<u32>, choose: Choose, bar: &mut Option<u32>) {
-        self.sampler.load(&self.pool, row);
+        self.sampler.load(self.pool, row);
         // Floats that are not negative have the same order as their bits.
         let score = if choose.exploring {
             !max(self.sampler.novelty(self.progress.entries), 0.0).to_bits()
@@ -135,7 +135,7 @@ impl Round<'_, '_> {
     /// score, which is only a guess, may not favour it.
     fn list_witness(&mut self, choose: Choose) {
         if let Some(row) = self.progress.check.witness.filter(|_| !choose.exploring) {
-            self.sampler.load(&self.pool, row);
+            self.sampler.load(self.pool, row);
             self.score(f32::INFINITY);
             self.list(row, None, u32::MAX, choose);
         }
@@ -143,7 +143,7 @@ impl Round<'_, '_> {
 
     /// Adds the loaded row to the shortlist, unless it is there already or may not be asked about.
     fn list(&mut self, row: usize, print: Option<u32>, score: u32, choose: Choose) {
-        let print = print.unwrap_or_else(|| self.sampler.fingerprint(&self.pool, row));
+        let print = print.unwrap_or_else(|| self.sampler.fingerprint(self.pool, row));
         if !self.arrays.shortlist.holds(self.progress.shortlisted, print)
             && self.may_ask(Some(row), print, choose.batched)
         {

@@ -54,7 +54,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// Returns the first one's id; the others' follow it. An id serves wherever a row's index does.
     pub fn add(&mut self, rows: &Rows<'_>, labels: &[i32]) -> Result<usize, Error> {
         let id = self.record_examples(rows, labels)?;
-        self.learn_from(|_| Ok(id))
+        self.finish_learning().map(|_| id)
     }
 
     /// Like [`add`](Self::add), but leaves the learning to [`work`](Self::work).

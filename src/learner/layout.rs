@@ -1,13 +1,14 @@
 //! What lies where in a learner's memory.
 
+use super::round::{Progress, Round};
 use super::shortlist::Shortlist;
 use super::source::Kind;
-use crate::class::Sampler;
 use crate::committee::votes::words_for;
 use crate::config::Config;
 use crate::error::Error;
 use crate::store::arena::Arena;
 use crate::store::log::Log;
+use crate::store::rows::Rows;
 
 /// Words in a cache line. Vectors that straddle two load at half the speed.
 pub(super) const LINE: usize = 8;
@@ -52,33 +53,36 @@ pub(super) fn reservoir_width(config: &Config) -> usize {
     config.reservoir_format.strides(config.dim)[0].unsigned_abs()
 }
 
-/// What is done with the laid-out memory. The bytes are the reservoir.
-type Visit<'a> = dyn FnMut(&mut dyn Sampler, Arrays<'_>, &[u8]) + 'a;
+/// A call on a learner: its progress, its pool, and what to do.
+pub(super) struct Call<'a> {
+    pub progress: &'a mut Progress,
+    pub pool: &'a Rows<'a>,
+    pub run: &'a mut dyn FnMut(&mut Round<'_, '_>),
+}
 
 /// Lays out the memory: the front, the learner's arrays, and the class's on a cache line. Returns
-/// its size in words, having called `run` if `memory` is that large.
-pub(super) fn lay_out<'a>(
-    config: &'a Config,
-    memory: &'a mut [u64],
-    misalignment: usize,
-    run: &mut Visit<'_>,
-) -> usize {
+/// its size in words, having made the call if there is one.
+#[inline(never)]
+pub(super) fn lay_out(config: &Config, memory: &mut [u64], mut call: Option<Call<'_>>) -> usize {
     let (members, vote_words) = (config.committee, words_for(config.committee));
     let mut arena = Arena::new(memory);
     let Front { summary, reservoir } = Front::carve(config, &mut arena);
-    let mut arrays = Some(Arrays {
+    let arrays = &mut Arrays {
         log: Log::carve(&mut arena, config.max_labels),
         shortlist: Shortlist::carve(&mut arena, config.shortlist),
         weights: arena.take(members),
         signatures: [arena.take(members), arena.take(members)],
         votes: arena.take((config.sample_rows + config.shortlist + 1) * vote_words),
-    });
+    };
+    let misalignment = call.as_ref().map_or(0, |call| call.progress.misalignment);
     let padding = misalignment.wrapping_sub(arena.words()) % LINE;
     arena.take::<u64>(padding);
     config.model.open(config, summary, &mut arena, &mut |sampler| {
-        if let Some(arrays) = arrays.take() {
-            run(sampler, arrays, reservoir);
-        }
+        let Some(Call { progress, pool, run }) = &mut call else { return };
+        let count = progress.listening.seen.min(config.reservoir);
+        let recent = &Rows::packed(reservoir, config.reservoir_format, count, config.dim);
+        let pool = if config.source.kind == Kind::Stream { recent } else { pool };
+        run(&mut Round { config, pool, progress, sampler, arrays });
     });
     arena.words().saturating_add(LINE - 1 - padding)
 }
@@ -87,6 +91,6 @@ impl Config {
     /// The exact size of a learner's memory, in 64-bit words. It does not depend on the pool.
     pub fn memory_words(&self) -> Result<usize, Error> {
         self.validate()?;
-        Arena::addressable(lay_out(self, &mut [], 0, &mut |_, _, _| ()))
+        Arena::addressable(lay_out(self, &mut [], None))
     }
 }

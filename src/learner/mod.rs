@@ -34,7 +34,7 @@ pub use audit::Audit;
 #[cfg(feature = "capi")]
 pub(crate) use corrections::rank;
 pub use corrections::{Entry, Suspect};
-use layout::lay_out;
+use layout::{Call, lay_out};
 use round::{Progress, Round};
 pub use snapshot::Contents;
 pub(crate) use source::Kind;
@@ -48,7 +48,8 @@ pub use status::{State, Status};
 #[repr(C)] // the C interface puts the learner, and then its memory, in the caller's one buffer
 pub struct Learner<'pool, M: ?Sized> {
     config: Config,
-    pool: Option<Rows<'pool>>,
+    /// Empty until one is set.
+    pool: Rows<'pool>,
     progress: Progress,
     memory: M,
 }
@@ -56,7 +57,7 @@ pub struct Learner<'pool, M: ?Sized> {
 impl<'pool, M> Learner<'pool, M> {
     /// A learner whose memory is not yet set up: `start` comes next.
     pub(crate) fn unstarted(config: Config, memory: M) -> Self {
-        Self { config, pool: None, progress: Progress::default(), memory }
+        Self { config, pool: Rows::EMPTY, progress: Progress::default(), memory }
     }
 }
 
@@ -72,13 +73,14 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>> Learner<'_, M> {
     }
 }
 
-impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
+impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
+    #[inline(never)]
     pub(crate) fn start(&mut self) {
         self.progress = Progress::default();
         self.progress.align_to(self.memory.as_ref());
         // All that a snapshot holds must be set, so that it holds none of the caller's junk.
         self.front().reservoir.fill(0);
-        self.without_pool(|round| {
+        self.open(None, &mut |round| {
             round.keep_arrays(&mut Zeros);
             round.sampler.start();
         });
@@ -87,18 +89,19 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// Learns the label, 0 or 1, of any row of the pool, whether it was asked for or not; or of a
     /// row with an id. Telling a row again replaces its label. Returns the state afterwards.
     pub fn tell(&mut self, row: usize, label: i32) -> Result<State, Error> {
-        self.learn_from(|round| round.answer(row, mark_of(label)?))?;
-        Ok(self.status().state)
+        self.record(row, label)?;
+        self.finish_learning()
     }
 
     /// Like [`tell`](Self::tell) for several rows, in one update. It takes all of them or none.
     pub fn tell_many(&mut self, rows: &[usize], labels: &[i32]) -> Result<State, Error> {
-        self.learn_from(|round| round.answer_all(rows, labels))?;
-        Ok(self.status().state)
+        self.in_round(|round| round.answer_all(rows, labels))?;
+        self.finish_learning()
     }
 
     /// Only logs a label, and leaves the learning to [`work`](Self::work) or the next question.
     /// Many labels recorded together are learned in one update.
+    #[inline(never)]
     pub fn record(&mut self, row: usize, label: i32) -> Result<(), Error> {
         self.in_round(|round| round.answer(row, mark_of(label)?))
     }
@@ -144,12 +147,22 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         if self.config.source.kind == kind { Ok(()) } else { Err(Error::WrongSource) }
     }
 
+    fn pool(&self) -> Result<Rows<'pool>, Error> {
+        if self.pool.count() > 0 { Ok(self.pool) } else { Err(Error::NoPool) }
+    }
+
     /// Changes the log, and then brings the model and the status up to date.
-    fn learn_from<T>(
+    fn learn_from(
         &mut self,
-        change: impl FnOnce(&mut Round<'_, '_>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        self.in_round(|round| change(round).inspect(|_| round.finish_learning()))
+        change: impl FnOnce(&mut Round<'_, '_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.in_round(change)?;
+        self.finish_learning().map(drop)
+    }
+
+    #[inline(never)]
+    fn finish_learning(&mut self) -> Result<State, Error> {
+        self.open_own(&mut |round| round.finish_learning()).map(|()| self.progress.state)
     }
 
     /// Runs `body` over the learner's own source of rows.
@@ -157,42 +170,24 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         &mut self,
         body: impl FnOnce(&mut Round<'_, '_>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        if self.config.source.kind == Kind::Pool && self.pool.is_none() {
-            return Err(Error::NoPool);
-        }
-        self.over(self.pool.unwrap_or(Rows::EMPTY), body)
-    }
-
-    fn without_pool(&mut self, mut body: impl FnMut(&mut Round<'_, '_>)) {
-        self.open(Rows::EMPTY, &mut body);
-    }
-
-    fn over<T>(
-        &mut self,
-        pool: Rows<'_>,
-        body: impl FnOnce(&mut Round<'_, '_>) -> Result<T, Error>,
-    ) -> Result<T, Error> {
-        let (mut body, mut result) = (Some(body), Err(Error::MemoryTooSmall));
-        self.open(pool, &mut |round| {
-            if let Some(body) = body.take() {
-                result = body(round);
-            }
-        });
+        let (mut body, mut result) = (Some(body), Err(Error::NoPool));
+        self.open_own(&mut |round| body.take().into_iter().for_each(|body| result = body(round)))?;
         result
     }
 
-    fn open(&mut self, pool: Rows<'_>, run: &mut dyn FnMut(&mut Round<'_, '_>)) {
-        let (config, progress) = (&self.config, &mut self.progress);
-        let memory = self.memory.as_mut();
-        lay_out(config, memory, progress.misalignment, &mut |sampler, arrays, reservoir| {
-            let pool = if config.source.kind == Kind::Stream {
-                let count = progress.listening.seen.min(config.reservoir);
-                Rows::packed(reservoir, config.reservoir_format, count, config.dim)
-            } else {
-                pool
-            };
-            run(&mut Round { config, pool, progress, sampler, arrays });
-        });
+    #[inline(never)]
+    fn open_own(&mut self, run: &mut dyn FnMut(&mut Round<'_, '_>)) -> Result<(), Error> {
+        if self.config.source.kind == Kind::Pool {
+            self.pool()?;
+        }
+        self.open(None, run);
+        Ok(())
+    }
+
+    /// Runs `run` over this pool, or over the learner's own even if that is empty.
+    fn open(&mut self, pool: Option<&Rows<'_>>, run: &mut dyn FnMut(&mut Round<'_, '_>)) {
+        let call = Call { progress: &mut self.progress, pool: pool.unwrap_or(&self.pool), run };
+        lay_out(&self.config, self.memory.as_mut(), Some(call));
     }
 }
 

@@ -3,7 +3,7 @@
 use super::Learner;
 use super::choose::Choose;
 use super::round::{Round, Stage};
-use super::source::Kind;
+use super::source::{Kind, Source};
 use super::status::State;
 use crate::class::check_pool;
 use crate::committee::stop::Verdict;
@@ -45,9 +45,12 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     ) -> Result<(), Error> {
         self.expect(Kind::Pool)?;
         check_pool(self.config.model, self.config.dim, &pool)?;
-        let resuming = self.pool.is_none();
-        self.over(pool, |round| settle_log(round).map(|()| round.adopt_pool(resuming)))?;
-        self.pool = Some(pool);
+        let (resuming, mut result) = (self.pool().is_err(), Ok(()));
+        self.open(Some(&pool), &mut |round| {
+            result = settle_log(round).map(|()| round.adopt_pool(resuming))
+        });
+        result?;
+        (self.pool, self.config.source) = (pool, Source::POOL_IN_USE);
         Ok(())
     }
 
@@ -64,7 +67,7 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
         &self,
         feature: usize,
     ) -> Result<impl Iterator<Item = usize> + Clone + use<'pool, M>, Error> {
-        let pool = self.pool.ok_or(Error::NoPool)?;
+        let pool = self.pool()?;
         if feature >= pool.dim() {
             return Err(Error::FeatureIndex);
         }
@@ -109,8 +112,8 @@ impl Round<'_, '_> {
     }
 
     pub(super) fn print_of(&mut self, row: usize) -> u32 {
-        self.sampler.load(&self.pool, row);
-        self.sampler.fingerprint(&self.pool, row)
+        self.sampler.load(self.pool, row);
+        self.sampler.fingerprint(self.pool, row)
     }
 
     /// Gives ids to the labels whose rows have gone, and drops the other entries for such rows.
@@ -146,7 +149,7 @@ impl Round<'_, '_> {
             return;
         }
 
-        self.sampler.survey(&self.pool, 0..self.config.dim);
+        self.sampler.survey(self.pool, 0..self.config.dim);
         let progress = &mut *self.progress;
         if self.sampler.rescale(progress.entries, 0) {
             progress.rebuild();

@@ -135,8 +135,7 @@ impl Round<'_, '_> {
     }
 
     pub(super) fn append_pool_row(&mut self, row: usize, mark: Mark) -> usize {
-        let pool = self.pool;
-        self.append(&pool, row, row, mark)
+        self.append(self.pool, row, row, mark)
     }
 
     /// Logs a row in a free slot, which it returns, with a mark that is not a label.

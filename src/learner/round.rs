@@ -13,7 +13,7 @@ use crate::store::rows::Rows;
 use crate::store::walk::Walk;
 
 /// Rows read in one step.
-pub(super) const BLOCK: usize = 32;
+pub(super) const BLOCK: usize = 16;
 /// An inferred noise above this is a poor fit, once this many labels have outweighed the prior.
 const POOR_FIT_NOISE: f32 = 0.15;
 const POOR_FIT_LABELS: usize = 20;
@@ -25,9 +25,9 @@ pub(super) enum Stage {
         column: usize,
     },
     Update(Update),
-    /// Move the members from `member` down, for a fresh draw of the committee.
+    /// So many moves are left before there is a fresh draw of the committee.
     Refresh {
-        member: usize,
+        moves: usize,
     },
     Check,
     Choose(Choose),
@@ -147,10 +147,10 @@ impl Progress {
 pub(super) struct Round<'a, 'm> {
     pub config: &'a Config,
     /// The caller's pool, or a stream's reservoir.
-    pub pool: Rows<'a>,
+    pub pool: &'a Rows<'a>,
     pub progress: &'a mut Progress,
     pub sampler: &'a mut dyn Sampler,
-    pub arrays: Arrays<'m>,
+    pub arrays: &'a mut Arrays<'m>,
 }
 
 impl Round<'_, '_> {
@@ -172,10 +172,13 @@ impl Round<'_, '_> {
 
     /// One small step: move one member, or read one block of rows.
     fn step(&mut self) {
+        if self.sampler.resume() {
+            return;
+        }
         let random = &mut self.progress.next_random(self.config.seed);
         self.progress.stage = match self.progress.stage {
             Stage::Update(update) => self.update(update, random),
-            Stage::Refresh { member } => self.refresh(member, random),
+            Stage::Refresh { moves } => self.refresh(moves, random),
             _ => (self.config.source.step)(self, random),
         };
     }

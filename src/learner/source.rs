@@ -20,7 +20,9 @@ pub(crate) enum Kind {
 
 impl Source {
     /// dbal picks rows from a pool: see [`Learner::ask`](crate::Learner::ask).
-    pub const POOL: &'static Self =
+    pub const POOL: &'static Self = &Self { kind: Kind::Pool, step: |_, _| Stage::IDLE };
+    /// Every program names the default, so a pool's code comes only once one is set.
+    pub(super) const POOL_IN_USE: &'static Self =
         &Self { kind: Kind::Pool, step: |round, random| round.pool_step(random) };
     /// Rows arrive one at a time: see [`Learner::offer`](crate::Learner::offer).
     pub const STREAM: &'static Self =

@@ -253,9 +253,9 @@ impl Round<'_, '_> {
 
     /// Sets the bar that a far row must clear.
     fn measure_novelty(&mut self, tried: usize) -> Stage {
-        let end = self.pool.count().min(tried + BLOCK / 2);
+        let end = self.pool.count().min(tried + BLOCK);
         for row in tried..end {
-            self.sampler.load(&self.pool, row);
+            self.sampler.load(self.pool, row);
             let farthest = &mut self.progress.listening.farthest;
             *farthest = farthest.max(self.sampler.novelty(self.progress.entries));
         }
@@ -266,7 +266,7 @@ impl Round<'_, '_> {
     fn review(&mut self, column: usize, random: &mut Random) -> Stage {
         let progress = &mut *self.progress;
         if column < self.config.dim {
-            self.sampler.survey(&self.pool, column..column + 1);
+            self.sampler.survey(self.pool, column..column + 1);
             // A survey is not saved, so a restored learner starts it again. It must leave no trace.
             progress.steps = progress.steps.wrapping_sub(1);
             return Stage::Survey { column: column + 1 };

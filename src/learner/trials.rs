@@ -7,7 +7,7 @@ use super::choose::{Choose, Task};
 use super::round::{Round, Stage};
 use super::source::Kind;
 use crate::committee::stop::{Verdict, judge_trials};
-use crate::committee::votes::{ayes, is_divided, words_for};
+use crate::committee::votes::{ayes, common, is_divided, words_for};
 use crate::config::{MAX_COMMITTEE, MAX_ROWS};
 use crate::error::Error;
 use crate::random::Random;
@@ -71,10 +71,9 @@ impl Round<'_, '_> {
         progress.sampled = 0;
         let mut walk = Walk::new(self.config.dim, random);
         for _ in 0..self.config.dim {
-            let votes = self.sampler.backers(walk.next());
+            let votes = run_mut(self.arrays.votes, progress.sampled, words_for(members));
+            self.sampler.backers(walk.next(), votes);
             if is_divided(votes, members) {
-                let sample = run_mut(self.arrays.votes, progress.sampled, votes.len());
-                sample.iter_mut().zip(votes).for_each(|(kept, votes)| *kept = *votes);
                 progress.sampled = (progress.sampled + 1).min(self.config.sample_rows);
             }
         }
@@ -107,9 +106,17 @@ impl Round<'_, '_> {
         }
     }
 
+    /// The votes on the trial of one item, in the place that is kept for passing use.
+    fn backers(&mut self, item: usize) -> &[u64] {
+        let last = self.config.sample_rows + self.config.shortlist;
+        let votes = run_mut(self.arrays.votes, last, words_for(self.config.committee));
+        self.sampler.backers(item, votes);
+        votes
+    }
+
     /// Whether an item that most members leave out has yet to be in a trial that passed.
-    fn is_untried(&self, item: usize) -> bool {
-        2 * (ayes(self.sampler.backers(item)) as usize) < self.config.committee
+    fn is_untried(&mut self, item: usize) -> bool {
+        2 * (ayes(self.backers(item)) as usize) < self.config.committee
             && !self.sampler.is_cleared(item, self.progress.logged)
     }
 
@@ -124,15 +131,16 @@ impl Round<'_, '_> {
         for pass in passes {
             for _ in 0..self.config.dim {
                 let item = walk.next();
-                let backers = self.sampler.backers(item);
+                if matches!(pass, Pass::Untried) && !self.is_untried(item) {
+                    continue;
+                }
+                let backers = self.backers(item);
                 let before = ayes(failing);
-                let after: u32 =
-                    failing.iter().zip(backers).map(|(a, b)| (a | b).count_ones()).sum();
+                let after = before + ayes(backers) - common(failing, backers);
                 let accepted = match pass {
-                    Pass::All => true,
+                    Pass::All | Pass::Untried => true,
                     Pass::Suspected => ayes(backers) > 0,
                     Pass::Unsuspected => ayes(backers) == 0,
-                    Pass::Untried => self.is_untried(item),
                 };
                 // An item that overshoots, such as a known culprit, would hide the others.
                 if !accepted || before + after >= members {

@@ -6,6 +6,7 @@ use super::round::{Round, Stage};
 use super::status::State;
 use crate::class::Probes;
 use crate::committee::resample::{effective_share, resample, thin};
+use crate::kernel::math::{max, min};
 use crate::random::Random;
 use crate::store::{at, put};
 
@@ -101,7 +102,7 @@ impl Round<'_, '_> {
         let (learned, weights) = (&mut self.progress.learned, &mut *self.arrays.weights);
         learned.add(self.arrays.log.mark(learned.count).is_one());
         self.sampler.weigh(*learned, weights);
-        let heaviest = weights.iter().fold(0.0, |most: f32, &weight| most.max(weight));
+        let heaviest = weights.iter().fold(0.0, |most, &weight| max(most, weight));
         if heaviest == 0.0 {
             return Update::START_REPAIR;
         }
@@ -129,7 +130,7 @@ impl Round<'_, '_> {
     /// Fills the committee with its members of least misfit, and returns that misfit.
     fn keep_least_misfit(&mut self, random: &mut Random) -> f32 {
         let misfits = &mut *self.arrays.weights;
-        let least = misfits.iter().fold(f32::INFINITY, |least, &misfit| least.min(misfit));
+        let least = misfits.iter().fold(f32::INFINITY, |least, &misfit| min(least, misfit));
         misfits.iter_mut().for_each(|misfit| *misfit = if *misfit == least { 1.0 } else { 0.0 });
         resample(misfits, random, |from, to| self.sampler.copy(from, to));
         least
@@ -139,7 +140,8 @@ impl Round<'_, '_> {
     pub(super) fn summarise(&mut self) {
         // The same rows each time, so that the reported noise moves only with the labels.
         let learned = self.progress.learned;
-        let probes = &mut Probes::new(self.pool, self.progress.probe_walk, learned.count);
+        let most = (self.config.sample_rows / 2).clamp(8, 32);
+        let probes = &mut Probes::new(self.pool, self.progress.probe_walk, learned.count, most);
         self.progress.noise = self.sampler.summarise(learned, probes);
     }
 }

@@ -2,9 +2,9 @@
 
 use fearless_simd::{prelude::*, u8x64};
 
-use super::first_mut;
 use super::read::Scaling;
 use super::rows::{Format, Rows};
+use super::{at, first_mut};
 use crate::kernel::vector::positive_bits;
 use crate::kernel::{VECTORS, dispatch};
 
@@ -14,9 +14,7 @@ impl Rows<'_> {
         // A float's 0 may have a sign, in its last byte.
         let (one, sign): (&[u8], u8) = match self.format() {
             Format::Bits => {
-                return Some(
-                    u8::from_ne_bytes(self.cell(row, column / 8)) >> (column % 8) & 1 == 1,
-                );
+                return Some(at(self.bytes_from(row, column / 8), 0) >> (column % 8) & 1 == 1);
             }
             Format::F64 => (&const { 1_f64.to_le_bytes() }, 0x80),
             Format::F32 => (&const { 1_f32.to_le_bytes() }, 0x80),
@@ -56,7 +54,7 @@ impl Rows<'_> {
             let columns = 8 * place..self.dim().min(8 * place + 8);
             *byte = match self.format() {
                 Format::Bits => {
-                    u8::from_ne_bytes(self.cell(row, place)) & !(0xff_u32 << columns.len()) as u8
+                    at(self.bytes_from(row, place), 0) & !(0xff_u32 << columns.len()) as u8
                 }
                 _ => columns.rfold(0, |byte, column| {
                     byte << 1 | u8::from(self.binary(row, column) == Some(true))

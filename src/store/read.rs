@@ -6,7 +6,7 @@ use core::ops::Range;
 use fearless_simd::Simd;
 
 use super::first_mut;
-use super::rows::{Format, Rows};
+use super::rows::{Format, Rows, cell};
 use crate::kernel::vector::Sums;
 use crate::kernel::{LANES, VECTORS, dispatch};
 
@@ -81,25 +81,18 @@ impl Rows<'_> {
     /// One value, exactly.
     pub fn value(&self, row: usize, column: usize) -> f64 {
         match self.format() {
-            Format::F64 => f64::from_ne_bytes(self.cell(row, column)),
+            Format::F64 => f64::from_ne_bytes(cell(self.bytes_from(row, column))),
             _ => self.deviation(row, column, [0.0; 2]).into(),
         }
     }
 
     /// One value, less a centre in two parts.
+    #[inline(never)]
     pub(crate) fn deviation(&self, row: usize, column: usize, [high, rest]: [f32; 2]) -> f32 {
-        self.less_centre(row, column, high) - rest
-    }
-
-    #[inline(always)]
-    fn less_centre(&self, row: usize, k: usize, centre: f32) -> f32 {
-        match self.format() {
-            Format::F32 => single(self.cell(row, k), centre),
-            Format::F64 => wide(self.cell(row, k), centre),
-            Format::I16 => short(self.cell(row, k), centre),
-            Format::U8 => byte(self.cell(row, k), centre),
-            Format::Bits => byte(self.cell(row, k / 8).map(|bits| bits >> (k % 8) & 1), centre),
-        }
+        let mut value = [0.0];
+        let scaling = Scaling { centre: &[high], centre_rest: &[rest], ..Scaling::NONE };
+        self.read_slowly(row, column, scaling, &mut value);
+        value[0]
     }
 
     /// Fills `out` with a row's values from column `start` on. `scaling` begins there too.
@@ -140,7 +133,19 @@ impl Rows<'_> {
 
     #[inline(never)]
     fn read_slowly(&self, row: usize, start: usize, scaling: Scaling<'_>, out: &mut [f32]) {
-        scaling.apply(out, |place, centre| self.less_centre(row, start + place, centre));
+        let format = self.format();
+        scaling.apply(out, |place, centre| {
+            let column = start + place;
+            let bytes =
+                self.bytes_from(row, if format == Format::Bits { column / 8 } else { column });
+            match format {
+                Format::F32 => single(cell(bytes), centre),
+                Format::F64 => wide(cell(bytes), centre),
+                Format::I16 => short(cell(bytes), centre),
+                Format::U8 => byte(cell(bytes), centre),
+                Format::Bits => byte(cell(bytes).map(|bits| bits >> (column % 8) & 1), centre),
+            }
+        });
     }
 
     /// The dot products of some scaled rows with `weights`, which is padded like the scaling.

@@ -217,11 +217,12 @@ impl<'a> Rows<'a> {
         let offset = self.origin.wrapping_add_signed(down.wrapping_add(across));
         self.bytes.get(offset..).unwrap_or_default()
     }
+}
 
-    #[inline(always)]
-    pub(super) fn cell<const SIZE: usize>(&self, row: usize, cell: usize) -> [u8; SIZE] {
-        self.bytes_from(row, cell).first_chunk().copied().unwrap_or([0; SIZE])
-    }
+/// The cell at the front of some bytes.
+#[inline(always)]
+pub(super) fn cell<const SIZE: usize>(bytes: &[u8]) -> [u8; SIZE] {
+    bytes.first_chunk().copied().unwrap_or([0; SIZE])
 }
 
 impl core::fmt::Debug for Rows<'_> {

@@ -2,7 +2,7 @@
 
 use bytemuck::Pod;
 
-use crate::committee::votes::{spare_bits, words_for};
+use crate::committee::votes::{clear_spare_bits, words_for};
 
 // Arrays go onto a tape as they lie in memory, and snapshots are little-endian.
 #[cfg(target_endian = "big")]
@@ -41,7 +41,7 @@ impl dyn Tape + '_ {
     pub(crate) fn votes(&mut self, bits: &mut [u64], members: usize) {
         self.array(bits);
         let rows = bits.chunks_exact_mut(words_for(members).max(1));
-        rows.filter_map(<[u64]>::last_mut).for_each(|word| *word &= !spare_bits(members));
+        rows.for_each(|row| clear_spare_bits(row, members));
     }
 
     pub(crate) fn key(&mut self, key: &mut Option<usize>) {

@@ -58,8 +58,10 @@ impl Class for Disjunction {
         invalid.map_or(Ok(()), |(row, column)| Err(Error::NotBinary { row, column }))
     }
 
-    fn margin(&self, summary: &[u32], rows: &Rows<'_>, row: usize) -> f32 {
-        if Summary::view(summary).fires(rows, row) { 1.0 } else { -1.0 }
+    fn margins(&self, summary: &[u32], rows: &Rows<'_>, start: usize, margins: &mut [f32]) {
+        for (row, margin) in (start..).zip(margins) {
+            *margin = if Summary::view(summary).fires(rows, row) { 1.0 } else { -1.0 };
+        }
     }
 
     fn probability(&self, summary: &[u32], margin: f32) -> f32 {

@@ -5,7 +5,7 @@ use super::neighbours::Neighbours;
 use super::summary::Summary;
 use super::{Seats, VACANT, literals, seat_count};
 use crate::class::{Arena, Labels, Probes, Random, Sampler, Tape};
-use crate::committee::votes::{ayes, words_for};
+use crate::committee::votes::{ayes, clear_spare_bits, words_for};
 use crate::config::Config;
 use crate::kernel::dispatch;
 use crate::kernel::math::{Variates, max, min};
@@ -21,8 +21,9 @@ pub(super) struct Committee<'a> {
     summary: &'a mut [u32],
     /// Each member's seats, one run after another.
     members: &'a mut [u32],
-    /// For each feature, the vote bits of the members that name it.
-    backers: &'a mut [u64],
+    /// For each feature, the vote bits of the members that name it. Half words spare a small committee
+    /// half of this.
+    backers: &'a mut [u32],
     /// Which features any member names.
     named: &'a mut [u64],
     columns: Columns<'a>,
@@ -33,6 +34,7 @@ pub(super) struct Committee<'a> {
 }
 
 impl<'a> Committee<'a> {
+    #[inline(always)]
     pub(super) fn carve(config: &'a Config, summary: &'a mut [u32], arena: &mut Arena<'a>) -> Self {
         let vote_words = words_for(config.committee);
         Self {
@@ -41,7 +43,7 @@ impl<'a> Committee<'a> {
             columns: Columns::carve(config, arena),
             neighbours: Neighbours::carve(config, arena),
             members: arena.take(config.committee * seat_count(config)),
-            backers: arena.take(config.dim * vote_words),
+            backers: arena.take(config.dim * config.committee.div_ceil(32)),
             named: arena.take(config.dim.div_ceil(64)),
             row: arena.take(config.dim.div_ceil(64)),
             votes: arena.take(vote_words),
@@ -63,8 +65,9 @@ impl<'a> Committee<'a> {
             return;
         }
         for literal in literals(&old).chain(literals(seats)) {
-            let backers = run_mut(self.backers, literal, words_for(self.config.committee));
-            set_bit(backers, member, seats.contains(&(literal as u32)));
+            let backers = run_mut(self.backers, literal, self.config.committee.div_ceil(32));
+            let named = u32::from(seats.contains(&(literal as u32))) << (member % 32);
+            put(backers, member / 32, at(backers, member / 32) & !(1 << (member % 32)) | named);
             set_bit(self.named, literal, backers.iter().any(|&word| word != 0));
         }
         for (seat, &literal) in run_mut(self.members, member, seats.len()).iter_mut().zip(seats) {
@@ -120,6 +123,11 @@ impl<'a> Committee<'a> {
     }
 }
 
+#[inline(always)]
+fn word_of(halves: &[u32], word: usize) -> u64 {
+    u64::from(at(halves, 2 * word)) | u64::from(at(halves, 2 * word + 1)) << 32
+}
+
 impl Sampler for Committee<'_> {
     fn start(&mut self) {
         Summary::BLANK.write(self.summary);
@@ -132,7 +140,7 @@ impl Sampler for Committee<'_> {
 
     fn keep(&mut self, tape: &mut dyn Tape) {
         tape.array(self.members);
-        tape.votes(self.backers, self.config.committee);
+        tape.array(self.backers);
         tape.array(self.named);
         self.neighbours.keep(tape);
     }
@@ -167,11 +175,13 @@ impl Sampler for Committee<'_> {
     }
 
     fn vote(&mut self, votes: &mut [u64]) {
-        let width = votes.len();
+        let width = self.config.committee.div_ceil(32);
         for (part, votes) in votes.iter_mut().enumerate() {
             let on = set_bits(self.row.iter().zip(&*self.named).map(|(row, named)| row & named));
-            *votes = on.fold(0, |votes, feature| votes | at(self.backers, feature * width + part));
+            *votes = on
+                .fold(0, |votes, feature| votes | word_of(run(self.backers, feature, width), part));
         }
+        clear_spare_bits(votes, self.config.committee);
     }
 
     /// How uneven the vote is. Among equal votes, the row that tests more neighbours wins.
@@ -243,8 +253,10 @@ impl Sampler for Committee<'_> {
         self.columns.is_on_in_a_pass(feature, labels.count)
     }
 
-    fn backers(&self, feature: usize) -> &[u64] {
-        run(self.backers, feature, words_for(self.config.committee))
+    fn backers(&self, feature: usize, votes: &mut [u64]) {
+        let backers = run(self.backers, feature, self.config.committee.div_ceil(32));
+        votes.iter_mut().enumerate().for_each(|(part, votes)| *votes = word_of(backers, part));
+        clear_spare_bits(votes, self.config.committee);
     }
 
     fn summarise(&mut self, labels: Labels, probes: &mut Probes<'_>) -> f32 {

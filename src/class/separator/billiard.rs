@@ -9,9 +9,10 @@
 
 use fearless_simd::prelude::*;
 
+use crate::kernel::math::max;
 use crate::kernel::panel::Panel;
 use crate::kernel::vector::{lane_numbers, lanes, lanes_mut, load, splat};
-use crate::kernel::{LANES, dispatch, padded};
+use crate::kernel::{LANES, VECTORS, dispatch, padded};
 use crate::store::arena::Arena;
 use crate::store::{at, first, first_mut, put, run, run_mut};
 
@@ -20,6 +21,8 @@ pub(super) const FAR: f32 = 1e12;
 /// The least gap. A wall that a member has crossed is put here, just behind it, so that the
 /// member can come back but go no farther.
 const TOUCHING: f32 = 1e-20;
+/// Roughly the multiplications after which a flight pauses.
+const WORK_A_STEP: usize = 24_000;
 /// Walls that one step may add to the Gram matrix.
 const WALLS_A_STEP: usize = 64;
 
@@ -85,6 +88,10 @@ impl<'a> Walls<'a> {
         }
     }
 
+    fn bounce_cost(&self, count: usize, dim: usize) -> usize {
+        count.saturating_mul(if count <= self.covered() { 1 } else { dim + 6 }).min(WORK_A_STEP) + 1
+    }
+
     /// One wall's dot product with each of the first `count`.
     #[inline(always)]
     fn products<'s>(
@@ -108,81 +115,117 @@ const fn gram_stride(labels: usize) -> usize {
     padded(labels) | LANES
 }
 
-/// One member about to fly. The arrays over labels are padded to the same length.
-pub(super) struct Flight<'a> {
-    pub labels: usize,
-    /// On return, where the member landed.
+/// What a flight works on. The arrays over labels are padded to the same length.
+pub(super) struct Table<'a> {
+    /// Where a free flight would end; and on landing, where this one did.
     pub position: &'a mut [f32],
+    /// The starting velocity, and afterwards scratch.
     pub velocity: &'a mut [f32],
     pub gaps: &'a mut [f32],
     pub speeds: &'a mut [f32],
     pub pushes: &'a mut [f32],
     pub spare: &'a mut [f32],
-    /// Each wall also has a noise coordinate of its own, of this length.
-    pub blur: f32,
-    /// The tangent of the flight's duration.
-    pub duration: f32,
 }
 
-/// Flies to the end and returns the number of bounces; or gives up at `most_bounces`. The path
-/// back has as many bounces, so refusing such a flight leaves the posterior as it is.
-pub(super) fn fly(walls: &Walls<'_>, flight: Flight<'_>, most_bounces: usize) -> Option<usize> {
-    let Flight { labels, position, velocity, gaps, speeds, pushes, spare, blur, duration } = flight;
+/// One member's flight. It can pause between bounces, so that no step of work is long.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Flight {
+    pub labels: u32,
+    pub bounces: u32,
+    /// Each wall also has a noise coordinate of its own, of this length.
+    blur: f32,
+    /// The tangent of the time that is left.
+    remaining: f32,
+    /// Gaps and speeds are too large by the square root of this.
+    growth: f32,
+    /// The last bounce, which the gaps and speeds do not yet reflect. The first is no bounce.
+    bounce: Bounce,
+}
 
-    let cosine = 1.0 / libm::sqrtf(1.0 + duration * duration);
-    for (w, v) in position.iter_mut().zip(&*velocity) {
-        *w = (*w + v * duration) * cosine;
+pub(super) enum Outcome {
+    Landed,
+    Paused,
+    /// It took too many bounces. The path back has as many, so refusing such a flight leaves the
+    /// posterior as it is.
+    Refused,
+}
+
+impl Flight {
+    /// `duration` is the tangent of the flight's time.
+    pub(super) fn take_off(table: &mut Table<'_>, labels: usize, blur: f32, duration: f32) -> Self {
+        let cosine = 1.0 / libm::sqrtf(1.0 + duration * duration);
+        for (w, v) in table.position.iter_mut().zip(&*table.velocity) {
+            *w = (*w + v * duration) * cosine;
+        }
+        table.pushes.fill(0.0);
+        Self {
+            labels: labels as u32,
+            blur,
+            remaining: duration,
+            growth: 1.0,
+            ..bytemuck::Zeroable::zeroed()
+        }
     }
 
-    pushes.fill(0.0);
-    let bounces = dispatch!(simd => {
-        let mut next = advance(simd, gaps, speeds, pushes, Bounce::default());
-        let mut remaining = duration;
-        // Gaps and speeds are too large by the square root of this.
-        let mut growth = 1.0;
-        for bounces in 0..most_bounces {
-            if next.urgency * remaining <= 1.0 {
-                return Some(bounces);
+    pub(super) fn fly(
+        &mut self,
+        walls: &Walls<'_>,
+        table: Table<'_>,
+        most_bounces: u32,
+    ) -> Outcome {
+        let Table { position, velocity, gaps, speeds, pushes, spare } = table;
+        let Self { labels, mut bounces, blur, mut remaining, mut growth, mut bounce } = *self;
+        let cost = walls.bounce_cost(labels as usize, position.len());
+        let outcome = dispatch!(simd => {
+            let mut spent = 0;
+            loop {
+                // A wall's products are first needed for its kick, and then for every speed.
+                let (wall, time) = (bounce.wall as usize, bounce.time);
+                let mut products = &*pushes;
+                let mut kick = [0.0; 2];
+                if bounces > 0 {
+                    products = walls.products(wall, labels as usize, velocity, spare);
+                    let speed = at(speeds, wall) - time * at(gaps, wall);
+                    kick[0] = -2.0 * speed / (at(products, wall) + blur * blur);
+                    kick[1] = kick[0] * blur * blur;
+                }
+                let (next_wall, urgency) = advance(simd, gaps, speeds, products, bounce, kick);
+                let push = kick[0] * remaining / libm::sqrtf(growth * (1.0 + remaining * remaining));
+                put(pushes, wall, at(pushes, wall) + push);
+
+                if bounces == most_bounces || urgency * remaining <= 1.0 {
+                    break if bounces < most_bounces { Outcome::Landed } else { Outcome::Refused };
+                }
+                bounce = Bounce { wall: next_wall, time: 1.0 / urgency };
+                remaining = (remaining - bounce.time) / (1.0 + remaining * bounce.time);
+                growth *= 1.0 + bounce.time * bounce.time;
+                (bounces, spent) = (bounces + 1, spent + cost);
+                if spent > WORK_A_STEP {
+                    break Outcome::Paused;
+                }
             }
-            let (wall, time) = (next.wall as usize, 1.0 / next.urgency);
-            remaining = (remaining - time) / (1.0 + remaining * time);
-            growth *= 1.0 + time * time;
-
-            let products = walls.products(wall, labels, velocity, spare);
-            let speed = at(speeds, wall) - time * at(gaps, wall);
-            let kick = -2.0 * speed / (at(products, wall) + blur * blur);
-            let bounce = Bounce { wall: next.wall, time, kick, own_kick: kick * blur * blur };
-            next = advance(simd, gaps, speeds, products, bounce);
-
-            let push = kick * remaining / libm::sqrtf(growth * (1.0 + remaining * remaining));
-            put(pushes, wall, at(pushes, wall) + push);
+        });
+        *self = Self { bounces, remaining, growth, bounce, ..*self };
+        if let Outcome::Landed = outcome {
+            // The motion is linear, so the end is that of a free flight plus the walls' pushes.
+            walls.rows.add_combination(pushes, position);
         }
-        None
-    })?;
-
-    // The motion is linear, so the landing point is that of a free flight plus the walls' pushes.
-    walls.rows.add_combination(pushes, position);
-    Some(bounces)
+        outcome
+    }
 }
 
-/// After `time`, the velocity gains `kick` times the wall's row, and the wall's own noise
-/// coordinate adds `own_kick` to its speed.
-#[derive(Default)]
+/// A wall that is reached, and the tangent of the time until then.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
 struct Bounce {
     wall: u32,
     time: f32,
-    kick: f32,
-    own_kick: f32,
 }
 
-/// The wall that will be reached first, and the reciprocal of the time until then. The urgency
-/// is zero if every wall recedes.
-struct Next {
-    wall: u32,
-    urgency: f32,
-}
-
-/// Applies one bounce to every gap and speed, and finds the next.
+/// Applies one bounce to every gap and speed: the velocity gains `kick` times the wall's row, and
+/// the wall's own noise coordinate adds `own_kick` to its speed. Returns the wall that will be
+/// reached next, and its urgency: one over the time until then, or zero if every wall recedes.
 #[inline(always)]
 fn advance<S: Simd>(
     simd: S,
@@ -190,16 +233,29 @@ fn advance<S: Simd>(
     speeds: &mut [f32],
     products: &[f32],
     bounce: Bounce,
-) -> Next {
+    [kick, own_kick]: [f32; 2],
+) -> (u32, f32) {
+    if !VECTORS {
+        let mut next = (0, 0.0);
+        for (wall, ((gap, speed), product)) in (0..).zip(gaps.iter_mut().zip(speeds).zip(products))
+        {
+            let gain = if wall == bounce.wall { product * kick + own_kick } else { product * kick };
+            (*gap, *speed) =
+                (max(*gap + *speed * bounce.time, TOUCHING), *speed - *gap * bounce.time + gain);
+            if -*speed / *gap > next.1 {
+                next = (wall, -*speed / *gap);
+            }
+        }
+        return next;
+    }
     let mut numbers = lane_numbers(simd);
     let (mut soonest, mut urgencies) = (numbers, splat(simd, 0.0));
     let pieces = lanes_mut(simd, gaps).zip(lanes_mut(simd, speeds));
     for ((gaps, speeds), products) in pieces.zip(lanes(simd, products)) {
         let (a, b) = (load(simd, gaps), load(simd, speeds));
-        let own =
-            numbers.simd_eq(bounce.wall).select(splat(simd, bounce.own_kick), splat(simd, 0.0));
+        let own = numbers.simd_eq(bounce.wall).select(splat(simd, own_kick), splat(simd, 0.0));
         let gap = (a + b * bounce.time).max(TOUCHING);
-        let speed = b - a * bounce.time + (load(simd, products) * bounce.kick + own);
+        let speed = b - a * bounce.time + (load(simd, products) * kick + own);
         gap.store_slice(gaps);
         speed.store_slice(speeds);
 
@@ -216,5 +272,5 @@ fn advance<S: Simd>(
         wall = wall.min(at(soonest.as_slice(), ties.trailing_zeros() as usize));
         ties &= ties - 1;
     }
-    Next { wall, urgency }
+    (wall, urgency)
 }

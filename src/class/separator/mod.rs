@@ -52,10 +52,6 @@ impl Class for Separator {
         invalid.map_or(Ok(()), |(row, column)| Err(Error::NotFinite { row, column }))
     }
 
-    fn margin(&self, summary: &[u32], rows: &Rows<'_>, row: usize) -> f32 {
-        Summary::view(summary, rows.dim()).margin(rows, row)
-    }
-
     fn margins(&self, summary: &[u32], rows: &Rows<'_>, start: usize, margins: &mut [f32]) {
         Summary::view(summary, rows.dim()).margins(rows, |place| start + place, margins);
     }

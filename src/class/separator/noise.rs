@@ -36,6 +36,12 @@ pub(super) fn trusted_sign(labels: Labels) -> f32 {
     labels.rare(TRUSTED_LABELS).map_or(0.0, |label| if label { 1.0 } else { -1.0 })
 }
 
+/// 1 or -1, for either zero too.
+#[inline(always)]
+pub(super) fn sign_of(number: f32) -> f32 {
+    1.0_f32.copysign(number)
+}
+
 /// The chance of a label, given the margin on its side in units of the blur.
 #[inline(always)]
 pub(super) fn likelihood(margin: f32, flip_rate: f32) -> f32 {
@@ -44,7 +50,7 @@ pub(super) fn likelihood(margin: f32, flip_rate: f32) -> f32 {
 
 /// The labels as one member sees them. The arrays are padded to the same length.
 pub(super) struct Seen<'a> {
-    /// Each label as 1 or -1.
+    /// Numbers with the sign of each label.
     pub signs: &'a [f32],
     pub trusted_sign: f32,
     /// The member's margin on each label's side.
@@ -73,7 +79,7 @@ impl Level {
     /// One label's own flip rate: zero for a trusted one, and for the padding after the last.
     #[inline(always)]
     fn flip_rate_of(self, sign: f32, margin: f32, trusted_sign: f32) -> f32 {
-        if (sign == trusted_sign) | (margin == FAR) { 0.0 } else { self.flip_rate }
+        if (sign_of(sign) == trusted_sign) | (margin == FAR) { 0.0 } else { self.flip_rate }
     }
 
     /// The prior's log density over the logarithms of both numbers, where it is not zero.
@@ -87,6 +93,7 @@ impl Level {
 
     /// One Metropolis step, with every `xi` and coin flip integrated out. It leaves each label's
     /// chance in `chances`.
+    #[inline(never)]
     pub(super) fn step(
         &mut self,
         seen: &Seen<'_>,

@@ -1,5 +1,6 @@
 //! Moves to the scaling that a survey found, without changing what stored rows or the model mean.
 
+use super::noise::sign_of;
 use super::summary::{INTERCEPT, LIMIT, Parts};
 use super::survey::{FLAT, MIDDLE_ROWS, Survey, ranked};
 use crate::config::Config;
@@ -40,7 +41,7 @@ impl Parts<'_> {
     }
 }
 
-/// The logged rows, each times its sign.
+/// The logged rows, each times the sign of its place in `signs`.
 pub(super) struct Stored<'a, 'm> {
     pub rows: &'a mut Panel<'m>,
     pub signs: &'a [f32],
@@ -55,7 +56,7 @@ impl Stored<'_, '_> {
         let count = self.witnesses.min(MIDDLE_ROWS);
         ranked(count, count / 2, &mut |index| {
             let slot = index * self.witnesses / count.max(1);
-            measure(self.rows.vector(slot).nth(k).unwrap_or(0.0) * at(self.signs, slot))
+            measure(self.rows.vector(slot).nth(k).unwrap_or(0.0) * sign_of(at(self.signs, slot)))
         })
     }
 }
@@ -125,7 +126,7 @@ pub(super) fn rescale(
         let (factor, moved) = (ratio(new.scale, old.scale), old.distance_to(new));
         let shift = within(moved * new.scale, 1e20);
         stored.rows.map_coordinate(k, stored.count, |slot, value| {
-            within(value * factor - at(stored.signs, slot) * shift, LIMIT)
+            within(value * factor - sign_of(at(stored.signs, slot)) * shift, LIMIT)
         });
         let weight = at(parts.weights, k);
         let intercept = at(parts.scalars, INTERCEPT) + weight * within(moved * old.scale, 1e10);

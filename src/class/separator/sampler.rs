@@ -2,18 +2,18 @@
 
 use core::ops::Range;
 
-use super::billiard::{FAR, Flight, Walls, fly};
-use super::noise::{Level, Seen, likelihood, trusted_sign};
+use super::billiard::{FAR, Flight, Outcome, Table, Walls};
+use super::noise::{Level, Seen, likelihood, sign_of, trusted_sign};
 use super::rescale::{Stored, rescale, wake_columns};
 use super::summary::{FLIP_RATE, INTERCEPT, Parts, SPREAD, Summary};
 use super::survey::Survey;
 use crate::class::{Arena, Labels, Probes, Random, Sampler, Tape};
-use crate::committee::votes::spare_bits;
+use crate::committee::votes::clear_spare_bits;
 use crate::config::{Config, Noise};
 use crate::kernel::math::{Variates, max, min};
 use crate::kernel::panel::Panel;
 use crate::kernel::vector::{dot, positive_bits};
-use crate::kernel::{VECTORS, dispatch, each, padded};
+use crate::kernel::{LANES, VECTORS, dispatch, each, padded};
 use crate::store::rows::Rows;
 use crate::store::{at, first, first_mut, put, swap};
 
@@ -22,12 +22,39 @@ const BIAS_FEATURE: f32 = 0.4;
 /// The tangent of the longest average flight. A quarter turn, tangent infinity, forgets all.
 const LONGEST_FLIGHT: f32 = 4.0;
 /// A flight is given up at so many times the average number of bounces.
-const BOUNCE_ALLOWANCE: usize = 6;
+const BOUNCE_ALLOWANCE: u32 = 6;
 /// For the shortlist, a row's spread counts as at most so many times the typical one.
 const WIDEST_SPREAD: f32 = 2.0;
-const STEPS_IN_A_LEAP: usize = 8;
+const STEPS_BEFORE_A_STOP: usize = 8;
 /// A repaired member must clear each wall by this angle, which rounding cannot fake.
 const CLEARANCE: f32 = 1e-6;
+
+/// The few numbers that last from call to call.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+struct Motion {
+    /// The tangent of an average flight's duration, tuned to the bounces that it may cost.
+    duration: f32,
+    /// The member whose flight has paused, counted from 1; or zero.
+    flyer: u32,
+    flight: Flight,
+}
+
+/// Arrays of one length, side by side. One slice for them all keeps the stack small.
+struct Arrays<'a, const COUNT: usize>(&'a mut [f32]);
+
+impl<'a, const COUNT: usize> Arrays<'a, COUNT> {
+    fn carve(arena: &mut Arena<'a>, length: usize) -> Self {
+        Self(arena.take(COUNT * length))
+    }
+
+    /// The first `length` of each.
+    #[inline(always)]
+    fn fronts(&mut self, length: usize) -> [&mut [f32]; COUNT] {
+        let (whole, mut rest) = (self.0.len() / COUNT, &mut *self.0);
+        core::array::from_fn(|_| first_mut(rest.split_off_mut(..whole).unwrap_or_default(), length))
+    }
+}
 
 pub(super) struct Committee<'a> {
     config: &'a Config,
@@ -37,29 +64,23 @@ pub(super) struct Committee<'a> {
     members: Panel<'a>,
     blurs: &'a mut [f32],
     flip_rates: &'a mut [f32],
-    /// The tangent of an average flight's duration, tuned to the bounces that it may cost.
-    duration: &'a mut f32,
+    /// One over each member's length.
+    shrinks: &'a mut [f32],
+    motion: &'a mut Motion,
     walls: Walls<'a>,
-    /// Each label as 1 or -1, and its row's squared length.
-    signs: &'a mut [f32],
+    /// Each stored row's squared length, with the sign of its label.
     squares: &'a mut [f32],
     // The rest is scratch: by coordinate, by member, by label, and by feature.
     row: &'a mut [f32],
     position: &'a mut [f32],
     velocity: &'a mut [f32],
     margins: &'a mut [f32],
-    shrinks: &'a mut [f32],
-    deviations: &'a mut [f32],
-    errors: &'a mut [f32],
-    gaps: &'a mut [f32],
-    speeds: &'a mut [f32],
-    pushes: &'a mut [f32],
-    spare: &'a mut [f32],
-    moments: &'a mut [f32],
-    survey: Survey<'a>,
+    by_label: Arrays<'a, 4>,
+    by_feature: Arrays<'a, 5>,
 }
 
 impl<'a> Committee<'a> {
+    #[inline(always)]
     pub(super) fn carve(
         config: &'a Config,
         summary: &'a mut [u32],
@@ -77,26 +98,14 @@ impl<'a> Committee<'a> {
             flip_rates: arena.take(members),
             margins: arena.take(members),
             shrinks: arena.take(members),
-            deviations: arena.take(members),
-            errors: arena.take(members),
             row: arena.take(padded(dim)),
             position: arena.take(padded(dim)),
             velocity: arena.take(padded(dim)),
-            signs: arena.take(labels),
             squares: arena.take(labels),
-            gaps: arena.take(labels),
-            speeds: arena.take(labels),
-            pushes: arena.take(labels),
-            spare: arena.take(labels),
+            by_label: Arrays::carve(arena, labels.max(members)),
             walls: Walls::carve(arena, config.max_labels, config.gram_labels, dim),
-            moments: arena.take(config.dim),
-            survey: Survey {
-                middle: arena.take(config.dim),
-                middle_rest: arena.take(config.dim),
-                shift: arena.take(config.dim),
-                spread: arena.take(config.dim),
-            },
-            duration: arena.take(1).first_mut()?,
+            by_feature: Arrays::carve(arena, config.dim),
+            motion: arena.take(1).first_mut()?,
         })
     }
 
@@ -106,9 +115,9 @@ impl<'a> Committee<'a> {
         }
     }
 
-    /// Notes the loaded row's squared length as that of a stored one.
-    fn note_length(&mut self, slot: usize) {
-        put(self.squares, slot, dispatch!(simd => dot(simd, self.row, self.row)));
+    /// Notes the loaded row's squared length, and this sign, as those of a stored one.
+    fn note_length(&mut self, slot: usize, sign: f32) {
+        put(self.squares, slot, dispatch!(simd => dot(simd, self.row, self.row)).copysign(sign));
     }
 
     fn draw_velocity(&mut self, random: &mut Random) {
@@ -125,28 +134,58 @@ impl<'a> Committee<'a> {
         put(self.flip_rates, member, level.flip_rate);
     }
 
-    /// Copies a member to `position`, and its margin on each label's side to `gaps`.
+    /// Copies a member to `position`, and its margin on each label's side to the first array.
     fn measure_gaps(&mut self, member: usize, labels: usize) {
         self.members.get(member, self.position);
-        let gaps = first_mut(self.gaps, padded(labels));
+        let [gaps, ..] = self.by_label.fronts(padded(labels));
         self.walls.rows.dots(self.position, gaps);
         gaps.get_mut(labels..).unwrap_or_default().fill(FAR);
     }
 
-    /// Flights last as long as `bounces` allows. Each one nudges the duration, by so little that
-    /// a whole sweep of the committee is needed to halve or double it.
-    fn tune_duration(&mut self, bounces: usize) {
-        let shortfall = 1.0 - bounces as f32 / self.config.bounces as f32;
-        let factor = 1.0 + 1.5 * shortfall / self.config.committee as f32;
-        *self.duration = max(min(*self.duration * factor, LONGEST_FLIGHT), 1e-7);
+    /// Sets off a member's flight.
+    #[inline(never)]
+    fn take_off(&mut self, member: usize, labels: Labels, random: &mut Random) {
+        self.walls.catch_up(labels.count, self.position);
+        self.measure_gaps(member, labels.count);
+        self.draw_velocity(random);
+        let mut level = self.level(member);
+        let [gaps, speeds, pushes, spare] = self.by_label.fronts(padded(labels.count));
+        let noisy = self.config.noise == Noise::Auto;
+        if noisy {
+            let seen =
+                Seen { signs: self.squares, trusted_sign: trusted_sign(labels), margins: gaps };
+            level.step(&seen, spare, [pushes, speeds], random);
+            level.place_walls(seen, spare, random);
+        }
+        self.walls.rows.dots(self.velocity, speeds);
+        if noisy {
+            let variates = Variates::new(random);
+            dispatch!(_ => each(speeds, [], |place, speed, []| speed + variates.normal(place) * level.blur));
+        }
+        // Flights of one length can resonate with the walls.
+        let duration = self.motion.duration * (0.5 + random.uniform());
+        let position = first_mut(self.position, self.dim);
+        let table = &mut Table { position, velocity: self.velocity, gaps, speeds, pushes, spare };
+        self.motion.flight = Flight::take_off(table, labels.count, level.blur, duration);
+        self.motion.flyer = member as u32 + 1;
+        self.set_level(member, level);
+    }
+
+    /// Finishes a paused flight, before a change to what it relies on.
+    fn land(&mut self) {
+        while self.resume() {}
+    }
+
+    /// Notes that the stored rows from `slot` on are about to change.
+    fn disturb(&mut self, slot: usize) {
+        if slot < self.motion.flight.labels as usize {
+            self.land();
+        }
+        self.walls.changed_from(slot);
     }
 
     /// Sets the summary to the mean of the members, each shrunk to length 1.
     fn average(&mut self) {
-        self.members.squares(self.shrinks);
-        for shrink in first_mut(self.shrinks, self.config.committee) {
-            *shrink = 1.0 / libm::sqrtf(*shrink);
-        }
         self.row.fill(0.0);
         self.members.add_combination(self.shrinks, first_mut(self.row, self.dim));
         let members = self.config.committee as f32;
@@ -159,18 +198,20 @@ impl<'a> Committee<'a> {
 
     /// For the loaded row, adds to each member's totals its squared distance from the mean
     /// margin, and its chance that the row's label would be wrong.
+    #[inline(never)]
     fn probe(&mut self) {
         self.members.dots(self.row, self.margins);
         let summary = Summary::view(self.summary, self.config.dim);
+        let [deviations, errors, ..] = self.by_label.fronts(self.margins.len());
         dispatch!(simd => {
             let mean = summary.scaled_margin(simd, self.row);
             // A far outlier counts as a row of ordinary length.
             let weight = 1.0 / max(0.25 * dot(simd, self.row, self.row), 1.0);
-            each(self.deviations, [self.margins, self.shrinks], |_, total, [margin, shrink]| {
+            each(deviations, [self.margins, self.shrinks], |_, total, [margin, shrink]| {
                 total + weight * (margin * shrink - mean) * (margin * shrink - mean)
             });
             if self.config.noise == Noise::Auto {
-                each(self.errors, [self.margins, self.blurs, self.flip_rates], |_, total, [margin, blur, flips]| {
+                each(errors, [self.margins, self.blurs, self.flip_rates], |_, total, [margin, blur, flips]| {
                     total + likelihood(-margin.abs() / blur, flips)
                 });
             }
@@ -187,44 +228,46 @@ fn least_score(mean: f32, summary: &Summary<'_>) -> f32 {
 impl Sampler for Committee<'_> {
     fn start(&mut self) {
         self.summary.fill(0);
-        *self.duration = LONGEST_FLIGHT;
+        *self.motion = Motion { duration: LONGEST_FLIGHT, ..bytemuck::Zeroable::zeroed() };
         self.walls.start();
-        self.members.values().fill(0.0);
         // Padding must hold harmless numbers.
         self.blurs.fill(1.0);
-        for scratch in [
-            &mut self.flip_rates,
-            &mut self.row,
-            &mut self.position,
-            &mut self.signs,
-            &mut self.shrinks,
-        ] {
-            scratch.fill(0.0);
-        }
+        self.members.values().fill(0.0);
+        self.flip_rates.fill(0.0);
+        self.shrinks.fill(0.0);
+        self.squares.fill(0.0);
+        self.row.fill(0.0);
+        self.position.fill(0.0);
     }
 
     fn keep(&mut self, tape: &mut dyn Tape) {
-        for array in [self.members.values(), self.blurs, self.flip_rates, self.shrinks] {
-            tape.array(array);
-        }
-        tape.number(self.duration);
+        self.land();
+        tape.array(self.members.values());
+        tape.array(self.blurs);
+        tape.array(self.flip_rates);
+        tape.array(self.shrinks);
+        tape.number(&mut self.motion.duration);
     }
 
     fn survey(&mut self, rows: &Rows<'_>, columns: Range<usize>) {
-        let scratch = [&mut *self.row, self.position, self.velocity, self.moments];
-        self.survey.take(self.config, rows, columns, scratch);
+        self.land();
+        let [middle, middle_rest, shift, spread, spare] = self.by_feature.fronts(usize::MAX);
+        let scratch = [&mut *self.row, self.position, self.velocity, spare];
+        Survey { middle, middle_rest, shift, spread }.take(self.config, rows, columns, scratch);
     }
 
     fn rescale(&mut self, stored: usize, witnesses: usize) -> bool {
+        let [middle, middle_rest, shift, spread, _] = self.by_feature.fronts(usize::MAX);
+        let survey = &mut Survey { middle, middle_rest, shift, spread };
         let parts = &mut Parts::of(self.summary, self.config.dim);
         let rows =
-            Stored { rows: &mut self.walls.rows, signs: self.signs, count: stored, witnesses };
-        let changed = rescale(self.config, &mut self.survey, parts, rows);
+            Stored { rows: &mut self.walls.rows, signs: self.squares, count: stored, witnesses };
+        let changed = rescale(self.config, survey, parts, rows);
         if changed {
             self.walls.changed_from(0);
             for slot in 0..stored {
                 self.recall(slot);
-                self.note_length(slot);
+                self.note_length(slot, at(self.squares, slot));
             }
         }
         changed
@@ -254,37 +297,36 @@ impl Sampler for Committee<'_> {
         self.append_bias();
         self.walls.rows.push(slot, self.row, sign);
         self.walls.changed_from(slot);
-        put(self.signs, slot, sign);
-        self.note_length(slot);
+        self.note_length(slot, sign);
     }
 
     fn recall(&mut self, slot: usize) {
-        self.walls.rows.get(slot, self.row);
-        let sign = at(self.signs, slot);
-        first_mut(self.row, self.dim).iter_mut().for_each(|value| *value *= sign);
+        let sign = sign_of(at(self.squares, slot));
+        for (out, value) in self.row.iter_mut().zip(self.walls.rows.vector(slot)) {
+            *out = value * sign;
+        }
     }
 
     fn flip(&mut self, slot: usize) {
+        self.disturb(slot);
         self.walls.rows.get(slot, self.row);
         self.walls.rows.set(slot, self.row, -1.0);
-        self.walls.changed_from(slot);
-        put(self.signs, slot, -at(self.signs, slot));
+        put(self.squares, slot, -at(self.squares, slot));
     }
 
     fn swap(&mut self, a: usize, b: usize) {
+        self.disturb(a.min(b));
         self.walls.rows.get(a, self.row);
-        self.walls.rows.get(b, self.position);
-        self.walls.rows.set(a, self.position, 1.0);
+        self.walls.rows.get(b, self.velocity);
+        self.walls.rows.set(a, self.velocity, 1.0);
         self.walls.rows.set(b, self.row, 1.0);
-        self.walls.changed_from(a.min(b));
-        swap(self.signs, a, b);
         swap(self.squares, a, b);
     }
 
     fn vote(&mut self, votes: &mut [u64]) {
         self.members.dots(self.row, self.margins);
         dispatch!(simd => positive_bits(simd, self.margins, votes));
-        votes.last_mut().into_iter().for_each(|word| *word &= !spare_bits(self.config.committee));
+        clear_spare_bits(votes, self.config.committee);
     }
 
     /// The mean margin over the members' spread on this row. Where the classes lie well apart,
@@ -310,7 +352,7 @@ impl Sampler for Committee<'_> {
         if !(VECTORS && rows.is_dense()) {
             return u32::MAX;
         }
-        let (summary, mut means) = (Summary::view(self.summary, self.config.dim), [0.0; 32]);
+        let (summary, mut means) = (Summary::view(self.summary, self.config.dim), [0.0; LANES]);
         summary.margins(rows, |place| at(indices, place), first_mut(&mut means, indices.len()));
         let mut ruled_out = [0];
         dispatch!(simd => {
@@ -325,12 +367,14 @@ impl Sampler for Committee<'_> {
     }
 
     fn novelty(&mut self, stored: usize) -> f32 {
-        let products = first_mut(self.spare, padded(stored));
+        let [products, ..] = self.by_label.fronts(padded(stored));
         self.walls.rows.dots(self.row, products);
-        let labelled = first(self.squares, stored).iter().zip(&*self.signs).zip(&*products);
-        let nearest = labelled.fold(FAR, |least, ((square, sign), product)| {
-            min(least, square - 2.0 * sign * product)
-        });
+        let nearest = first(self.squares, stored)
+            .iter()
+            .zip(&*products)
+            .fold(FAR, |least, (&square, product)| {
+                min(least, square.abs() - 2.0 * sign_of(square) * product)
+            });
         nearest + dispatch!(simd => dot(simd, self.row, self.row))
     }
 
@@ -339,7 +383,7 @@ impl Sampler for Committee<'_> {
         self.members.set(member, self.velocity, 1.0);
         let noisy = self.config.noise == Noise::Auto;
         self.set_level(member, if noisy { Level::draw(random) } else { Level::default() });
-        *self.duration = LONGEST_FLIGHT;
+        self.motion.duration = LONGEST_FLIGHT;
     }
 
     fn copy(&mut self, from: usize, to: usize) {
@@ -356,7 +400,7 @@ impl Sampler for Committee<'_> {
             return;
         }
         self.members.dots(self.position, self.margins);
-        let doubt = if at(self.signs, slot) == trusted_sign(labels) { 0.0 } else { 1.0 };
+        let doubt = if sign_of(at(self.squares, slot)) == trusted_sign(labels) { 0.0 } else { 1.0 };
         let noisy = self.config.noise == Noise::Auto;
         for (member, (weight, &margin)) in weights.iter_mut().zip(&*self.margins).enumerate() {
             let Level { blur, flip_rate } = self.level(member);
@@ -369,95 +413,78 @@ impl Sampler for Committee<'_> {
     }
 
     fn step(&mut self, member: usize, labels: Labels, random: &mut Random) {
-        self.walls.catch_up(labels.count, self.position);
-        self.measure_gaps(member, labels.count);
-        self.draw_velocity(random);
-        let mut level = self.level(member);
-        let width = padded(labels.count);
-        let (gaps, speeds) = (first_mut(self.gaps, width), first_mut(self.speeds, width));
-        let (pushes, spare) = (first_mut(self.pushes, width), first_mut(self.spare, width));
+        self.take_off(member, labels, random);
+        self.resume();
+    }
 
-        let noisy = self.config.noise == Noise::Auto;
-        if noisy {
-            let seen =
-                Seen { signs: self.signs, trusted_sign: trusted_sign(labels), margins: gaps };
-            level.step(&seen, spare, [pushes, speeds], random);
-            level.place_walls(seen, spare, random);
+    fn resume(&mut self) -> bool {
+        let Some(member) = self.motion.flyer.checked_sub(1) else { return false };
+        let Motion { duration, flyer, flight } = &mut *self.motion;
+        let [gaps, speeds, pushes, spare] = self.by_label.fronts(padded(flight.labels as usize));
+        let position = first_mut(self.position, self.dim);
+        let table = Table { position, velocity: self.velocity, gaps, speeds, pushes, spare };
+        match flight.fly(&self.walls, table, BOUNCE_ALLOWANCE * self.config.bounces as u32) {
+            Outcome::Paused => return true,
+            Outcome::Landed => self.members.set(member as usize, self.position, 1.0),
+            Outcome::Refused => {}
         }
-        self.walls.rows.dots(self.velocity, speeds);
-        if noisy {
-            let variates = Variates::new(random);
-            dispatch!(_ => each(speeds, [], |place, speed, []| speed + variates.normal(place) * level.blur));
-        }
-
-        let flight = Flight {
-            labels: labels.count,
-            position: first_mut(self.position, self.dim),
-            velocity: self.velocity,
-            gaps,
-            speeds,
-            pushes,
-            spare,
-            blur: level.blur,
-            // Flights of one length can resonate with the walls.
-            duration: *self.duration * (0.5 + random.uniform()),
-        };
-        let most_bounces = BOUNCE_ALLOWANCE * self.config.bounces;
-        let bounces = fly(&self.walls, flight, most_bounces);
-        if bounces.is_some() {
-            self.members.set(member, self.position, 1.0);
-        }
-        self.set_level(member, level);
-        self.tune_duration(bounces.unwrap_or(most_bounces));
+        // Flights last as long as `bounces` allows. Each one nudges the duration, by so little that
+        // about a sweep of the committee is needed to halve or double it.
+        let shortfall = 1.0 - flight.bounces as f32 / self.config.bounces as f32;
+        let factor = 1.0 + 1.5 * shortfall / self.config.committee as f32;
+        (*duration, *flyer) = (max(min(*duration * factor, LONGEST_FLIGHT), 1e-7), 0);
+        true
     }
 
     /// The blur changes slowly from step to step, and the diameter grows with it.
-    fn leap(&mut self, member: usize, labels: Labels, random: &mut Random) {
-        for _ in 0..STEPS_IN_A_LEAP {
-            self.step(member, labels, random);
-        }
+    fn leaps(&self) -> usize {
+        STEPS_BEFORE_A_STOP
     }
 
     fn repair(&mut self, member: usize, labels: Labels, random: &mut Random) -> f32 {
         // A step never goes deeper behind a wall that the member has crossed.
-        self.step(member, labels, random);
+        self.take_off(member, labels, random);
+        self.land();
         self.measure_gaps(member, labels.count);
         let length = dispatch!(simd => libm::sqrtf(dot(simd, self.position, self.position)));
         // Shrinking towards zero would also shrink the gaps, so restore the usual length.
         self.members.set(member, self.position, libm::sqrtf(self.dim as f32) / length);
-        let walls = first(self.squares, labels.count).iter().zip(&*self.gaps);
-        let angles = walls.filter(|&(&square, _)| square > 0.0);
-        angles
-            .map(|(&square, gap)| max(CLEARANCE - gap / (length * libm::sqrtf(square)), 0.0))
+        let [gaps, ..] = self.by_label.fronts(labels.count);
+        let walls = self.squares.iter().zip(&*gaps).filter(|&(&square, _)| square != 0.0);
+        walls
+            .map(|(square, gap)| max(CLEARANCE - gap / (length * libm::sqrtf(square.abs())), 0.0))
             .sum()
     }
 
     fn summarise(&mut self, labels: Labels, probes: &mut Probes<'_>) -> f32 {
-        if labels.count == 0 {
-            let parts = Parts::of(self.summary, self.config.dim);
-            [parts.scalars, parts.weights, self.shrinks]
-                .into_iter()
-                .for_each(|part| part.fill(0.0));
-            return 0.0;
+        self.shrinks.fill(0.0);
+        if labels.count > 0 {
+            self.members.squares(self.shrinks);
+            for shrink in first_mut(self.shrinks, self.config.committee) {
+                *shrink = 1.0 / libm::sqrtf(*shrink);
+            }
         }
         self.average();
-        self.deviations.fill(0.0);
-        self.errors.fill(0.0);
+        for totals in self.by_label.fronts(self.margins.len()) {
+            totals.fill(0.0);
+        }
         let mut count = 0.0;
-        while probes.load_next(self) {
+        while labels.count > 0 && probes.load_next(self) {
             self.probe();
             count += 1.0;
         }
-        let members = self.config.committee;
-        let mean =
-            |value: &dyn Fn(usize) -> f32| (0..members).map(value).sum::<f32>() / members as f32;
-        let variance = mean(&|member| {
+        let [deviations, errors, ..] = self.by_label.fronts(self.config.committee);
+        let (count, [mut variance, mut flip_rate, mut noise]) = (max(count, 1.0), [0.0; 3]);
+        for (member, (deviation, error)) in deviations.iter().zip(&*errors).enumerate() {
             let blur = at(self.blurs, member) * at(self.shrinks, member);
-            at(self.deviations, member) / count + blur * blur
-        });
+            variance += deviation / count + blur * blur;
+            flip_rate += at(self.flip_rates, member);
+            noise += error / count;
+        }
+        let members = self.config.committee as f32;
         let scalars = Parts::of(self.summary, self.config.dim).scalars;
-        put(scalars, SPREAD, libm::sqrtf(variance));
-        put(scalars, FLIP_RATE, mean(&|member| at(self.flip_rates, member)));
-        mean(&|member| at(self.errors, member) / count)
+        put(scalars, SPREAD, libm::sqrtf(variance / members));
+        put(scalars, FLIP_RATE, flip_rate / members);
+        noise / members
     }
 }

@@ -34,7 +34,7 @@ pub(super) struct Summary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    #[inline(always)]
+    #[inline]
     pub(super) fn view(words: &'a [u32], dim: usize) -> Self {
         let floats: &[f32] = bytemuck::try_cast_slice(words).unwrap_or_default();
         let (scalars, arrays) = floats.split_at_checked(SCALARS).unwrap_or_default();

@@ -95,7 +95,7 @@ fn encode(stage: Stage) -> [u32; 4] {
             (4, member, [record.to_bits(), stalled])
         }
         Stage::Update(Update::Part { member }) => (10, member, [0; 2]),
-        Stage::Refresh { member } => (5, member, [0; 2]),
+        Stage::Refresh { moves } => (5, moves, [0; 2]),
         Stage::Check => (6, 0, [0; 2]),
         Stage::Choose(Choose { task, exploring, .. }) => {
             let (kind, place, end) = match task {
@@ -125,7 +125,7 @@ fn decode([kind, place, first, second]: [u32; 4], members: usize, shortlist: usi
             record: f32::from_bits(first),
             stalled: second,
         }),
-        5 => Stage::Refresh { member: place.min(members - 1) },
+        5 => Stage::Refresh { moves: place.min(64 * members) },
         6 => Stage::Check,
         7 => choose(Task::Start),
         8 => choose(Task::Carry { next: place, end: shortlist.min(first as usize) }),

@@ -29,7 +29,7 @@ pub enum Contents {
     Labels,
 }
 
-/// Saving needs the learner's scratch memory, but does no work and changes nothing.
+/// Saving needs the learner's scratch memory, but changes no later result.
 impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// The bytes in a snapshot, until the log next changes.
     pub fn snapshot_size(&mut self, contents: Contents) -> usize {
@@ -58,7 +58,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         let tape: &mut dyn Tape = &mut parts;
         tape.number(&mut header);
         tape.array(self.front().summary);
-        self.without_pool(|round| round.write_entries(tape));
+        self.open(None, &mut |round| round.write_entries(tape));
         if contents == Contents::Everything {
             self.keep_cache(tape);
         }
@@ -91,25 +91,22 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         if saved.entries as usize > config.max_labels {
             return Err(Error::SnapshotTooLarge);
         }
-        let pool = self.pool;
-        self.over(pool.unwrap_or(Rows::EMPTY), |round| {
-            round.check_entries(entries, entry_bytes, pool.is_some())
-        })?;
+        let (has_pool, mut checked) = (self.pool().is_ok(), Ok(()));
+        self.open(None, &mut |round| checked = round.check_entries(entries, entry_bytes, has_pool));
+        checked?;
 
         // Nothing can fail from here on.
         self.config = config;
         self.start();
         <dyn Tape>::array(&mut summary, self.front().summary);
-        self.without_pool(|round| round.read_entries(&mut entries, saved.entries));
+        self.open(None, &mut |round| round.read_entries(&mut entries, saved.entries));
         self.progress.ledger = saved.ledger;
         let usable = (saved.cache, saved.tuning) == (own.cache, own.tuning);
         if usable && cache.len() as u64 == self.cache_size() {
             self.keep_cache(&mut cache);
         }
-        self.over(pool.unwrap_or(Rows::EMPTY), |round| {
-            round.settle_in(saved.max_labels as usize);
-            Ok(())
-        })
+        self.open(None, &mut |round| round.settle_in(saved.max_labels as usize));
+        Ok(())
     }
 
     fn header(&mut self, contents: Contents) -> Header {
@@ -117,7 +114,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         header.ledger = self.progress.ledger;
         header.summary_words = self.config.model.summary_words(&self.config) as u32;
         header.entries = self.progress.entries as u32;
-        self.without_pool(|round| header.row_words = round.sampler.loaded().len() as u32);
+        self.open(None, &mut |round| header.row_words = round.sampler.loaded().len() as u32);
         let entry_words = u64::from(header.row_words) + ENTRY_HEAD as u64;
         let words = u64::from(header.summary_words) + u64::from(header.entries) * entry_words + 1;
         header.length = size_of::<Header>() as u64 + 4 * words;
@@ -135,7 +132,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     }
 
     fn keep_cache(&mut self, tape: &mut dyn Tape) {
-        self.without_pool(|round| round.keep_cache(tape));
+        self.open(None, &mut |round| round.keep_cache(tape));
         tape.array(self.front().reservoir);
     }
 
@@ -181,7 +178,7 @@ impl Round<'_, '_> {
     /// Allows for the ways in which this learner differs from the saved one.
     fn settle_in(&mut self, saved_max_labels: usize) {
         if self.config.source.kind != Kind::Pool {
-            self.pool = Rows::EMPTY;
+            self.pool = &Rows::EMPTY;
             self.detach_moved_rows();
         } else if self.pool.count() > 0 {
             self.adopt_pool(true);
