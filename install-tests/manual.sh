@@ -33,6 +33,21 @@ route_emulators() {
     make run CPU=Nehalem PROGRAM=examples-c/design_trials.c | grep '123 456 789'
 }
 
+route_firmware() {
+    local board=examples-c/firmware/board
+    local YOUR_FLAGS_AND_SOURCES="--specs=nano.specs --specs=rdimon.specs -nostartfiles -L$board
+        -T microbit.ld $board/cortex-m.c examples-c/firmware/fault_finder.c -o $PWD/linked.elf"
+    (
+        cd "$checkout"
+        make run TARGET=thumbv7em-none-eabihf PROGRAM=examples-c/firmware/detector.c | grep resumed
+        make run TARGET=thumbv6m-none-eabi PROGRAM=examples-c/firmware/fault_finder.c | grep 'leaks in'
+        # shellcheck disable=SC2086 # one flag a word is intended
+        arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb -Iinclude $YOUR_FLAGS_AND_SOURCES \
+            build/thumbv6m-none-eabi/libdbal.a -Wl,--gc-sections
+    )
+    "$checkout/scripts/emulate.sh" thumbv6m-none-eabi linked.elf | grep 'leaks in'
+}
+
 route_benchmarks() {
     cd "$checkout"
     cargo bench --locked --bench claims -- calibration
