@@ -1,0 +1,1 @@
+"""Measures dbal beside its peers. docs/benchmarks.md describes the methods."""

@@ -1,0 +1,71 @@
+"""Margin sampling in each active-learning library. Each loop pauses as `margin_loop` does."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import modAL.models.learners
+import numpy as np
+from modAL.uncertainty import uncertainty_sampling
+from skactiveml.classifier import SklearnClassifier
+from skactiveml.pool import UncertaintySampling
+from sklearn.utils import check_X_y
+from small_text import (
+    LeastConfidence,
+    PoolBasedActiveLearner,
+    SklearnClassifierFactory,
+    SklearnDataset,
+)
+
+from .margin import Estimator
+from .problems import Labels, Rows
+
+
+def check_with_old_keyword(*arrays: Any, force_all_finite: bool, **options: Any) -> Any:
+    return check_X_y(*arrays, ensure_all_finite=force_all_finite, **options)
+
+
+# modAL uses a keyword that scikit-learn has since renamed.
+modAL.models.learners.check_X_y = check_with_old_keyword
+
+
+# With two classes, least confidence picks the row of least margin, and costs the libraries less.
+def modal(model: Estimator, rows: Rows, labels: Labels, start: list[int]) -> Iterator[None]:
+    learner = modAL.models.ActiveLearner(
+        model, uncertainty_sampling, rows[start], labels[start], force_all_finite=False
+    )
+    # Its examples delete each labelled row, which copies the pool. Passing over them is faster.
+    labelled = set(start)
+    while True:
+        yield
+        best, _ = learner.query_strategy(learner, rows, n_instances=len(labelled) + 1)
+        fresh = [row for row in best if row not in labelled]
+        row = fresh[learner.predict_proba(rows[fresh]).max(axis=1).argmin()]
+        learner.teach(rows[[row]], labels[[row]])
+        labelled.add(row)
+
+
+def activeml(model: Estimator, rows: Rows, labels: Labels, start: list[int]) -> Iterator[None]:
+    classifier = SklearnClassifier(model, classes=[0, 1], random_state=0)
+    strategy = UncertaintySampling(method="least_confident", random_state=0)
+    known = np.full(len(rows), np.nan)
+    labelled = list(start)
+    while True:
+        yield
+        known[labelled] = labels[labelled]
+        # Left to `query`, the fit would go through the whole pool.
+        classifier.fit(rows[labelled], known[labelled])
+        labelled.extend(strategy.query(rows, known, classifier, fit_clf=False))
+
+
+def small_text(model: Estimator, rows: Rows, labels: Labels, start: list[int]) -> Iterator[None]:
+    pool = SklearnDataset(rows, labels.astype(int), target_labels=np.arange(2))
+    factory = SklearnClassifierFactory(model, num_classes=2)
+    learner = PoolBasedActiveLearner(factory, LeastConfidence(), pool, reuse_model=True)
+    learner.initialize_data(np.array(start), pool.y[start])
+    while True:
+        yield
+        learner.update(pool.y[learner.query(num_samples=1)])
+
+
+# By the names of their packages.
+LOOPS = {"modAL-python": modal, "scikit-activeml": activeml, "small-text": small_text}
