@@ -9,6 +9,7 @@
 # make lint           formatters and linters; .ci/run installs what they need
 # make header         regenerate include/dbal.h
 # make figures        the paper's two figures, in docs/figures/
+# make bench          dbal beside its peers: see mk/bench.mk
 # make check-release  the slow checks; DATA=folder adds the real data sets
 
 CARGO ?= cargo
@@ -107,7 +108,7 @@ lint: $(VENV)/installed
 	shellcheck .ci/run scripts/*.sh ffi-tests/*.sh install-tests/*.sh
 	$(VENV)/bin/ruff format --no-cache --check benches
 	$(VENV)/bin/ruff check --no-cache benches
-	$(VENV)/bin/mypy --strict --cache-dir build/mypy benches
+	$(VENV)/bin/mypy --config-file benches/mypy.ini --cache-dir build/mypy benches
 
 figures: $(VENV)/installed
 	$(CARGO) bench --locked --bench figures > build/figures.csv
@@ -119,16 +120,9 @@ build/round: benches/round.c build/libdbal.a include/dbal.h
 build/valgrind-%: ffi-tests/%.c ffi-tests/check.h build/libdbal.a include/dbal.h
 	$(LINK_PROGRAM)
 
-check-release: test build/round build/valgrind-learning $(VENV)/installed
+check-release: test build/valgrind-learning
 	valgrind -q --error-exitcode=1 build/valgrind-learning
 	$(CARGO) bench --locked --bench claims
-	$(VENV)/bin/python benches/speed.py build/round
-ifdef DATA
-	$(CARGO) build --locked --release --example label_csv
-	$(VENV)/bin/python benches/real_data.py $(CARGO_TARGET_DIR)/release/examples/label_csv $(DATA)
-else
-	@echo "The real data sets were not run: name their folder with DATA=."
-endif
 
 clean:
 	rm -rf build $(CARGO_TARGET_DIR)

@@ -1,4 +1,4 @@
-/* Times rounds of ask and tell with default settings, for speed.py.
+/* Times rounds of ask and tell with default settings, to compare the bindings with.
  *
  *     round ROWS DIM SEED MOST_LABELS < (the rows as floats, then their labels as bytes)
  *

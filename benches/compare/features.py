@@ -66,9 +66,10 @@ def measure(count: int, dim: int, labels: int, passes: int) -> dict[str, dict[st
 
 def run(report: Report) -> None:
     rows: dict[str, Row] = {}
-    for size, problem in (QUICK_SIZES if report.quick else SIZES).items():
-        # JavaScript is slow until its first passes have been compiled.
-        for interface, times in measure(*problem, passes=2 if report.quick else 5).items():
+    # JavaScript is slow until its first passes have been compiled.
+    passes = 2 if report.quick else 5
+    for size, (count, dim, labels) in (QUICK_SIZES if report.quick else SIZES).items():
+        for interface, times in measure(count, dim, labels, passes).items():
             for feature, seconds in times.items():
                 row = rows.setdefault(feature, {"µs a call": feature})
                 row[f"{interface}, {size}"] = microseconds(seconds)

@@ -5,7 +5,8 @@ from typing import Any
 
 import modAL.models.learners
 import numpy as np
-from modAL.uncertainty import uncertainty_sampling
+from modAL.uncertainty import classifier_uncertainty
+from modAL.utils.selection import multi_argmax
 from skactiveml.classifier import SklearnClassifier
 from skactiveml.pool import UncertaintySampling
 from sklearn.utils import check_X_y
@@ -30,18 +31,20 @@ modAL.models.learners.check_X_y = check_with_old_keyword
 
 # With two classes, least confidence picks the row of least margin, and costs the libraries less.
 def modal(model: Estimator, rows: Rows, labels: Labels, start: list[int]) -> Iterator[None]:
-    learner = modAL.models.ActiveLearner(
-        model, uncertainty_sampling, rows[start], labels[start], force_all_finite=False
-    )
+    labelled = list(start)
+
     # Its examples delete each labelled row, which copies the pool. Passing over them is faster.
-    labelled = set(start)
+    def least_confident(learner: Any, pool: Rows) -> Any:
+        uncertainty = classifier_uncertainty(learner, pool)
+        uncertainty[labelled] = -np.inf
+        return multi_argmax(uncertainty)
+
+    learner = modAL.models.ActiveLearner(model, least_confident, rows[start], labels[start])
     while True:
         yield
-        best, _ = learner.query_strategy(learner, rows, n_instances=len(labelled) + 1)
-        fresh = [row for row in best if row not in labelled]
-        row = fresh[learner.predict_proba(rows[fresh]).max(axis=1).argmin()]
-        learner.teach(rows[[row]], labels[[row]])
-        labelled.add(row)
+        asked, _ = learner.query(rows)
+        learner.teach(rows[asked], labels[asked])
+        labelled.extend(asked)
 
 
 def activeml(model: Estimator, rows: Rows, labels: Labels, start: list[int]) -> Iterator[None]:

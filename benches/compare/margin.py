@@ -18,9 +18,11 @@ Estimator = Any
 @contextmanager
 def unchecked() -> Iterator[None]:
     """Turns off the checks of input that scikit-learn lets a user turn off, for its best speed."""
-    with config_context(assume_finite=True, skip_parameter_validation=True):
-        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            yield
+    with (
+        config_context(assume_finite=True, skip_parameter_validation=True),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
+        yield
 
 
 def scores(model: Estimator, rows: Rows) -> Rows:

@@ -35,7 +35,7 @@ def table_row(report: Report, rows: Rows) -> Row:
 
 def run(report: Report) -> None:
     table = []
-    for count, dim in tqdm(SHAPES, "predict"):
-        rows = problems.sphere(count // 10 if report.quick else count, dim)
+    for count, dim in tqdm(SHAPES[:2] if report.quick else SHAPES, "predict"):
+        rows = problems.sphere(count, dim)
         table += [table_row(report, rows.astype(dtype)) for dtype in (np.float32, np.float64)]
     report.publish("predict", table, measured_on())

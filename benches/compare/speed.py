@@ -23,12 +23,12 @@ PLAIN = "scikit-learn"
 
 class Cell(NamedTuple):
     model: Model
-    count: int
+    rows: int
     dim: int
     bar: float
 
     def __str__(self) -> str:
-        return f"{self.model.capitalize()}, {self.count:,} × {self.dim:,}"
+        return f"{self.model.capitalize()}, {self.rows:,} × {self.dim:,}"
 
 
 class Result(NamedTuple):
@@ -58,7 +58,7 @@ def estimators(model: Model) -> dict[str, list[Estimator]]:
     """The settings among which the plain loop has its fastest, under each column's name."""
     if model == "disjunction":
         # Only a sparse penalty finds a disjunction in few labels, and lbfgs has none.
-        sparse = [LogisticRegression(C=c, l1_ratio=1, solver="liblinear") for c in (10, 1e4)]
+        sparse = [LogisticRegression(C=c, l1_ratio=1, solver="liblinear") for c in (1, 10)]
         return {f"{PLAIN}, liblinear": sparse}
     return {
         f"{PLAIN}, warm start": [LogisticRegression(C=c, warm_start=True) for c in (1, 1e4)],
@@ -81,7 +81,7 @@ def time_peer(
 
 def measure(cell: Cell, libraries: dict[str, Loop], seeds: int, seconds: float) -> Result:
     separator = cell.model == "separator"
-    rows = (problems.sphere if separator else problems.trials)(cell.count, cell.dim)
+    rows = (problems.sphere if separator else problems.trials)(cell.rows, cell.dim)
     label = problems.separator_labels if separator else problems.disjunction_labels
     floats = rows.astype(np.float32, copy=False)
     result = Result([], defaultdict(list))
@@ -124,7 +124,7 @@ def run(report: Report) -> None:
     # Imported here so that the other parts run without the libraries.
     from .libraries import LOOPS
 
-    cells = [cell for cell in CELLS if not report.quick or cell.count * cell.dim <= 10**7]
+    cells = [cell for cell in CELLS if not report.quick or cell.rows * cell.dim <= 10**7]
     results = measure_all(cells, dict(LOOPS), report.quick)
     rows = [table_row(report, cell, result) for cell, result in results.items()]
     report.publish("speed", rows, measured_on(PLAIN, *LOOPS))
