@@ -1,7 +1,7 @@
 """Margin sampling in each active-learning library. Each loop pauses as `margin_loop` does."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Self
 
 import modAL.models.learners
 import numpy as np
@@ -9,6 +9,7 @@ from modAL.uncertainty import classifier_uncertainty
 from modAL.utils.selection import multi_argmax
 from skactiveml.classifier import SklearnClassifier
 from skactiveml.pool import UncertaintySampling
+from sklearn.linear_model import LogisticRegression
 from sklearn.utils import check_X_y
 from small_text import (
     LeastConfidence,
@@ -29,6 +30,20 @@ def check_with_old_keyword(*arrays: Any, force_all_finite: bool, **options: Any)
 modAL.models.learners.check_X_y = check_with_old_keyword
 
 
+class Narrow(LogisticRegression):  # type: ignore[misc]
+    """liblinear's weights are doubles, which would have every round convert the whole pool."""
+
+    def fit(self, X: Rows, y: Labels, sample_weight: Rows | None = None) -> Self:
+        super().fit(X, y, sample_weight)
+        self.coef_: Rows = self.coef_.astype(np.float32)
+        self.intercept_: Rows = self.intercept_.astype(np.float32)
+        return self
+
+
+def narrow(model: Estimator) -> Narrow:
+    return Narrow(**model.get_params())
+
+
 # With two classes, least confidence picks the row of least margin, and costs the libraries less.
 def modal(model: Estimator, rows: Rows, labels: Labels, start: list[int]) -> Iterator[None]:
     labelled = list(start)
@@ -39,7 +54,7 @@ def modal(model: Estimator, rows: Rows, labels: Labels, start: list[int]) -> Ite
         uncertainty[labelled] = -np.inf
         return multi_argmax(uncertainty)
 
-    learner = modAL.models.ActiveLearner(model, least_confident, rows[start], labels[start])
+    learner = modAL.models.ActiveLearner(narrow(model), least_confident, rows[start], labels[start])
     while True:
         yield
         asked, _ = learner.query(rows)
@@ -48,7 +63,7 @@ def modal(model: Estimator, rows: Rows, labels: Labels, start: list[int]) -> Ite
 
 
 def activeml(model: Estimator, rows: Rows, labels: Labels, start: list[int]) -> Iterator[None]:
-    classifier = SklearnClassifier(model, classes=[0, 1], random_state=0)
+    classifier = SklearnClassifier(narrow(model), classes=[0, 1], random_state=0)
     strategy = UncertaintySampling(method="least_confident", random_state=0)
     known = np.full(len(rows), np.nan)
     labelled = list(start)
@@ -62,7 +77,7 @@ def activeml(model: Estimator, rows: Rows, labels: Labels, start: list[int]) -> 
 
 def small_text(model: Estimator, rows: Rows, labels: Labels, start: list[int]) -> Iterator[None]:
     pool = SklearnDataset(rows, labels.astype(int), target_labels=np.arange(2))
-    factory = SklearnClassifierFactory(model, num_classes=2)
+    factory = SklearnClassifierFactory(narrow(model), num_classes=2)
     learner = PoolBasedActiveLearner(factory, LeastConfidence(), pool, reuse_model=True)
     learner.initialize_data(np.array(start), pool.y[start])
     while True:
