@@ -59,10 +59,12 @@ route_cmake_subdirectory() {
 
 # The quickstart takes minutes under emulation, so this runs a smaller program.
 route_cmake_cross() {
-    build_with_cmake -DDBAL_FOLDER="$checkout" -DPROGRAM="$checkout/ffi-tests/cross/questions.c" \
+    in_checkout build/recorded_runs.c
+    build_with_cmake -DDBAL_FOLDER="$checkout" \
+        -DPROGRAM="$checkout/ffi-tests/recorded/replay.c;$checkout/build/recorded_runs.c" \
         -DCMAKE_TOOLCHAIN_FILE="$checkout/examples-c/firmware/board/mps2-an386.cmake"
     (cd "$checkout" && NM=arm-none-eabi-nm ffi-tests/sealed.sh "$OLDPWD/build/dbal/libdbal.a")
-    "$checkout/scripts/emulate.sh" thumbv7em-none-eabihf build/program | tail -n 1
+    "$checkout/scripts/emulate.sh" thumbv7em-none-eabihf build/program >/dev/null
 }
 
 # chooses TEXT COMPILER FLAGS [CMAKE_OPTION]
@@ -103,8 +105,11 @@ route_dist() {
     tar -xzf dbal-under-test.tar.gz
     mv dbal-under-test dbal
 
-    cc -Idbal/include dbal/share/doc/dbal/examples-c/quickstart.c dbal/lib/libdbal.a -o quickstart
-    learns ./quickstart
+    (
+        cd dbal
+        cc -Iinclude share/doc/dbal/examples-c/quickstart.c lib/libdbal.a
+        learns ./a.out
+    )
     build_with_cmake -DCMAKE_PREFIX_PATH="$PWD/dbal"
     learns build/program_shared
 }
