@@ -23,16 +23,18 @@ class Report:
     jobs: int
     misses: list[str] = field(default_factory=list)
 
-    def at_least(self, name: str, value: float, bar: float, unit: str = "") -> str:
-        return self._judge(name, value, value >= bar, f"≥ {number(bar)}", unit)
+    def at_least(self, name: str, value: float, bar: float) -> str:
+        return self._judge(name, value, "≥", bar, value >= bar)
 
-    def at_most(self, name: str, value: float, bar: float, unit: str = "") -> str:
-        return self._judge(name, value, value <= bar, f"≤ {number(bar)}", unit)
+    def at_most(self, name: str, value: float, bar: float) -> str:
+        return self._judge(name, value, "≤", bar, value <= bar)
 
-    def _judge(self, name: str, value: float, met: bool, bar: str, unit: str) -> str:
-        cell = f"{number(value)}{unit} ({bar}{unit})"
+    def _judge(self, name: str, value: float, sign: str, bar: float, met: bool) -> str:
         if met:
-            return cell
+            return f"{number(value)} ({sign} {number(bar)})"
+        # A near miss needs more figures to look like one.
+        show = "{:.5g}".format if number(value) == number(bar) else number
+        cell = f"{show(value)} ({sign} {show(bar)})"
         self.misses.append(f"{name}: {cell}")
         return f"{cell} **missed**"
 

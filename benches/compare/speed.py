@@ -1,5 +1,6 @@
 """The time of a round, beside each peer's on the same pool."""
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from statistics import median
@@ -106,6 +107,8 @@ def measure_all(cells: list[Cell], libraries: dict[str, Loop], quick: bool) -> d
     with unchecked():
         # No side pays for its first calls.
         measure(Cell("separator", 100, 2, 0), libraries, 1, seconds)
+        # Nor for a collection that walks all the libraries' modules.
+        gc.freeze()
         return {cell: measure(cell, libraries, seeds, seconds) for cell in tqdm(cells, "speed")}
 
 
