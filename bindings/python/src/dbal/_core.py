@@ -1,0 +1,77 @@
+"""Owns what a dbal_learner points to, and moves it to more memory when its log must grow."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ._native import check, ffi, lib, pointer
+from ._rows import Rows
+from ._settings import changed
+
+
+class Core:
+    """One learner of a fixed size. It has no lock: `Learner` holds one around every use."""
+
+    def __init__(self, config: Any) -> None:
+        size, handle = ffi.new("size_t *"), ffi.new("dbal_learner **")
+        check(lib.dbal_memory_size(config, size))
+        # Left uninitialised, so the pages of an unused log are never touched.
+        self._memory = pointer("uint64_t", np.empty((size[0] + 7) // 8, dtype=np.uint64))
+        check(lib.dbal_init(config, self._memory, size[0], handle))
+        self.handle = handle[0]
+        self.config = config
+        self.pool: Rows | None = None
+        self._borrowed: list[Rows] = []
+        self._status = ffi.new("dbal_status *")
+
+    def status(self) -> Any:
+        """A dbal_status, which the next call of this overwrites."""
+        check(lib.dbal_get_status(self.handle, self._status))
+        return self._status
+
+    def take_pool(self, function: Any, pool: Rows) -> None:
+        # A KeyboardInterrupt can hide which pool the core ended with, so both must outlive it.
+        self._borrowed.append(pool)
+        result = function(self.handle, pool.c)
+        if result < 0:
+            self._borrowed.pop()
+        pool.check(result, self.config.model)
+        self.pool, self._borrowed = pool, [pool]
+
+    def save(self, contents: int) -> bytes:
+        size = ffi.new("size_t *")
+        check(lib.dbal_snapshot_size(self.handle, contents, size))
+        snapshot = ffi.new("char[]", size[0])
+        check(lib.dbal_save(self.handle, contents, snapshot, len(snapshot), size))
+        return bytes(ffi.buffer(snapshot))
+
+    @classmethod
+    def restored(cls, config: Any, snapshot: bytes, pool: Rows | None) -> Core:
+        core = cls(config)
+        check(lib.dbal_restore(core.handle, snapshot, len(snapshot)))
+        core.config = changed(config, {})
+        saved = saved_config(snapshot)
+        core.config.epsilon, core.config.seed = saved.epsilon, saved.seed
+        if pool is not None:
+            core.take_pool(lib.dbal_set_pool, pool)
+        return core
+
+    def with_room(self, entries: int) -> Core:
+        """This learner, or a larger copy, whose log will not be full after so many more entries.
+
+        A log that merely filled would already change the questions, so one place stays free.
+        """
+        needed, capacity = self.status().entries + entries + 1, self.config.max_labels
+        if needed <= capacity or capacity == lib.DBAL_MAX_LABELS:
+            return self
+        larger = min(max(needed, 2 * capacity), lib.DBAL_MAX_LABELS)
+        config = changed(self.config, {"max_labels": larger})
+        return self.restored(config, self.save(lib.DBAL_SAVE_EVERYTHING), self.pool)
+
+
+def saved_config(snapshot: bytes) -> Any:
+    config = ffi.new("dbal_config *")
+    check(lib.dbal_config_from_snapshot(config, snapshot, len(snapshot)))
+    return config

@@ -1,0 +1,90 @@
+"""Translates between the caller's two classes and the core's 0 and 1."""
+
+from __future__ import annotations
+
+import enum
+from typing import TYPE_CHECKING, Any, Final
+
+import numpy as np
+
+from ._rows import as_array
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from numpy.typing import ArrayLike, NDArray
+
+
+class _Skip(enum.Enum):
+    SKIP = enum.auto()
+
+
+# Not None, which a function that forgets to return would give for every row.
+SKIP: Final = _Skip.SKIP
+"""What `label_of` returns for a row that cannot be labelled."""
+
+
+class Classes:
+    """Two names, of which the second is the core's 1."""
+
+    def __init__(self, names: Iterable[Any] | None) -> None:
+        if isinstance(names, (str, bytes, set, frozenset)):
+            raise TypeError(f"classes must be two names in order, not {names!r}")
+        self.names = (0, 1) if names is None else tuple(map(_plain, names))
+        if len(self.names) > 2:
+            raise ValueError(f"{self.names[2]!r} is a third class, and dbal learns only two")
+        # Equal numbers hash alike, so True, 1.0 and NumPy's scalars all find the name 1.
+        self._codes = {name: code for code, name in enumerate(self.names)}
+        if len(self._codes) != 2 or any(map(_is_missing, self.names)):
+            raise ValueError(f"classes must be two different names, not {self.names!r}")
+
+        first, second = self.names
+        alike = type(first) is type(second) and type(first) in (bool, int, float, str)
+        self._array = np.array(self.names) if alike else np.empty(2, dtype=object)
+        self._array[0], self._array[1] = first, second
+
+    def encode(self, label: Any) -> int:
+        try:
+            return self._codes[label]
+        except (KeyError, TypeError):
+            label = _plain(label)
+        expected = f"{self.names[0]!r} or {self.names[1]!r}"
+        if type(label).__hash__ is None:
+            raise TypeError(f"a label must be {expected}, not of type {type(label).__name__}")
+        if label in self._codes:
+            return self._codes[label]
+        if _is_missing(label):
+            raise ValueError(f"a label must be {expected}, not {label!r}: skip a row that has none")
+        raise ValueError(
+            f"the label {label!r} would be a third class: a label must be {expected}, "
+            "unless classes= names another two"
+        )
+
+    def encode_all(self, labels: ArrayLike) -> NDArray[np.int32]:
+        """The codes of an array of any shape."""
+        array = as_array(labels, None if isinstance(labels, np.ndarray) else object)
+        if array.dtype == object:
+            codes = np.array([self.encode(label) for label in array.flat], dtype=np.int32)
+        else:
+            distinct, places = np.unique(array.ravel(), return_inverse=True)
+            codes = np.array([self.encode(label) for label in distinct], dtype=np.int32)[places]
+        return codes.reshape(array.shape)
+
+    def encode_each(self, labels: ArrayLike, rows: int) -> NDArray[np.int32]:
+        """The codes of one label for each row."""
+        codes = self.encode_all(labels)
+        if codes.shape != (rows,):
+            raise ValueError(f"{rows} rows need labels of shape ({rows},), not {codes.shape}")
+        return codes
+
+    def decode_all(self, codes: NDArray[np.integer[Any]]) -> NDArray[Any]:
+        return self._array.take(codes)
+
+
+def _plain(value: Any) -> Any:
+    return value.item() if isinstance(value, (np.generic, np.ndarray)) and not value.ndim else value
+
+
+def _is_missing(value: Any) -> bool:
+    # NaN differs from itself, and pandas.NA will not say.
+    return value is None or value is SKIP or (value == value) is not True  # noqa: PLR0124

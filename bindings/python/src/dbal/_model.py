@@ -1,0 +1,83 @@
+"""Predictions, from a live learner or from an exported model."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ._labels import Classes
+from ._native import check, lib, pointer
+from ._rows import Data, Rows
+from ._settings import MODELS
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from numpy.typing import NDArray
+
+
+class Model:
+    """What a learner has learned, with no learner and no pool. `Learner.export` makes one.
+
+    It never changes, and it pickles. `bytes(model)` is the block of words that C's
+    `dbal_model_predict` takes, little-endian, and `Model(block)` opens one.
+    """
+
+    def __init__(
+        self,
+        block: bytes,
+        *,
+        classes: Iterable[Any] | None = None,
+        columns: Iterable[Any] | None = None,
+    ) -> None:
+        """`columns` are the names that a frame must have, in order, to be predicted."""
+        data = bytes(memoryview(block))
+        self._words = np.frombuffer(data, "<u4", count=len(data) // 4).astype(np.uint32)
+        self._classes = Classes(classes)
+        self._columns = None if columns is None else tuple(columns)
+        self._model = self._find_model()
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        """The two classes, in the order of the columns of `predict_proba`."""
+        return self._classes.names
+
+    def predict(self, X: Data) -> NDArray[Any]:
+        """The class of each row."""
+        rows = Rows(X).expect_columns(self._columns)
+        codes = np.empty(rows.count, dtype=np.int32)
+        self._apply(lib.dbal_model_predict, rows, pointer("int32_t", codes))
+        return self._classes.decode_all(codes)
+
+    def predict_proba(self, X: Data) -> NDArray[np.float64]:
+        """For each row, the chance of each class: an array of n by 2."""
+        rows = Rows(X).expect_columns(self._columns)
+        chances = np.empty(rows.count, dtype=np.float32)
+        self._apply(lib.dbal_model_predict_proba, rows, pointer("float", chances))
+        second = chances.astype(np.float64)
+        return np.column_stack([1 - second, second])
+
+    def __bytes__(self) -> bytes:
+        return self._words.astype("<u4").tobytes()
+
+    def __repr__(self) -> str:
+        return f"<dbal.Model: {self._model}, classes {self.classes}, {self._words.nbytes} bytes>"
+
+    def _call(self, function: Any, model: str, rows: Rows, output: Any) -> int:
+        words = pointer("uint32_t", self._words)
+        return int(function(MODELS[model], words, len(words), rows.c, output))
+
+    def _apply(self, function: Any, rows: Rows, output: Any) -> None:
+        rows.check(self._call(function, self._model, rows, output), MODELS[self._model])
+
+    def _find_model(self) -> str:
+        """The core checks a block, and its class, before it looks at the rows."""
+        rows = Rows(np.zeros((1, 1)))
+        for model in MODELS:
+            result = self._call(lib.dbal_model_predict, model, rows, [0])
+            if result != lib.DBAL_ERROR_WRONG_CLASS:
+                break
+        if result != lib.DBAL_ERROR_DIM_MISMATCH:
+            check(result)
+        return model

@@ -1,0 +1,136 @@
+"""Describes the caller's data to the core, in place where the core reads its type."""
+
+from __future__ import annotations
+
+import numbers
+from typing import TYPE_CHECKING, Any, NamedTuple, Union
+
+import numpy as np
+
+from ._integers import as_count
+from ._native import ffi, lib, refusal
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike, NDArray
+
+# Narrowest first: any other type becomes the first that holds it.
+_FORMATS: dict[np.dtype[Any], int] = {
+    np.dtype(np.uint8): lib.DBAL_FORMAT_U8,
+    np.dtype(np.int16): lib.DBAL_FORMAT_I16,
+    np.dtype(np.float32): lib.DBAL_FORMAT_F32,
+    np.dtype(np.float64): lib.DBAL_FORMAT_F64,
+}
+_LARGEST_EXACT_INTEGER = 2**53
+
+
+class PackedBits(NamedTuple):
+    """Rows of on-or-off features at one bit each. They serve wherever an array of rows does."""
+
+    bits: ArrayLike
+    """As from `numpy.packbits(X, axis=1, bitorder="little")`."""
+    dim: int
+    """Features in a row."""
+
+
+Data = Union["ArrayLike", PackedBits]
+
+
+class Rows:
+    """A dbal_rows, with the array that it points into."""
+
+    def __init__(self, data: Data, *, single: bool = False) -> None:
+        """With `single`, a 1-D array is taken for one row."""
+        packed = data if isinstance(data, PackedBits) else None
+        array = as_array(data.bits if isinstance(data, PackedBits) else data)
+        if single and array.ndim == 1:
+            array = array[np.newaxis]
+        if array.ndim != 2:
+            raise ValueError(
+                f"rows must be a 2-D array, not of shape {array.shape}: "
+                "reshape to (1, -1) for one row, or to (-1, 1) for one feature"
+            )
+        if packed is None:
+            array = _readable(array)
+            dim, code = array.shape[1], _FORMATS[array.dtype]
+        else:
+            dim, code = as_count(packed.dim, "dim"), lib.DBAL_FORMAT_BITS
+            if array.dtype != np.uint8 or array.shape[1] != (dim + 7) // 8:
+                raise ValueError(f"{dim} packed bits take {(dim + 7) // 8} uint8 values a row")
+
+        # A view of our own keeps its shape whatever the caller does to theirs.
+        self.array = array.view()
+        self.count: int = len(array)
+        self.dim: int = dim
+        self.columns = tuple(data.columns) if hasattr(type(data), "columns") else None  # type: ignore[union-attr]
+        start = ffi.cast("void *", array.__array_interface__["data"][0])
+        self.c = ffi.new("dbal_rows *", (start, self.count, dim, *array.strides, code))
+
+    @property
+    def data(self) -> Data:
+        """What makes these rows again."""
+        packed = self.c.format == lib.DBAL_FORMAT_BITS
+        return PackedBits(self.array, self.dim) if packed else self.array
+
+    def expect_columns(self, columns: tuple[Any, ...] | None) -> Rows:
+        """The core knows features by position, so a reordered frame would be misread."""
+        for ours, expected in zip(self.columns or (), columns or ()):
+            if ours != expected:
+                raise ValueError(f"the frame has column {ours!r} where the pool has {expected!r}")
+        return self
+
+    def check(self, result: int, model: Any) -> int:
+        """Raises if a call on these rows was refused, and says which value was at fault."""
+        if result >= 0:
+            return result
+        if result == lib.DBAL_ERROR_DIM_MISMATCH:
+            raise refusal(result, f"shape {(self.count, self.dim)}")
+        place = ffi.new("size_t[2]")
+        if result in (lib.DBAL_ERROR_NOT_FINITE, lib.DBAL_ERROR_NOT_BINARY):
+            lib.dbal_check_rows(model, self.c, place, place + 1)
+            raise refusal(result, f"row {place[0]}, column {place[1]}")
+        raise refusal(result)
+
+
+def as_array(data: Any, dtype: type | None = None) -> NDArray[Any]:
+    """numpy.asarray, but for the inputs whose meaning it would lose."""
+    if hasattr(type(data), "nnz"):
+        raise TypeError(
+            f"sparse matrices are not supported: make this {type(data).__name__} dense first"
+        )
+    if hasattr(type(data), "filled") and np.ma.is_masked(data):
+        raise ValueError("masked values are not supported: fill them or leave them out")
+    return np.asarray(data, dtype=dtype)
+
+
+def _readable(array: NDArray[Any]) -> NDArray[Any]:
+    if array.dtype in _FORMATS:
+        return array
+    kind = array.dtype.kind
+    if kind == "b":
+        return array.view(np.uint8)
+    if kind == "O":
+        _check_objects(array)
+    elif kind not in "iuf":
+        raise TypeError(f"rows must hold real numbers or bools, not {array.dtype}")
+    elif kind in "iu" and array.size:
+        _check_integer(int(array.min()))
+        _check_integer(int(array.max()))
+    wide_enough = (dtype for dtype in _FORMATS if np.can_cast(array.dtype, dtype))
+    return array.astype(next(wide_enough, np.dtype(np.float64)), order="C")
+
+
+def _check_objects(array: NDArray[Any]) -> None:
+    """A frame with both bool and float columns arrives as objects. So does one with text."""
+    for kind in set(map(type, array.flat)):
+        if not issubclass(kind, (numbers.Real, np.bool_)):
+            raise TypeError(f"rows must hold real numbers or bools, not {kind.__name__}")
+        if issubclass(kind, numbers.Integral):
+            _check_integer(max(abs(int(value)) for value in array.flat if type(value) is kind))
+
+
+def _check_integer(value: int) -> None:
+    if abs(value) > _LARGEST_EXACT_INTEGER:
+        raise ValueError(
+            f"the integer {value} is beyond 2**53, where float64 would round it: "
+            "subtract an offset from its column, or convert to float64 yourself"
+        )
