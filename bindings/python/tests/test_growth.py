@@ -1,0 +1,118 @@
+"""The log grows by itself, and that changes no question."""
+
+import pickle
+
+import numpy as np
+import pytest
+from common import culprits, plane, questions
+
+import dbal
+
+ROOMY = 5000
+
+
+def small(*arguments, **settings):
+    """A learner that grows, from a log of two entries."""
+    snapshot = dbal.Learner(*arguments, max_labels=2, **settings).save()
+    return dbal.Learner.load(snapshot, *arguments)
+
+
+def test_it_passes_the_default_size_bit_for_bit():
+    X, y = plane()
+    grown, roomy = dbal.Learner(X, epsilon=0), dbal.Learner(X, epsilon=0, max_labels=ROOMY)
+    for learner in (grown, roomy):
+        learner.tell_many(range(1010), y[:1010])
+    assert questions(grown, y, 30) == questions(roomy, y, 30)
+    assert grown.status == roomy.status and grown.status.labels == 1040
+    assert np.array_equal(grown.weights, roomy.weights)
+
+
+@pytest.mark.parametrize("model, problem", [("separator", plane), ("disjunction", culprits)])
+@pytest.mark.parametrize(
+    "step",
+    [
+        lambda learner, X, y: questions(learner, y, 1),
+        lambda learner, X, y: learner.tell_many(batch := learner.ask_batch(5), y[batch]),
+        lambda learner, X, y: [learner.tell(i, y[i]) for i in learner.ask_batch(5)[:1]],
+        lambda learner, X, y: learner.audit(y.__getitem__, 5),
+        lambda learner, X, y: learner.skip(learner.ask()),
+        lambda learner, X, y: learner.add(X[:5], y[:5]),
+        lambda learner, X, y: learner.record_examples(X[:5], y[:5]),
+        lambda learner, X, y: learner.record(i := learner.status.entries, y[i]),
+    ],
+)
+def test_every_call_that_logs_makes_room(model, problem, step):
+    X, y = problem()
+    grown, roomy = small(X, model=model), dbal.Learner(X, model=model, max_labels=ROOMY)
+    for _ in range(12):
+        assert step(grown, X, y) == step(roomy, X, y)
+    assert grown.entries() == roomy.entries() and grown.status.entries >= 12
+    assert questions(grown, y) == questions(roomy, y)
+
+
+def test_streams_and_trials_grow():
+    def watch(learner):
+        for row, label in zip(*plane()):
+            if (question := learner.offer(row)) is not None:
+                learner.tell(question, label)
+
+    def design(learner):
+        learner.run(lambda trial: trial[5] or trial[9], progress=False)
+
+    for drive, settings in [
+        (watch, {"source": "stream", "dim": 4}),
+        (design, {"source": "trials", "model": "disjunction", "dim": 40}),
+    ]:
+        grown, roomy = small(**settings), dbal.Learner(max_labels=ROOMY, **settings)
+        drive(grown)
+        drive(roomy)
+        assert grown.history == roomy.history and grown.status.labels > 8
+        assert grown.entries() == roomy.entries()
+
+
+def test_a_fixed_log_never_loses_an_answer_silently():
+    X, y = plane()
+    learner = dbal.Learner(X, max_labels=5)
+    free = min(set(range(6)) - set(questions(learner, y)))
+    assert learner.state == "log_full"
+    before = learner.save()
+    for call in (
+        lambda: learner.tell(free, 1),
+        lambda: learner.record(free, 1),
+        lambda: learner.skip(free),
+        lambda: learner.tell_many([free], [1]),
+        lambda: learner.add(X[:1], [1]),
+        lambda: learner.record_examples(X[:1], [1]),
+    ):
+        with pytest.raises(ValueError, match="the label log is full"):
+            call()
+    assert learner.save() == before
+
+    assert pickle.loads(pickle.dumps(learner)).ask() is None
+    assert len(questions(dbal.Learner.load(before, X, max_labels=9), y)) == 4
+    grown = dbal.Learner.load(before, X)
+    questions(grown, y)
+    assert grown.state == "converged"
+
+
+def test_growth_ends_with_an_error_at_the_core_s_limit():
+    learner = dbal.Learner(model="disjunction", source="trials", dim=1)
+    with pytest.raises(ValueError, match="the label log is full"):
+        learner.record_examples(np.zeros((10**6, 1)), np.zeros(10**6))
+    assert learner.entries() == []
+
+
+def test_a_pickle_still_grows_and_keeps_a_changed_epsilon():
+    X, y = plane()
+    learner = small(X)
+    learner.epsilon = 0.02
+    learner = pickle.loads(pickle.dumps(learner))
+    assert len(questions(learner, y)) > 8
+    assert (learner.state, learner.epsilon) == ("converged", 0.02)
+
+
+def test_a_stream_that_drops_labels_does_not_grow():
+    X, y = plane()
+    learner = small(source="stream", dim=4, drop_oldest=True)
+    learner.add(X[:10], y[:10])
+    assert learner.status.entries == learner.settings["max_labels"] == 2

@@ -1,0 +1,62 @@
+"""The package keeps up with the header, and its manual with the package."""
+
+import importlib.metadata
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import matplotlib
+import pytest
+from common import REPOSITORY
+
+import dbal
+
+MANUAL = REPOSITORY / "docs/python.md"
+# Python describes rows itself, keeps a snapshot in memory, and predicts through a Model.
+HAS_AN_EQUIVALENT = r"dbal_(rows_\w+|save_in_parts|predict_proba)"
+
+
+def test_every_call_of_the_core_is_used():
+    header = (REPOSITORY / "include/dbal.h").read_text()
+    calls = set(re.findall(r"^\w[\w *]+\b(dbal_(?!paper_)\w+)\(", header, re.MULTILINE))
+    source = "".join(path.read_text() for path in Path(dbal.__file__).parent.glob("*.py"))
+    unused = calls - set(re.findall(r"lib\.(dbal_\w+)", source))
+    assert "dbal_ask" in calls
+    assert [call for call in unused if not re.fullmatch(HAS_AN_EQUIVALENT, call)] == []
+
+
+def test_the_typed_settings_are_the_config_s_fields():
+    assert set(dbal.Settings.__annotations__) == set(dbal.Learner([[1.0]]).settings)
+
+
+def test_the_version_is_the_core_s():
+    assert dbal.__version__ == importlib.metadata.version("dbal")
+
+
+def test_importing_loads_no_optional_library():
+    script = "import sys, dbal; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "dbal" in modules
+    assert not {"matplotlib", "pandas", "pycparser", "sklearn", "tqdm"} & set(modules)
+
+
+def test_every_member_has_a_docstring_and_is_in_the_manual():
+    manual = MANUAL.read_text()
+    for name in dbal.__all__:
+        assert re.search(rf"\b{name}\b", manual), name
+    for name in dir(dbal.Learner):
+        if not name.startswith("_"):
+            assert getattr(dbal.Learner, name).__doc__, name
+            assert re.search(rf"[.`]{name}\b", manual), name
+
+
+@pytest.mark.parametrize("page", [MANUAL, REPOSITORY / "bindings/python/README.md"])
+def test_the_samples_run(page, tmp_path, monkeypatch):
+    matplotlib.use("agg")
+    monkeypatch.chdir(tmp_path)
+    samples = re.findall(r"^```python\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    names = {}
+    for number, sample in enumerate(samples, 1):
+        exec(compile(sample, f"{page.name}, sample {number}", "exec"), names)  # noqa: S102
+    assert isinstance(names["learner"], dbal.Learner)
