@@ -12,6 +12,7 @@ test-install: all
 	install-tests/cpp.sh cmake_prefix
 	install-tests/rust.sh package
 	install-tests/js.sh tarball
+	install-tests/python.sh wheel
 	install-tests/coexist.sh
 
 test-install-all: all
