@@ -117,7 +117,7 @@ build/valgrind-%: ffi-tests/%.c ffi-tests/check.h build/libdbal.a include/dbal.h
 
 check-release: test build/valgrind-learning
 	valgrind -q --error-exitcode=1 build/valgrind-learning
-	$(CARGO) bench --locked --bench claims
+	$(CARGO) bench --locked --bench claims -- $(DATA:%=--data %)
 
 clean:
 	rm -rf build $(CARGO_TARGET_DIR)

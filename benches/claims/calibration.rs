@@ -3,7 +3,7 @@
 //! If the target is drawn from the prior and the committee from the posterior, then the target is
 //! like one more member. A member's true error and the diameter then have the same mean.
 
-use dbal::{Noise, Rows};
+use dbal::{Config, Noise, Rows};
 use rand::RngExt;
 use rand_distr::Beta;
 
@@ -41,11 +41,12 @@ fn measure(
     let at_count = |&count: &usize| {
         run_until(&mut learner, answers, |learner| learner.status().labels >= count);
         learner.votes(&fresh, &mut votes).unwrap();
+        let members = learner.config().committee;
         let wrong = |(votes, &label): (&u64, &i32)| {
-            if label == 1 { votes.count_zeros() } else { votes.count_ones() }
+            if label == 1 { members as u32 - votes.count_ones() } else { votes.count_ones() }
         };
         let mistakes: u32 = votes.iter().zip(truth).map(wrong).sum();
-        [f64::from(mistakes) / (64 * FRESH) as f64, learner.status().diameter.into()]
+        [f64::from(mistakes) / (members * FRESH) as f64, learner.status().diameter.into()]
     };
     counts.iter().map(at_count).collect()
 }
@@ -85,30 +86,34 @@ fn labels_from_prior(sphere: &Points, seed: u64) -> Vec<i32> {
     flipped(&labels, flip_rate, seed)
 }
 
+/// `effort` may change the settings.
+pub fn separators(report: &mut Report, dim: usize, seeds: u64, effort: fn(Config) -> Config) {
+    let counts = [1, 2, 3, 4].map(|multiple| multiple * dim);
+    for case in CASES {
+        let runs = report.runs(seeds, |seed| {
+            let sphere = Points::sphere(POOL + FRESH, dim, seed);
+            let (pool, fresh) = sphere.values.split_at(POOL * dim);
+            let learner = learner(
+                effort(sphere.paper_config(case.noise(), 0.0, seed)),
+                Rows::new(pool, dim).unwrap(),
+            );
+            let noisy = (case == Case::NoiseFromPrior).then(|| labels_from_prior(&sphere, seed));
+            let answers = noisy.as_ref().unwrap_or(&sphere.labels);
+            measure(
+                learner,
+                answers,
+                Rows::new(fresh, dim).unwrap(),
+                &sphere.labels[POOL..],
+                &counts,
+            )
+        });
+        report_ratios(report, &format!("Sphere, d = {dim}"), case, &counts, &runs);
+    }
+}
+
 pub fn calibration(report: &mut Report) {
     for (dim, seeds) in [(10, 1000), (25, 400), (50, 200)] {
-        let counts = [1, 2, 3, 4].map(|multiple| multiple * dim);
-        for case in CASES {
-            let runs = report.runs(seeds, |seed| {
-                let sphere = Points::sphere(POOL + FRESH, dim, seed);
-                let (pool, fresh) = sphere.values.split_at(POOL * dim);
-                let learner = learner(
-                    sphere.paper_config(case.noise(), 0.0, seed),
-                    Rows::new(pool, dim).unwrap(),
-                );
-                let noisy =
-                    (case == Case::NoiseFromPrior).then(|| labels_from_prior(&sphere, seed));
-                let answers = noisy.as_ref().unwrap_or(&sphere.labels);
-                measure(
-                    learner,
-                    answers,
-                    Rows::new(fresh, dim).unwrap(),
-                    &sphere.labels[POOL..],
-                    &counts,
-                )
-            });
-            report_ratios(report, &format!("Sphere, d = {dim}"), case, &counts, &runs);
-        }
+        separators(report, dim, seeds, |config| config);
     }
 
     let counts = [5, 10, 15, 20, 25];

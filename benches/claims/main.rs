@@ -4,7 +4,7 @@
 //!     cargo bench --bench claims -- [PART]... [--first-seed N]
 //!
 //! The parts are labels, stop, culprits, rare, batches, streams, suspects, audit, trials,
-//! calibration and published.
+//! calibration, small and published. With `--data FOLDER`, small also reads pendigits_1v7.csv there.
 
 mod calibration;
 #[path = "../../tests/common/mod.rs"]
@@ -12,6 +12,7 @@ mod common;
 mod learning;
 mod practice;
 mod published;
+mod small;
 
 use std::process::ExitCode;
 
@@ -22,6 +23,7 @@ const POOL: usize = 10_000;
 
 struct Report {
     first_seed: u64,
+    data: Option<String>,
     misses: usize,
 }
 
@@ -69,7 +71,7 @@ impl Report {
 
 fn main() -> ExitCode {
     type Part = (&'static str, fn(&mut Report));
-    let parts: [Part; 11] = [
+    let parts: [Part; 12] = [
         ("labels", learning::labels_to_one_percent),
         ("stop", learning::trust_in_the_stop),
         ("culprits", learning::culprits),
@@ -80,15 +82,16 @@ fn main() -> ExitCode {
         ("audit", practice::audit),
         ("trials", practice::trials),
         ("calibration", calibration::calibration),
+        ("small", small::profiles),
         ("published", published::guarantee),
     ];
     let args: Vec<String> = std::env::args().collect();
     let named = |part: &Part| args.iter().any(|arg| arg == part.0);
-    let first_seed = args.iter().skip_while(|arg| *arg != "--first-seed").nth(1);
+    let option = |name: &str| args.iter().skip_while(|arg| *arg != name).nth(1);
     let first_seed =
-        first_seed.map_or(0, |seed| seed.parse().expect("--first-seed takes a number"));
+        option("--first-seed").map_or(0, |seed| seed.parse().expect("--first-seed takes a number"));
 
-    let mut report = Report { first_seed, misses: 0 };
+    let mut report = Report { first_seed, data: option("--data").cloned(), misses: 0 };
     println!("| Figure | Measured | Bar |\n|---|---|---|");
     for part in parts.iter().filter(|part| named(part) || !parts.iter().any(named)) {
         part.1(&mut report);
