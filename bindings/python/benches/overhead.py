@@ -2,7 +2,7 @@
 
     python bindings/python/benches/overhead.py build/round
 
-The two sides take turns, each in a new process, and each keeps its best time. Fails if a round
+Every turn is a new process, the sides alternate, and each keeps its best. Fails if a round
 costs over 15 microseconds more than through C, or the import over 20 ms more than NumPy's.
 """
 
@@ -17,34 +17,43 @@ MOST_LABELS = 200
 TURNS = 25
 ROUND_BAR_US = 15
 IMPORT_BAR_MS = 20
-
-
-def best_times(commands: list[list[str]], stdin: bytes = b"") -> list[float]:
-    """Each command prints how many things it did, and the seconds. Returns seconds a thing."""
-    best, counts = [float("inf")] * len(commands), set()
-    for _ in range(TURNS):
-        for side, command in enumerate(commands):
-            count, seconds = subprocess.check_output(command, input=stdin).split()
-            counts.add(count)
-            best[side] = min(best[side], float(seconds) / int(count))
-    if len(counts) != 1:
-        sys.exit(f"the sides did different work: {counts}")
-    return best
+IMPORTS = """
+from time import perf_counter as now
+start = now()
+import numpy
+between = now()
+import dbal
+print(between - start, now() - between)
+"""
 
 
 def round_times(program: str, dim: int) -> list[float]:
+    """The best seconds a round, through C and through Python."""
     rng = np.random.default_rng(0)
     rows = rng.standard_normal((POOL, dim), dtype=np.float32)
     rows /= np.linalg.norm(rows, axis=1, keepdims=True)
-    labels = rows @ rng.standard_normal(dim) > 0
+    stdin = rows.tobytes() + (rows @ rng.standard_normal(dim) > 0).tobytes()
     arguments = [str(value) for value in (POOL, dim, 0, MOST_LABELS)]
-    twin = [sys.executable, str(Path(__file__).with_name("round.py"))]
-    return best_times([[program, *arguments], twin + arguments], rows.tobytes() + labels.tobytes())
+    sides = [program], [sys.executable, str(Path(__file__).with_name("round.py"))]
+
+    turns = [[numbers_from(side + arguments, stdin) for side in sides] for _ in range(TURNS)]
+    labels, seconds = np.moveaxis(turns, 2, 0)
+    if labels.min() != labels.max():
+        sys.exit("C and Python used different numbers of labels")
+    return list((seconds / labels).min(axis=0))
 
 
 def import_times() -> list[float]:
-    script = "from time import perf_counter as now; t = now(); import {}; print(1, now() - t)"
-    return best_times([[sys.executable, "-c", script.format(name)] for name in ("numpy", "dbal")])
+    """The best seconds to import NumPy, and to import both.
+
+    NumPy's own time varies by more than the bar, so the two parts are timed apart.
+    """
+    turns = [numbers_from([sys.executable, "-c", IMPORTS]) for _ in range(TURNS)]
+    return list(np.min(turns, axis=0).cumsum())
+
+
+def numbers_from(command: list[str], stdin: bytes = b"") -> list[float]:
+    return [float(word) for word in subprocess.check_output(command, input=stdin).split()]
 
 
 def report(what: str, times: list[float], scale: float, bar: float) -> bool:

@@ -78,12 +78,11 @@ def messages() -> tuple[list[str], list[str]]:
 
 def embed(sentences: list[str]) -> NDArray[np.float32]:
     """The mean of each sentence's token vectors, scaled to length 1."""
-    tokenizer = Tokenizer.from_file(hf_hub_download(MODEL, "tokenizer.json"))
-    tokenizer.no_padding()
+    tokenizer = Tokenizer.from_pretrained(MODEL).compile()
     network = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"))
     vectors = []
     for sentence in sentences:
-        ids = np.array([tokenizer.encode(sentence).ids], dtype=np.int64)
+        ids = np.array([tokenizer.encode(sentence, padding=None).ids], dtype=np.int64)
         inputs = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
         vectors.append(network.run(None, inputs)[0][0].mean(axis=0))
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
