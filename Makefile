@@ -6,6 +6,7 @@
 # make test-install   install and use the packages: see mk/install-tests.mk
 # make test-cross     check the other machines' libraries, under QEMU
 # make size           flash, RAM, stack and instructions on microcontrollers: see mk/firmware.mk
+# make wheel          the Python package; mk/python.mk also has its tests and its benchmark
 # make js             the npm package; mk/js.mk also has its tests and the demo page
 # make lint           formatters and linters; .ci/run installs what they need
 # make header         regenerate include/dbal.h

@@ -1,6 +1,6 @@
 """Learns which support messages are urgent, from their embeddings and a few labels.
 
-    pip install -r requirements.txt tqdm
+    pip install -r requirements.txt
     python label_sentences.py
 
 The embeddings are those of sentence-transformers/all-MiniLM-L6-v2. This downloads its ONNX export
@@ -97,18 +97,23 @@ def main() -> int:
         # To answer yourself: return input(f"{sentences[i]} routine or urgent? ")
         return labels[i]
 
+    def errors(learner: dbal.Learner) -> int:
+        return int(np.sum(learner.predict(X) != labels))
+
+    def errors_at_random(count: int, seed: int) -> int:
+        chosen = np.random.default_rng(seed).choice(len(X), count, replace=False)
+        learner = dbal.Learner(X, classes=classes)
+        learner.tell_many(chosen, [label_of(i) for i in chosen])
+        return errors(learner)
+
+    print(f"Messages wrong, of {len(X)}, beside the median for as many random labels:")
     learner = dbal.Learner(X, classes=classes)
-    status = learner.run(label_of)
+    for more_questions in (20, 20, 40, None):
+        used = learner.run(label_of, max_questions=more_questions, progress=False).labels
+        baseline = np.median([errors_at_random(used, seed) for seed in range(9)])
+        print(f"{used:4} labels: {errors(learner):4} against {baseline:4.0f}")
     print(learner)
-
-    chosen = np.random.default_rng(0).choice(len(X), status.labels, replace=False)
-    at_random = dbal.Learner(X, classes=classes)
-    at_random.tell_many(chosen, [label_of(i) for i in chosen])
-
-    wrong = np.sum(learner.predict(X) != labels)
-    print(f"After {status.labels} labels, {wrong} of {len(X)} messages are wrong.")
-    print(f"After as many random labels, {np.sum(at_random.predict(X) != labels)} are.")
-    return 0 if status.state == "converged" and wrong <= 0.02 * len(X) else 1
+    return 0 if learner.state == "converged" and errors(learner) <= 0.02 * len(X) else 1
 
 
 if __name__ == "__main__":
