@@ -101,7 +101,8 @@ def test_the_pool_lives_as_long_as_it_is_borrowed():
 def test_unix_times_seconds_apart_still_separate(dtype):
     X = (1_700_000_000 + 2 * np.arange(40, dtype=dtype)).reshape(-1, 1)
     y = np.arange(40) >= 23
-    learner = dbal.Learner(X)
+    # Inferred noise may take the label next to the boundary for a mistake.
+    learner = dbal.Learner(X, noise="none")
     questions(learner, y)
     assert accuracy(learner, X, y) == 1
 
