@@ -127,7 +127,7 @@ impl Config {
             sample_rows: DEFAULT_SAMPLE_ROWS,
             scan_rows: 512,
             // More dimensions take more bounces to cross.
-            bounces: 8 + 2 * dim.min(84) / 3,
+            bounces: 8 + dim.min(56),
             gram_labels: DEFAULT_GRAM_LABELS,
             reservoir: DEFAULT_RESERVOIR,
             reservoir_format: Format::F64,

@@ -35,6 +35,7 @@ fn vote_shares(config: Config, rows: Rows<'_>, labels: &[bool]) -> Vec<f64> {
             seen.add(label);
             sampler.weigh(seen, &mut weights);
             resample(&mut weights, random, |from, to| sampler.copy(from, to));
+            weights.fill(1.0);
             (0..4).for_each(|_| sweep(sampler, members, seen, random));
         }
         for _ in 0..SWEEPS {

@@ -12,7 +12,11 @@ pub(crate) fn effective_share(weights: &[f32]) -> f32 {
 }
 
 /// Systematic resampling in place: each member ends with its weight's share of the seats, rounded
-/// up or down at random. `copy(from, to)` fills a lost seat, and every weight ends as 1.
+/// up or down at random. `copy(from, to)` fills a lost seat.
+///
+/// Half of the weights end as 1 and half as 0, and twins differ. So moving only the second half
+/// parts the twins. Whatever a member is like, it is as likely to be in either half: choosing by
+/// that would bias the sample.
 pub(crate) fn resample(
     weights: &mut [f32],
     random: &mut Random,
@@ -30,32 +34,20 @@ pub(crate) fn resample(
         given = seats;
     }
 
-    let mut from = 0;
-    for to in 0..members {
-        if at(weights, to) == 0.0 {
-            from = (from..members).find(|&from| at(weights, from) > 1.0).unwrap_or(to);
-            copy(from, to);
-            put(weights, from, at(weights, from) - 1.0);
+    const STAY: f32 = -1.0;
+    const MOVE: f32 = -2.0;
+    let (mut vacant, mut moves) = (0, random.below(2) == 0);
+    for from in 0..members {
+        let mut to = from;
+        for seat in 0..at(weights, from) as usize {
+            if seat > 0 {
+                vacant = (vacant..members).find(|&seat| at(weights, seat) == 0.0).unwrap_or(from);
+                to = vacant;
+                copy(from, to);
+            }
+            put(weights, to, if moves { MOVE } else { STAY });
+            moves = !moves;
         }
     }
-    weights.fill(1.0);
-}
-
-/// Keeps each member with the chance that is its weight, of at most 1, and fills the other seats
-/// with copies of those kept, in turn. The kept ones are then a fair sample as they stand, so only
-/// the copies need move. Their weights end as 0, and the others' as 1.
-pub(crate) fn thin(weights: &mut [f32], random: &mut Random, mut copy: impl FnMut(usize, usize)) {
-    let mut owed = random.uniform();
-    for weight in weights.iter_mut() {
-        owed += *weight;
-        *weight = if owed >= 1.0 { 1.0 } else { 0.0 };
-        owed -= *weight;
-    }
-    let members = weights.len();
-    let mut from = random.below(members as u32) as usize;
-    for to in (0..members).filter(|&to| at(weights, to) == 0.0) {
-        let mut later = (from + 1..members).chain(0..from + 1);
-        from = later.find(|&from| at(weights, from) == 1.0).unwrap_or(to);
-        copy(from, to);
-    }
+    weights.iter_mut().for_each(|weight| *weight = f32::from(*weight == STAY));
 }

@@ -5,15 +5,15 @@ use super::check::Check;
 use super::round::{Round, Stage};
 use super::status::State;
 use crate::class::Probes;
-use crate::committee::resample::{effective_share, resample, thin};
+use crate::committee::resample::{effective_share, resample};
 use crate::kernel::math::{max, min};
 use crate::random::Random;
 use crate::store::{at, put};
 
 /// Several labels are taken in at once while the weights stay worth this share of the committee.
 const EVEN_ENOUGH: f32 = 0.7;
-/// With fewer members than this left standing, all of them move.
-const FEWEST_STAYING: f32 = 0.3;
+/// After a label that leaves the weights worth less than this share, every member moves.
+const ORDINARY: f32 = 0.36;
 /// Sweeps that restore variety to a committee descended from one member.
 const MOST_SWEEPS: u32 = 12;
 /// Sweeps of repair that may pass with no headway before the labels count as a contradiction.
@@ -25,7 +25,7 @@ pub(super) enum Update {
     Draw { member: usize },
     /// Weigh the members by the next label; `in_hand` labels are already in the weights.
     Weigh { in_hand: usize },
-    /// Move the next copy, from `member` on, away from its original. Copies have no weight yet.
+    /// Move the next member, from this one on, of the half that has no weight yet.
     Part { member: usize },
     /// Move a member, in the first of `sweeps`.
     Move { member: usize, sweeps: u32 },
@@ -115,13 +115,12 @@ impl Round<'_, '_> {
         if more && share >= EVEN_ENOUGH && in_hand < learned.count / 8 {
             return Update::Weigh { in_hand };
         }
-        // After an ordinary label, many members can stay just as they are.
-        let staying = weights.iter().sum::<f32>() / weights.len() as f32;
-        if in_hand == 1 && heaviest >= 0.5 && staying >= FEWEST_STAYING {
-            thin(weights, random, |from, to| self.sampler.copy(from, to));
+        resample(weights, random, |from, to| self.sampler.copy(from, to));
+        // After an ordinary label, half of the members can stay just as they are.
+        if in_hand == 1 && heaviest >= 0.5 && share >= ORDINARY {
             return Update::Part { member: 0 };
         }
-        resample(weights, random, |from, to| self.sampler.copy(from, to));
+        weights.fill(1.0);
         // An even split halves the variety and gets one sweep. Each further halving gets another.
         let sweeps = ((1.4 / share) as u32).max(2).ilog2();
         Update::Move { member: 0, sweeps }
@@ -133,6 +132,7 @@ impl Round<'_, '_> {
         let least = misfits.iter().fold(f32::INFINITY, |least, &misfit| min(least, misfit));
         misfits.iter_mut().for_each(|misfit| *misfit = if *misfit == least { 1.0 } else { 0.0 });
         resample(misfits, random, |from, to| self.sampler.copy(from, to));
+        misfits.fill(1.0);
         least
     }
 

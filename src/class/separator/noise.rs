@@ -18,6 +18,8 @@ use crate::kernel::{dispatch, each};
 const BLUR_ROOTS: [f32; 2] = [0.054_772_256, 1.0];
 /// Twice the flip rate, the chance of a coin flip, has the prior Beta(1, this).
 const COIN_PRIOR: u32 = 19;
+/// Proposals for the noise in each move of a member.
+const PROPOSALS: usize = 2;
 /// Labels that a rare class needs before any of them may be taken for a flip.
 const TRUSTED_LABELS: usize = 8;
 
@@ -91,17 +93,27 @@ impl Level {
         inside.then(|| 0.5 * ln(self.blur) + ln(coin) + (COIN_PRIOR - 1) as f32 * ln(1.0 - coin))
     }
 
-    /// One Metropolis step, with every `xi` and coin flip integrated out. It leaves each label's
+    /// Metropolis steps, with every `xi` and coin flip integrated out. They leave each label's
     /// chance in `chances`.
     #[inline(never)]
     pub(super) fn step(
         &mut self,
         seen: &Seen<'_>,
         chances: &mut [f32],
-        [proposed_chances, log_ratios]: [&mut [f32]; 2],
+        [a, b]: [&mut [f32]; 2],
         random: &mut Random,
     ) {
         seen.chances(*self, chances);
+        (0..PROPOSALS).for_each(|_| self.propose(seen, chances, [a, b], random));
+    }
+
+    fn propose(
+        &mut self,
+        seen: &Seen<'_>,
+        chances: &mut [f32],
+        [proposed_chances, log_ratios]: [&mut [f32]; 2],
+        random: &mut Random,
+    ) {
         // A random reach suits both a wide posterior and a narrow one. Each factor is as likely as
         // its reciprocal.
         let reach = 1.4 * random.uniform();
