@@ -18,6 +18,8 @@ use crate::store::rows::Rows;
 pub use crate::store::tape::Tape;
 use crate::store::walk::Walk;
 
+const POOR_NOISE: f32 = 0.15;
+
 /// The first `count` entries of the label log, of which `positives` say 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Labels {
@@ -70,6 +72,11 @@ pub trait Class: Sync + core::fmt::Debug {
         arena: &mut Arena<'a>,
         run: &mut dyn FnMut(&mut dyn Sampler),
     );
+
+    /// An inferred noise above this is a poor fit, once there are so many labels.
+    fn poor_noise(&self, _config: &Config, _labels: usize) -> f32 {
+        POOR_NOISE
+    }
 
     /// Refuses rows that hold a value this class cannot take, and names the first.
     fn check(&self, rows: &Rows<'_>) -> Result<(), Error>;

@@ -31,6 +31,10 @@ impl<'a> Panel<'a> {
         self.lines.get_mut(tile * self.dim..(tile + 1) * self.dim).unwrap_or_default()
     }
 
+    pub(crate) fn dim(&self) -> usize {
+        self.dim
+    }
+
     /// The coordinates of one vector.
     #[inline(always)]
     pub(crate) fn vector(&self, index: usize) -> impl Iterator<Item = f32> {

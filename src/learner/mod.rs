@@ -134,7 +134,7 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
 
     /// Where the learner stands.
     pub fn status(&self) -> Status {
-        self.progress.status()
+        self.progress.status(&self.config)
     }
 
     /// The last finished model. It knows nothing until the first label has been learned.
@@ -199,6 +199,6 @@ impl<M: ?Sized> core::fmt::Debug for Learner<'_, M> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         let mut fields = f.debug_struct("Learner");
         fields.field("config", &self.config).field("pool", &self.pool);
-        fields.field("status", &self.progress.status()).finish()
+        fields.field("status", &self.progress.status(&self.config)).finish()
     }
 }

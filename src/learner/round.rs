@@ -14,8 +14,7 @@ use crate::store::walk::Walk;
 
 /// Rows read in one step.
 pub(super) const BLOCK: usize = 16;
-/// An inferred noise above this is a poor fit, once this many labels have outweighed the prior.
-const POOR_FIT_NOISE: f32 = 0.15;
+/// The fit is judged once this many labels have outweighed the prior.
 const POOR_FIT_LABELS: usize = 20;
 
 #[derive(Clone, Copy, Debug)]
@@ -127,9 +126,11 @@ impl Progress {
         }
     }
 
-    pub(super) fn status(&self) -> Status {
+    pub(super) fn status(&self, config: &Config) -> Status {
         let contradiction = self.state == State::Contradiction;
-        let noisy = self.noise > POOR_FIT_NOISE && self.learned.count >= POOR_FIT_LABELS;
+        let labels = self.learned.count;
+        let noisy =
+            labels >= POOR_FIT_LABELS && self.noise > config.model.poor_noise(config, labels);
         Status {
             state: self.state,
             labels: self.logged.count,

@@ -7,10 +7,11 @@ mod billiard;
 mod noise;
 mod rescale;
 mod sampler;
+mod span;
 mod summary;
 mod survey;
 
-use super::{Arena, Class, Sampler};
+use super::{Arena, Class, POOR_NOISE, Sampler};
 use crate::config::Config;
 use crate::error::Error;
 use crate::kernel::dispatch;
@@ -45,6 +46,11 @@ impl Class for Separator {
         if let Some(mut committee) = Committee::carve(config, summary, arena) {
             run(&mut committee);
         }
+    }
+
+    /// Fewer labels than dimensions always fit, so the blur is then mostly the prior's guess.
+    fn poor_noise(&self, config: &Config, labels: usize) -> f32 {
+        if labels < config.dim { 2.0 * POOR_NOISE } else { POOR_NOISE }
     }
 
     fn check(&self, rows: &Rows<'_>) -> Result<(), Error> {

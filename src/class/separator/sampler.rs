@@ -5,6 +5,7 @@ use core::ops::Range;
 use super::billiard::{FAR, Flight, Outcome, Table, Walls};
 use super::noise::{Level, Seen, likelihood, sign_of, trusted_sign};
 use super::rescale::{Stored, rescale, wake_columns};
+use super::span::project;
 use super::summary::{FLIP_RATE, INTERCEPT, Parts, SPREAD, Summary};
 use super::survey::Survey;
 use crate::class::{Arena, Labels, Probes, Random, Sampler, Tape};
@@ -185,9 +186,14 @@ impl<'a> Committee<'a> {
     }
 
     /// Sets the summary to the mean of the members, each shrunk to length 1.
-    fn average(&mut self) {
+    fn average(&mut self, labels: usize) {
         self.row.fill(0.0);
         self.members.add_combination(self.shrinks, first_mut(self.row, self.dim));
+        if labels < self.dim {
+            let [misses, changes, ..] = self.by_label.fronts(padded(labels));
+            let scratch = [misses, changes, &mut *self.position, &mut *self.velocity];
+            project(&self.walls.rows, labels, self.row, scratch);
+        }
         let members = self.config.committee as f32;
         let parts = Parts::of(self.summary, self.config.dim);
         for (weight, total) in parts.weights.iter_mut().zip(&*self.row) {
@@ -464,7 +470,7 @@ impl Sampler for Committee<'_> {
                 *shrink = 1.0 / libm::sqrtf(*shrink);
             }
         }
-        self.average();
+        self.average(labels.count);
         for totals in self.by_label.fronts(self.margins.len()) {
             totals.fill(0.0);
         }
