@@ -57,10 +57,11 @@ impl Class for Threshold {
         bad.map_or(Ok(()), |row| Err(Error::NotFinite { row, column: 0 }))
     }
 
-    fn margins(&self, summary: &[u32], rows: &Rows<'_>, start: usize, margins: &mut [f32]) {
-        for (row, margin) in (start..).zip(margins) {
+    fn margins(&self, summary: &[u32], rows: &Rows<'_>, margins: &mut [f32]) -> bool {
+        for (row, margin) in margins.iter_mut().enumerate() {
             *margin = rows.value(row, 0) as f32 - floats(summary)[0];
         }
+        false
     }
 
     fn probability(&self, summary: &[u32], margin: f32) -> f32 {

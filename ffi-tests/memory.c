@@ -35,7 +35,7 @@ static void the_macros_are_close_upper_bounds(void) {
         c.reservoir = 1 + up_to(300);
         c.reservoir_format = DBAL_FORMAT_I16;
         OK(dbal_memory_size(&c, &bytes));
-        CHECK(bytes <= bound + DBAL_RESERVOIR_SIZE(c.reservoir, 2 * c.dim));
+        CHECK(bytes <= bound + DBAL_RESERVOIR_SIZE(c.reservoir, 2ULL * c.dim));
 
         OK(dbal_config_default(&plain, c.model, c.dim));
         plain.max_labels = c.max_labels;

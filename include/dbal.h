@@ -46,7 +46,7 @@
 #define DBAL_UP_(n, step) (((n) + (step) - 1ULL) / (step) * (step))
 #define DBAL_MIN_(a, b) ((a) < (b) ? (a) : (b))
 #define DBAL_BYTES_(class_bytes, d, n, m, shortlist, sample, extra)                               \
-    DBAL_UP_(720 + 9ULL * (n) + 12ULL * ((m) + (shortlist)) +                                     \
+    DBAL_UP_(728 + 9ULL * (n) + 12ULL * ((m) + (shortlist)) +                                     \
              DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
 #define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
 #define DBAL_SEPARATOR_BYTES_(d, n, m, gram)                                                      \
@@ -1137,7 +1137,8 @@ dbal_result dbal_set_epsilon(struct dbal_learner *learner, float epsilon);
 dbal_result dbal_get_status(const struct dbal_learner *learner, struct dbal_status *status);
 
 /**
- * Writes the label, 0 or 1, of each row. `labels` has room for rows->count.
+ * Writes the label, 0 or 1, of each row. `labels` has room for rows->count. In a table of more than
+ * 16,384 values, a bad one may be refused only after the rows before it have been written.
  */
 dbal_result dbal_predict(const struct dbal_learner *learner,
                          const struct dbal_rows *rows,

@@ -3,15 +3,13 @@
 //! Learning" (Tosh and Dasgupta, 2017) with no `std` and no heap.
 //!
 //! ```
-//! use dbal::{Config, Learner, Rows, Separator, State};
+//! use dbal::{Learner, Rows, Separator, State};
 //!
 //! // A 40 by 40 grid of points, and a rule that the learner does not know.
 //! let points: Vec<f32> = (0..1600).flat_map(|i| [(i % 40) as f32, (i / 40) as f32]).collect();
 //! let label_of = |row: usize| points[2 * row] + 2.0 * points[2 * row + 1] > 50.5;
 //!
-//! let config = Config::new(&Separator, 2);
-//! let mut learner = Learner::new(config, vec![0; config.memory_words()?])?;
-//! learner.set_pool(Rows::new(&points, 2)?)?;
+//! let mut learner = Learner::from_pool(&Separator, Rows::new(&points, 2)?)?;
 //! while let Some(row) = learner.ask()? {
 //!     learner.tell(row, label_of(row).into())?;
 //! }
@@ -23,6 +21,8 @@
 //! # Ok::<(), dbal::Error>(())
 //! ```
 //!
+//! With no heap, turn off the default feature `alloc`, and give [`Learner::new`] an array.
+//!
 //! A committee of hypotheses is kept as a sample of the posterior. Its predictions are vote bits,
 //! and the paper's distances, select and stop rule are functions of those bits alone:
 //!
@@ -32,6 +32,9 @@
 //! ```
 
 #![cfg_attr(not(test), no_std)]
+
+#[cfg(all(feature = "alloc", not(feature = "standalone")))]
+extern crate alloc;
 
 #[forbid(unsafe_code)]
 pub mod class;

@@ -167,3 +167,26 @@ fn no_member_keeps_a_label_that_was_replaced() {
         }
     });
 }
+
+#[test]
+fn many_rows_are_predicted_as_each_is_alone_and_a_bad_one_is_named() {
+    for dim in [1, 10, 16, 70] {
+        let mut points = Points::tail(20_000, dim, 0.2, 0);
+        let pool = points.values[..100 * dim].to_vec();
+        let mut learner = learner(points.config(0), Rows::new(&pool, dim).unwrap());
+        run(&mut learner, &points.labels);
+        let (model, mut chances) = (learner.model(), vec![0.0; 20_000]);
+        model.predict_proba(&points.rows(), &mut chances).unwrap();
+
+        for bad in [f32::NAN, f32::NEG_INFINITY, 2e30] {
+            points.values[19_000 * dim] = bad;
+            let refusal = model.predict(&points.rows(), &mut vec![0; 20_000]);
+            assert_eq!(refusal, Err(Error::NotFinite { row: 19_000, column: 0 }));
+            for row in (0..19_000).rev().step_by(97) {
+                let mut chance = [0.0];
+                model.predict_proba(&points.rows().only(row).unwrap(), &mut chance).unwrap();
+                assert_eq!(chance, [chances[row]]);
+            }
+        }
+    }
+}

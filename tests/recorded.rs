@@ -21,7 +21,7 @@ fn replay(name: &str, model: &'static dyn Class) {
 
     let mut original = learner(config, pool);
     let mut asked = run_until(&mut original, &answers, |learner| learner.status().labels == 10);
-    let snapshot = saved(&mut original, Contents::Everything);
+    let snapshot = original.to_snapshot(Contents::Everything);
     asked.extend(run_until(&mut original, &answers, |_| false));
     let questions: String = asked.iter().map(|row| format!("{row}\n")).collect();
     if env::var_os("UPDATE_RECORDED").is_some() {

@@ -82,7 +82,7 @@ fn a_learner_restored_after_every_call_does_as_one_that_never_stopped() {
         let pool = (*source == Source::POOL).then(|| trials.rows());
         let (mut steady, mut answers) = (poolless(config), Answers::new());
         pool.into_iter().for_each(|pool| steady.set_pool(pool).unwrap());
-        let mut snapshot = saved(&mut steady, Contents::Everything);
+        let mut snapshot = steady.to_snapshot(Contents::Everything);
         for call in 1000 * seed..1000 * seed + 400 {
             let mut restored = reopened(&snapshot, pool);
             let shown = random_call(&mut restored, &trials, call, &mut Answers::new());
@@ -91,11 +91,11 @@ fn a_learner_restored_after_every_call_does_as_one_that_never_stopped() {
                 (restored.status(), exported(&restored)),
                 (steady.status(), exported(&steady))
             );
-            snapshot = saved(&mut restored, Contents::Everything);
+            snapshot = restored.to_snapshot(Contents::Everything);
             let logged = steady.entries().filter(|entry| entry.answer != Answer::Pending);
             assert_eq!(Answers::from_iter(logged.map(|entry| (entry.row, entry.answer))), answers);
         }
-        assert!(snapshot == saved(&mut steady, Contents::Everything));
+        assert!(snapshot == steady.to_snapshot(Contents::Everything));
     }
 }
 
@@ -115,7 +115,7 @@ fn busy(config: Config, trials: &Trials) -> Owned<'_> {
 fn without_its_cache_a_snapshot_still_has_every_label_and_the_model() {
     with_each_class(|config, trials| {
         let mut original = busy(config, trials);
-        let snapshot = saved(&mut original, Contents::Labels);
+        let snapshot = original.to_snapshot(Contents::Labels);
         assert!(snapshot.len() < original.snapshot_size(Contents::Everything) / 3);
         assert_eq!(exported(&reopened(&snapshot, None)), exported(&original));
         let mut restored = reopened(&snapshot, Some(trials.rows()));
@@ -130,10 +130,10 @@ fn without_its_cache_a_snapshot_still_has_every_label_and_the_model() {
 fn every_truncation_and_every_flipped_bit_is_refused_and_changes_nothing() {
     with_each_class(|mut config, trials| {
         (config.committee, config.shortlist, config.sample_rows) = (8, 4, 8);
-        let mut snapshot = saved(&mut busy(config, trials), Contents::Everything);
+        let mut snapshot = busy(config, trials).to_snapshot(Contents::Everything);
         let mut other = learner(config, trials.rows());
         other.tell(3, 1).unwrap();
-        let before = saved(&mut other, Contents::Everything);
+        let before = other.to_snapshot(Contents::Everything);
         for place in 0..snapshot.len() {
             assert_eq!(other.restore(&snapshot[..place]), Err(Error::DamagedSnapshot));
             for bit in 0..8 {
@@ -142,7 +142,7 @@ fn every_truncation_and_every_flipped_bit_is_refused_and_changes_nothing() {
                 snapshot[place] ^= 1 << bit;
             }
         }
-        assert!(saved(&mut other, Contents::Everything) == before);
+        assert!(other.to_snapshot(Contents::Everything) == before);
         snapshot.extend([0xff; 100]);
         assert_eq!((other.restore(&snapshot), other.status().labels), (Ok(()), 13));
     });
@@ -152,7 +152,7 @@ fn every_truncation_and_every_flipped_bit_is_refused_and_changes_nothing() {
 fn parts_of_any_size_make_the_same_snapshot() {
     with_each_class(|config, trials| {
         let mut learner = busy(config, trials);
-        let whole = saved(&mut learner, Contents::Everything);
+        let whole = learner.to_snapshot(Contents::Everything);
         for size in [1, 7, 256, whole.len(), 100_000] {
             let mut parts = Vec::new();
             let write = &mut |part: &[u8]| (parts.push(part.to_vec()), true).1;
@@ -170,13 +170,13 @@ fn a_larger_log_goes_on_from_a_full_one() {
         config.max_labels = 10;
         let mut small = learner(config, trials.rows());
         run_until(&mut small, &trials.labels(), |learner| learner.status().labels == 9);
-        large.restore(&saved(&mut small, Contents::Everything)).unwrap();
+        large.restore(&small.to_snapshot(Contents::Everything)).unwrap();
         assert_eq!(run_until(&mut large, &trials.labels(), |_| false), all[9..]);
-        let too_many = saved(&mut large, Contents::Everything);
+        let too_many = large.to_snapshot(Contents::Everything);
         assert_eq!(small.restore(&too_many), Err(Error::SnapshotTooLarge));
 
         assert_eq!(run(&mut small, &trials.labels()), State::LogFull);
-        large.restore(&saved(&mut small, Contents::Everything)).unwrap();
+        large.restore(&small.to_snapshot(Contents::Everything)).unwrap();
         assert_eq!(run(&mut large, &trials.labels()), State::Converged);
     });
 }
@@ -185,7 +185,7 @@ fn a_larger_log_goes_on_from_a_full_one() {
 fn a_pool_that_differs_in_any_logged_row_is_refused() {
     with_each_class(|config, trials| {
         let mut original = busy(config, trials);
-        let snapshot = saved(&mut original, Contents::Everything);
+        let snapshot = original.to_snapshot(Contents::Everything);
         for entry in original.entries().filter(|entry| entry.row < FIRST_ID) {
             let mut items = trials.items.clone();
             items[entry.row * 24 + entry.row % 24] ^= 1;
@@ -199,7 +199,7 @@ fn a_pool_that_differs_in_any_logged_row_is_refused() {
 #[test]
 fn other_settings_keep_the_labels_unless_they_change_what_a_row_means() {
     with_each_class(|config, trials| {
-        let snapshot = saved(&mut busy(config, trials), Contents::Everything);
+        let snapshot = busy(config, trials).to_snapshot(Contents::Everything);
         let mut other = as_stream(config);
         other.committee = 24;
         let mut device = poolless(other);
@@ -223,7 +223,7 @@ fn seal(snapshot: &mut [u8]) {
 fn a_forged_snapshot_is_refused_or_harmless() {
     with_each_class(|mut config, trials| {
         (config.committee, config.shortlist, config.sample_rows, config.max_labels) = (8, 4, 8, 24);
-        let snapshot = saved(&mut busy(config, trials), Contents::Everything);
+        let snapshot = busy(config, trials).to_snapshot(Contents::Everything);
         let (labels, mut learner) = (trials.labels(), learner(config, trials.rows()));
         for (word, value) in
             (0..snapshot.len() / 4).flat_map(|word| [0, 5, !0_u32].map(|value| (word, value)))
@@ -266,7 +266,7 @@ fn version_1_opens_whole() {
         learner.set_pool(pool).unwrap();
         assert_eq!(learner.audit().unwrap().rows, 1);
         // The saved rows alone must teach the rule again.
-        let mut relearned = reopened(&saved(&mut learner, Contents::Labels), Some(pool));
+        let mut relearned = reopened(&learner.to_snapshot(Contents::Labels), Some(pool));
         relearned.ask().unwrap();
         assert_eq!(predictions(&relearned, pool), labels);
     }
@@ -296,4 +296,29 @@ fn version_1_is_as_its_page_says() {
             [1, 2, 3].map(|array| f32::from_bits(summary[3 + 16 * array + k]));
         assert_eq!(f32::from_bits(entry[3 + k]), (value - centre - rest) * scale);
     }
+}
+
+#[test]
+fn a_log_that_grows_asks_what_a_large_one_does() {
+    with_each_class(|mut config, trials| {
+        let (labels, mut large) = (trials.labels(), learner(config, trials.rows()));
+        config.max_labels = 1;
+        let mut growing = Learner::growing(config).unwrap();
+        growing.set_pool(trials.rows()).unwrap();
+        let [a, b] = [&mut large, &mut growing].map(|learner| {
+            let mut rows = run_until(learner, &labels, |learner| learner.status().labels == 3);
+            rows.extend(batch(learner, 9));
+            rows.extend(audit_rows(learner, 40));
+            rows.extend(run_until(learner, &labels, |_| false));
+            (rows, learner.status())
+        });
+        assert_eq!(a, b);
+
+        config.max_labels = 5;
+        let mut full = learner(config, trials.rows());
+        assert_eq!(run(&mut full, &labels), State::LogFull);
+        let mut loaded = Learner::load(&full.to_snapshot(Contents::Everything)).unwrap();
+        loaded.set_pool(trials.rows()).unwrap();
+        assert_eq!(run(&mut loaded, &labels), State::Converged);
+    });
 }

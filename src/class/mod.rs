@@ -81,8 +81,9 @@ pub trait Class: Sync + core::fmt::Debug {
     /// Refuses rows that hold a value this class cannot take, and names the first.
     fn check(&self, rows: &Rows<'_>) -> Result<(), Error>;
 
-    /// For the rows from `start` on, numbers that are positive where the summary gives the label 1.
-    fn margins(&self, summary: &[u32], rows: &Rows<'_>, start: usize, margins: &mut [f32]);
+    /// For each row, a number that is positive where the summary gives the label 1.
+    /// The rows may not have been checked. Returns whether it saw for itself that they are valid.
+    fn margins(&self, summary: &[u32], rows: &Rows<'_>, margins: &mut [f32]) -> bool;
 
     /// The chance that a row with this margin would be labelled 1.
     fn probability(&self, summary: &[u32], margin: f32) -> f32;

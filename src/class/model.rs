@@ -3,8 +3,8 @@
 use super::{Class, check_rows};
 use crate::config::Config;
 use crate::error::Error;
+use crate::kernel::VECTORS;
 use crate::store::print::fingerprint;
-use crate::store::read::PIECE;
 use crate::store::rows::Rows;
 use crate::store::{first_mut, put};
 
@@ -13,6 +13,10 @@ const MAGIC: u32 = u32::from_le_bytes(*b"dbM\x01");
 /// The magic, the class's tag, the dimension and the summary's length come first. A checksum
 /// comes last.
 const HEADER: usize = 4;
+/// Rows that are predicted at once.
+const BLOCK: usize = if VECTORS { 256 } else { 4 };
+/// A table of up to so many values is checked before any output is written.
+const CHECKED_FIRST: usize = 16_384;
 
 /// A learned model: borrowed from a [`Learner`](crate::Learner), or from exported words.
 #[derive(Clone, Copy, Debug)]
@@ -68,6 +72,9 @@ impl<'a> Model<'a> {
     }
 
     /// Writes the label, 0 or 1, of each row.
+    ///
+    /// In a table of more than 16,384 values, a bad one may be refused only after the rows before it
+    /// have been written.
     pub fn predict(&self, rows: &Rows<'_>, labels: &mut [i32]) -> Result<(), Error> {
         self.for_each_margin(rows, labels, |margin| (margin > 0.0).into())
     }
@@ -85,11 +92,22 @@ impl<'a> Model<'a> {
         convert: impl Fn(f32) -> T,
     ) -> Result<(), Error> {
         let out = out.get_mut(..rows.count()).ok_or(Error::OutputTooSmall)?;
-        check_rows(self.class, self.dim, rows)?;
-        let mut margins = [0.0; PIECE];
-        for (block, out) in out.chunks_mut(PIECE).enumerate() {
-            let margins = first_mut(&mut margins, out.len());
-            self.class.margins(self.summary, rows, block * PIECE, margins);
+        // Reading a large table twice would take twice as long, so it is checked as it goes.
+        let checked =
+            rows.dim() != self.dim || rows.count().saturating_mul(self.dim) <= CHECKED_FIRST;
+        if checked {
+            check_rows(self.class, self.dim, rows)?;
+        }
+        let mut margins = [0.0; BLOCK];
+        for (block, out) in out.chunks_mut(BLOCK).enumerate() {
+            let (part, margins) =
+                (rows.part(block * BLOCK, out.len()), first_mut(&mut margins, out.len()));
+            if !self.class.margins(self.summary, &part, margins)
+                && !checked
+                && self.class.check(&part).is_err()
+            {
+                return self.class.check(rows);
+            }
             out.iter_mut().zip(margins).for_each(|(out, margin)| *out = convert(*margin));
         }
         Ok(())

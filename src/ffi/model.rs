@@ -45,7 +45,8 @@ unsafe fn write_list(
     Ok(())
 }
 
-/// Writes the label, 0 or 1, of each row. `labels` has room for rows->count.
+/// Writes the label, 0 or 1, of each row. `labels` has room for rows->count. In a table of more than
+/// 16,384 values, a bad one may be refused only after the rows before it have been written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_predict(
     learner: *const dbal_learner,

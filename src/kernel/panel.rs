@@ -41,6 +41,10 @@ impl<'a> Panel<'a> {
         self.tile(index / LANES).iter().map(move |line| line[index % LANES])
     }
 
+    pub(crate) fn value(&self, index: usize, k: usize) -> f32 {
+        self.tile(index / LANES).get(k).map_or(0.0, |line| line[index % LANES])
+    }
+
     /// Copies one vector to the front of `out`.
     #[inline(always)]
     pub(crate) fn get(&self, index: usize, out: &mut [f32]) {

@@ -48,6 +48,11 @@ impl<S: Simd> Sums<S> {
         Self { simd, lanes: [0.0; LANES] }
     }
 
+    #[inline(always)]
+    pub(crate) fn of(sums: f32x16<S>) -> Self {
+        Self { simd: sums.simd, lanes: sums.to_array() }
+    }
+
     /// Adds the products of two padded arrays.
     #[inline(always)]
     pub(crate) fn add_products(&mut self, a: &[f32], b: &[f32]) {

@@ -10,6 +10,8 @@ mod batch;
 mod check;
 mod choose;
 mod corrections;
+#[cfg(all(feature = "alloc", not(feature = "standalone")))]
+mod heap;
 mod inspect;
 mod layout;
 mod pool;
@@ -24,7 +26,7 @@ mod trials;
 mod update;
 
 use crate::class::model::Model;
-use crate::config::Config;
+use crate::config::{Config, MAX_LABELS};
 use crate::error::Error;
 use crate::store::first;
 use crate::store::log::Mark;
@@ -44,20 +46,22 @@ pub use status::{State, Status};
 /// An active learner that lives in the memory `M`, over a pool borrowed for `'pool`.
 ///
 /// `M` is anything that holds [`Config::memory_words`] words: a `Vec<u64>`, an array, or a
-/// borrowed slice. The learner never allocates.
+/// borrowed slice. Only a learner that is made to grow ever allocates.
 #[repr(C)] // the C interface puts the learner, and then its memory, in the caller's one buffer
 pub struct Learner<'pool, M: ?Sized> {
     config: Config,
     /// Empty until one is set.
     pool: Rows<'pool>,
     progress: Progress,
+    /// Makes the log hold at least so many entries, where there is a heap to do it with.
+    grow: Option<fn(&mut Self, usize)>,
     memory: M,
 }
 
 impl<'pool, M> Learner<'pool, M> {
     /// A learner whose memory is not yet set up: `start` comes next.
     pub(crate) fn unstarted(config: Config, memory: M) -> Self {
-        Self { config, pool: Rows::EMPTY, progress: Progress::default(), memory }
+        Self { config, pool: Rows::EMPTY, progress: Progress::default(), grow: None, memory }
     }
 }
 
@@ -95,6 +99,7 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
 
     /// Like [`tell`](Self::tell) for several rows, in one update. It takes all of them or none.
     pub fn tell_many(&mut self, rows: &[usize], labels: &[i32]) -> Result<State, Error> {
+        self.reserve(rows.len());
         self.in_round(|round| round.answer_all(rows, labels))?;
         self.finish_learning()
     }
@@ -103,6 +108,7 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     /// Many labels recorded together are learned in one update.
     #[inline(never)]
     pub fn record(&mut self, row: usize, label: i32) -> Result<(), Error> {
+        self.reserve(1);
         self.in_round(|round| round.answer(row, mark_of(label)?))
     }
 
@@ -145,6 +151,15 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
 
     fn expect(&self, kind: Kind) -> Result<(), Error> {
         if self.config.source.kind == kind { Ok(()) } else { Err(Error::WrongSource) }
+    }
+
+    /// Lets a log that can grow stay short of full with so many more entries.
+    fn reserve(&mut self, more: usize) {
+        let wanted = self.progress.entries.saturating_add(more).saturating_add(1);
+        let (room, heap) = (self.config.max_labels, cfg!(not(feature = "standalone")));
+        if let Some(grow) = self.grow.filter(|_| heap && wanted > room && room < MAX_LABELS) {
+            grow(self, wanted);
+        }
     }
 
     fn pool(&self) -> Result<Rows<'pool>, Error> {

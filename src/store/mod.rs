@@ -2,6 +2,7 @@
 
 pub(crate) mod arena;
 mod binary;
+mod dots;
 pub(crate) mod log;
 pub(crate) mod print;
 pub(crate) mod read;

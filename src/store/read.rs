@@ -3,11 +3,8 @@
 
 use core::ops::Range;
 
-use fearless_simd::Simd;
-
 use super::first_mut;
 use super::rows::{Format, Rows, cell};
-use crate::kernel::vector::Sums;
 use crate::kernel::{LANES, VECTORS, dispatch};
 
 /// Columns that are read at once where there is only the stack to put them on.
@@ -58,22 +55,22 @@ impl Scaling<'_> {
 
 /// A double is centred before it is narrowed. One that a float can hold gives what that float would.
 #[inline(always)]
-fn wide(cell: [u8; 8], centre: f32) -> f32 {
+pub(super) fn wide(cell: [u8; 8], centre: f32) -> f32 {
     (f64::from_ne_bytes(cell) - f64::from(centre)) as f32
 }
 
 #[inline(always)]
-fn single(cell: [u8; 4], centre: f32) -> f32 {
+pub(super) fn single(cell: [u8; 4], centre: f32) -> f32 {
     f32::from_ne_bytes(cell) - centre
 }
 
 #[inline(always)]
-fn short(cell: [u8; 2], centre: f32) -> f32 {
+pub(super) fn short(cell: [u8; 2], centre: f32) -> f32 {
     f32::from(i16::from_ne_bytes(cell)) - centre
 }
 
 #[inline(always)]
-fn byte([cell]: [u8; 1], centre: f32) -> f32 {
+pub(super) fn byte([cell]: [u8; 1], centre: f32) -> f32 {
     f32::from(cell) - centre
 }
 
@@ -148,29 +145,6 @@ impl Rows<'_> {
         });
     }
 
-    /// The dot products of some scaled rows with `weights`, which is padded like the scaling.
-    /// Returns how many were done: it stops at a row that it cannot read in whole vectors.
-    #[inline(always)]
-    pub(crate) fn dense_dots(
-        &self,
-        row_at: &impl Fn(usize) -> usize,
-        scaling: Scaling<'_>,
-        weights: &[f32],
-        out: &mut [f32],
-    ) -> usize {
-        if !self.is_dense() {
-            return 0;
-        }
-        let dots = Dots { rows: self, row_at, scaling, weights };
-        dispatch!(simd => match self.format() {
-            Format::F32 => dots.run(simd, out, single),
-            Format::F64 => dots.run(simd, out, wide),
-            Format::I16 => dots.run(simd, out, short),
-            Format::U8 => dots.run(simd, out, byte),
-            Format::Bits => 0,
-        })
-    }
-
     /// The row and column of the first value that `valid` rejects. Packed bits are always valid.
     #[inline(always)]
     pub(crate) fn find_invalid(&self, valid: impl Fn(f32) -> bool) -> Option<(usize, usize)> {
@@ -229,55 +203,5 @@ fn tiles<const SIZE: usize>(
             cells.get(place).map_or(0.0, |&cell| less_centre(cell, centre))
         });
         out.copy_from_slice(&values);
-    }
-}
-
-struct Dots<'a, F> {
-    rows: &'a Rows<'a>,
-    row_at: &'a F,
-    scaling: Scaling<'a>,
-    weights: &'a [f32],
-}
-
-impl<F: Fn(usize) -> usize> Dots<'_, F> {
-    /// Rows to fetch ahead of the one being read.
-    const AHEAD: usize = 3;
-
-    /// The last vector of a row runs into the next row, whose values it scales by 0.
-    #[inline(always)]
-    fn run<const SIZE: usize>(
-        &self,
-        simd: impl Simd,
-        out: &mut [f32],
-        less_centre: impl Fn([u8; SIZE], f32) -> f32,
-    ) -> usize {
-        let Scaling { centre, centre_rest, scale, limit } = self.scaling;
-        let tiles =
-            [self.weights, centre, centre_rest, scale].map(|array| array.as_chunks::<LANES>().0);
-        let (width, count) = (tiles[0].len(), out.len());
-        let [Some(weights), Some(centres), Some(rests), Some(scales)] =
-            tiles.map(|array| array.get(..width))
-        else {
-            return 0;
-        };
-        for (place, out) in out.iter_mut().enumerate() {
-            if width > 1 && place + Self::AHEAD < count {
-                self.rows.prefetch((self.row_at)(place + Self::AHEAD));
-            }
-            let cells = self.rows.bytes_from((self.row_at)(place), 0).as_chunks::<SIZE>().0;
-            let Some(cells) = cells.as_chunks::<LANES>().0.get(..width) else { return place };
-            let mut sums = Sums::new(simd);
-            let columns = centres.iter().zip(rests).zip(scales);
-            for ((cells, weights), ((centre, centre_rest), scale)) in
-                cells.iter().zip(weights).zip(columns)
-            {
-                let mut values = [0.0; LANES];
-                let scaling = Scaling { centre, centre_rest, scale, limit };
-                scaling.apply(&mut values, |lane, centre| less_centre(cells[lane % LANES], centre));
-                sums.add_products(weights, &values);
-            }
-            *out = sums.total();
-        }
-        count
     }
 }

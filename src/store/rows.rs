@@ -143,7 +143,7 @@ impl<'a> Rows<'a> {
         }
         match format.span(count, dim, strides) {
             Some([origin, length]) if length <= bytes.len() => {
-                Ok(Self { bytes, format, count, dim, origin, strides })
+                Ok(Self { bytes, format, count, dim, origin, strides }.trimmed())
             }
             _ => Err(Error::RowLayout),
         }
@@ -169,8 +169,23 @@ impl<'a> Rows<'a> {
         if row >= self.count {
             return Err(Error::RowIndex);
         }
-        let origin = self.origin.wrapping_add_signed((row as isize).wrapping_mul(self.strides[0]));
-        Ok(Self { count: 1, origin, ..*self })
+        Ok(self.part(row, 1).trimmed())
+    }
+
+    /// Dense rows are read in whole vectors where the bytes allow, so those must end with the rows.
+    fn trimmed(self) -> Self {
+        if !(VECTORS && self.is_dense()) {
+            return self;
+        }
+        let end = self.origin + self.count * self.strides[0].unsigned_abs();
+        Self { bytes: super::first(self.bytes, end), ..self }
+    }
+
+    /// So many of the rows, from `start` on.
+    pub(crate) fn part(&self, start: usize, count: usize) -> Self {
+        let origin =
+            self.origin.wrapping_add_signed((start as isize).wrapping_mul(self.strides[0]));
+        Self { count, origin, ..*self }
     }
 
     /// Writes a row as contiguous cells of `format`, which is its own or `f64`.

@@ -4,9 +4,7 @@
 
 pub mod exact;
 
-use dbal::{
-    Config, Contents, Disjunction, Learner, Noise, Rows, Separator, Source, State, Suspect,
-};
+use dbal::{Config, Disjunction, Learner, Noise, Rows, Separator, Source, State, Suspect};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
@@ -114,12 +112,6 @@ pub fn run_trials(learner: &mut Owned<'_>, mut fails: impl FnMut(&[u8]) -> bool)
         trials.push(items.clone());
     }
     trials
-}
-
-pub fn saved(learner: &mut Owned<'_>, contents: Contents) -> Vec<u8> {
-    let mut snapshot = vec![0; learner.snapshot_size(contents)];
-    assert_eq!(learner.save(contents, &mut snapshot), Ok(snapshot.len()));
-    snapshot
 }
 
 pub fn exported(learner: &Owned<'_>) -> Vec<u32> {

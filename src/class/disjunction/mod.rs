@@ -58,10 +58,11 @@ impl Class for Disjunction {
         invalid.map_or(Ok(()), |(row, column)| Err(Error::NotBinary { row, column }))
     }
 
-    fn margins(&self, summary: &[u32], rows: &Rows<'_>, start: usize, margins: &mut [f32]) {
-        for (row, margin) in (start..).zip(margins) {
+    fn margins(&self, summary: &[u32], rows: &Rows<'_>, margins: &mut [f32]) -> bool {
+        for (row, margin) in margins.iter_mut().enumerate() {
             *margin = if Summary::view(summary).fires(rows, row) { 1.0 } else { -1.0 };
         }
+        false
     }
 
     fn probability(&self, summary: &[u32], margin: f32) -> f32 {

@@ -22,7 +22,7 @@ pub(super) const FAR: f32 = 1e12;
 /// member can come back but go no farther.
 const TOUCHING: f32 = 1e-20;
 /// Roughly the multiplications after which a flight pauses.
-const WORK_A_STEP: usize = 24_000;
+const WORK_A_STEP: usize = 12_000;
 /// Walls that one step may add to the Gram matrix.
 const WALLS_A_STEP: usize = 64;
 

@@ -58,8 +58,8 @@ impl Class for Separator {
         invalid.map_or(Ok(()), |(row, column)| Err(Error::NotFinite { row, column }))
     }
 
-    fn margins(&self, summary: &[u32], rows: &Rows<'_>, start: usize, margins: &mut [f32]) {
-        Summary::view(summary, rows.dim()).margins(rows, |place| start + place, margins);
+    fn margins(&self, summary: &[u32], rows: &Rows<'_>, margins: &mut [f32]) -> bool {
+        Summary::view(summary, rows.dim()).margins::<false>(rows, |place| place, margins)
     }
 
     fn probability(&self, summary: &[u32], margin: f32) -> f32 {

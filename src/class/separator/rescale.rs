@@ -56,7 +56,7 @@ impl Stored<'_, '_> {
         let count = self.witnesses.min(MIDDLE_ROWS);
         ranked(count, count / 2, &mut |index| {
             let slot = index * self.witnesses / count.max(1);
-            measure(self.rows.vector(slot).nth(k).unwrap_or(0.0) * sign_of(at(self.signs, slot)))
+            measure(self.rows.value(slot, k) * sign_of(at(self.signs, slot)))
         })
     }
 }

@@ -359,7 +359,11 @@ impl Sampler for Committee<'_> {
             return u32::MAX;
         }
         let (summary, mut means) = (Summary::view(self.summary, self.config.dim), [0.0; LANES]);
-        summary.margins(rows, |place| at(indices, place), first_mut(&mut means, indices.len()));
+        summary.margins::<true>(
+            rows,
+            |place| at(indices, place),
+            first_mut(&mut means, indices.len()),
+        );
         let mut ruled_out = [0];
         dispatch!(simd => {
             each(&mut means, [], |_, mean, []| least_score(mean, &summary) - bar);

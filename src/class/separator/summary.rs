@@ -6,7 +6,7 @@ use crate::class::model::Model;
 use crate::error::Error;
 use crate::kernel::math::max;
 use crate::kernel::vector::{Sums, dot};
-use crate::kernel::{VECTORS, dispatch, padded};
+use crate::kernel::{dispatch, padded};
 use crate::store::read::{PIECE, Scaling};
 use crate::store::rows::Rows;
 use crate::store::{at, first, first_mut, run, run_mut};
@@ -76,23 +76,23 @@ impl<'a> Summary<'a> {
         })
     }
 
-    /// The margins of some of the caller's rows: the same bits as one at a time, and sooner.
+    /// The margins of some of the caller's rows: the same bits as one at a time, and sooner. Returns
+    /// whether it saw that no value is near too large.
     #[inline(always)]
-    pub(super) fn margins(
+    pub(super) fn margins<const SCATTERED: bool>(
         &self,
         rows: &Rows<'_>,
         row_at: impl Fn(usize) -> usize,
         margins: &mut [f32],
-    ) {
-        let done =
-            if VECTORS { rows.dense_dots(&row_at, self.scaling, self.weights, margins) } else { 0 };
-        for (place, margin) in margins.iter_mut().enumerate() {
-            *margin = if place < done {
-                self.intercept + *margin
-            } else {
-                self.margin(rows, row_at(place))
-            };
-        }
+    ) -> bool {
+        let (done, tame) =
+            rows.dense_dots::<SCATTERED>(&row_at, self.scaling, self.weights, margins);
+        let (dense, rest) = margins.split_at_mut_checked(done).unwrap_or_default();
+        dense.iter_mut().for_each(|margin| *margin += self.intercept);
+        (done..)
+            .zip(&mut *rest)
+            .for_each(|(place, margin)| *margin = self.margin(rows, row_at(place)));
+        tame && rest.is_empty()
     }
 
     pub(super) fn probability(&self, margin: f32) -> f32 {

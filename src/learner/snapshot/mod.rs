@@ -88,6 +88,8 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         let (mut summary, mut entries, mut cache) = sections().ok_or(Error::DamagedSnapshot)?;
         let config = Config { epsilon: saved.epsilon, seed: saved.seed, ..self.config };
         config.validate().map_err(|_| Error::DamagedSnapshot)?;
+        self.reserve((saved.entries as usize).saturating_sub(self.progress.entries));
+        let config = Config { max_labels: self.config.max_labels, ..config };
         if saved.entries as usize > config.max_labels {
             return Err(Error::SnapshotTooLarge);
         }

@@ -78,7 +78,9 @@ class Classes:
         return codes
 
     def decode_all(self, codes: NDArray[np.integer[Any]]) -> NDArray[Any]:
-        return self._array.take(codes)
+        # Looking up a million codes takes longer than predicting them.
+        are_codes = self._array.dtype.kind == "i" and self.names == (0, 1)
+        return codes if are_codes else self._array.take(codes)
 
 
 def _plain(value: Any) -> Any:

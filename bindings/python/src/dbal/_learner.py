@@ -11,7 +11,7 @@ from . import _run, _votes
 from ._core import Core, saved_config
 from ._integers import as_count, as_index, as_indices
 from ._labels import Classes
-from ._model import Model
+from ._model import Model, Predictor
 from ._native import check, ffi, lib, pointer, refusal
 from ._results import (
     Audit,
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from .sklearn import Classifier
 
 
-class Learner:
+class Learner(Predictor):
     """Says which row to get labelled next, learns from the answer, and says when to stop.
 
         learner = Learner(X)
@@ -235,14 +235,6 @@ class Learner:
         check(self._learn(0, lib.dbal_end_audit))
 
     # The model
-
-    def predict(self, X: Data) -> NDArray[Any]:
-        """The class of each row. This works at every moment, and changes no question."""
-        return self.export().predict(X)
-
-    def predict_proba(self, X: Data) -> NDArray[np.float64]:
-        """For each row, the chance of each of `classes`: an array of n by 2."""
-        return self.export().predict_proba(X)
 
     def export(self) -> Model:
         """A copy of the model as it stands, which predicts with no learner and no pool."""
@@ -443,6 +435,10 @@ class Learner:
         self._grows = max_labels is None and not core.config.drop_oldest
         self._history = []
         self._index = ffi.new("size_t *")
+
+    def _predict_into(self, rows: Rows, output: Any, *, chances: bool) -> None:
+        function = lib.dbal_predict_proba if chances else lib.dbal_predict
+        rows.check(self._read(function, rows.c, output), self._core.config.model)
 
     def _read(self, function: Any, *arguments: Any) -> int:
         with self._lock:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +18,32 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 
-class Model:
+class Predictor(ABC):
+    """What a learner and an exported model share."""
+
+    _classes: Classes
+    _columns: tuple[Any, ...] | None
+
+    @abstractmethod
+    def _predict_into(self, rows: Rows, output: Any, *, chances: bool) -> None: ...
+
+    def predict(self, X: Data) -> NDArray[Any]:
+        """The class of each row. A learner predicts at every moment, and that changes nothing."""
+        rows = Rows(X).expect_columns(self._columns)
+        codes = np.empty(rows.count, dtype=np.int32)
+        self._predict_into(rows, pointer("int32_t", codes), chances=False)
+        return self._classes.decode_all(codes)
+
+    def predict_proba(self, X: Data) -> NDArray[np.float64]:
+        """For each row, the chance of each of `classes`: an array of n by 2."""
+        rows = Rows(X).expect_columns(self._columns)
+        chances = np.empty(rows.count, dtype=np.float32)
+        self._predict_into(rows, pointer("float", chances), chances=True)
+        second = chances.astype(np.float64)
+        return np.column_stack([1 - second, second])
+
+
+class Model(Predictor):
     """What a learner has learned, with no learner and no pool. `Learner.export` makes one.
 
     It never changes, and it pickles. `bytes(model)` is the block of words that C's
@@ -43,21 +69,6 @@ class Model:
         """The two classes, in the order of the columns of `predict_proba`."""
         return self._classes.names
 
-    def predict(self, X: Data) -> NDArray[Any]:
-        """The class of each row."""
-        rows = Rows(X).expect_columns(self._columns)
-        codes = np.empty(rows.count, dtype=np.int32)
-        self._apply(lib.dbal_model_predict, rows, pointer("int32_t", codes))
-        return self._classes.decode_all(codes)
-
-    def predict_proba(self, X: Data) -> NDArray[np.float64]:
-        """For each row, the chance of each class: an array of n by 2."""
-        rows = Rows(X).expect_columns(self._columns)
-        chances = np.empty(rows.count, dtype=np.float32)
-        self._apply(lib.dbal_model_predict_proba, rows, pointer("float", chances))
-        second = chances.astype(np.float64)
-        return np.column_stack([1 - second, second])
-
     def __bytes__(self) -> bytes:
         return self._words.astype("<u4").tobytes()
 
@@ -68,7 +79,8 @@ class Model:
         words = pointer("uint32_t", self._words)
         return int(function(MODELS[model], words, len(words), rows.c, output))
 
-    def _apply(self, function: Any, rows: Rows, output: Any) -> None:
+    def _predict_into(self, rows: Rows, output: Any, *, chances: bool) -> None:
+        function = lib.dbal_model_predict_proba if chances else lib.dbal_model_predict
         rows.check(self._call(function, self._model, rows, output), MODELS[self._model])
 
     def _find_model(self) -> str:

@@ -1,0 +1,52 @@
+//! For programs that have a heap: a learner that makes its own memory, and whose log grows.
+
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::{Contents, Learner};
+use crate::class::Class;
+use crate::config::{Config, MAX_LABELS};
+use crate::error::Error;
+use crate::store::rows::Rows;
+
+impl<'pool> Learner<'pool, Vec<u64>> {
+    /// A learner for this pool, with the default settings and a log that grows by itself.
+    pub fn from_pool(model: &'static dyn Class, pool: Rows<'pool>) -> Result<Self, Error> {
+        let mut learner = Self::growing(Config::new(model, pool.dim()))?;
+        learner.set_pool(pool).map(|()| learner)
+    }
+
+    /// A learner whose log starts at `max_labels` and grows by itself, unless it is to drop its
+    /// oldest labels. For one that stays at `max_labels`, use [`new`](Self::new).
+    pub fn growing(config: Config) -> Result<Self, Error> {
+        let mut learner = Self::new(config, vec![0; config.memory_words()?])?;
+        learner.grow = (!config.drop_oldest).then_some(Self::grow_to);
+        Ok(learner)
+    }
+
+    /// The learner that was saved, with a log that grows by itself. Set its pool next.
+    pub fn load(snapshot: &[u8]) -> Result<Self, Error> {
+        let mut learner = Self::growing(Config::from_snapshot(snapshot)?)?;
+        learner.restore(snapshot).map(|()| learner)
+    }
+
+    /// The questions go on just as if the log had always been so large.
+    fn grow_to(&mut self, entries: usize) {
+        let max_labels = entries.max(2 * self.config.max_labels).min(MAX_LABELS);
+        let Ok(mut larger) = Self::growing(Config { max_labels, ..self.config }) else { return };
+        larger.pool = self.pool;
+        if larger.restore(&self.to_snapshot(Contents::Everything)).is_ok() {
+            *self = larger;
+        }
+    }
+}
+
+impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
+    /// A new snapshot: see [`save`](Self::save).
+    pub fn to_snapshot(&mut self, contents: Contents) -> Vec<u8> {
+        let mut snapshot = vec![0; self.snapshot_size(contents)];
+        // It fails only for want of room.
+        self.save(contents, &mut snapshot).ok();
+        snapshot
+    }
+}
