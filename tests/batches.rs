@@ -140,3 +140,19 @@ fn malformed_votes_are_refused() {
     assert_eq!(five.select(six), Err(Error::Votes));
     assert_eq!(Votes::new(&[], 5).unwrap().select(five), Err(Error::EmptyPool));
 }
+
+#[test]
+fn rows_that_are_still_out_are_not_handed_out_again() {
+    let sphere = Points::sphere(500, 10, 0);
+    let (values, answers) = (sphere.values.repeat(10), flipped(&sphere.labels, 0.05, 0));
+    let config = sphere.paper_config(Noise::Auto, 0.0, 0);
+    let mut learner = learner(config, Rows::new(&values, 10).unwrap());
+    let mut out = batch(&mut learner, 8);
+    for _ in 0..10 {
+        learner.tell(out[0], answers[out[0] % 500]).unwrap();
+        let next = batch(&mut learner, 8);
+        assert!(next.iter().all(|row| out.iter().all(|other| row % 500 != other % 500)));
+        out.iter().for_each(|&row| learner.record(row, answers[row % 500]).unwrap());
+        out = next;
+    }
+}

@@ -242,3 +242,14 @@ fn a_larger_pool_ends_the_audit_and_keeps_its_labels() {
         learner.entries().map(|entry| (entry.row, entry.answer, entry.audit)).collect();
     assert_eq!(entries, [(rows[4], Answer::Label(1), false)]);
 }
+
+#[test]
+fn an_audit_allows_for_the_skipped_rows_that_it_cannot_see() {
+    let points = Points::tail(400, 3, 0.0, 0);
+    let mut learner = learner(points.config(0), points.rows());
+    (0..100).for_each(|row| learner.skip(row).unwrap());
+    let rows = audit_rows(&mut learner, 300);
+    learner.tell_many(&rows, &[0; 300]).unwrap();
+    let accuracy = learner.audit().unwrap().accuracy;
+    assert!(accuracy.value == 1.0 && (0.7..0.75).contains(&accuracy.low));
+}

@@ -261,3 +261,15 @@ fn while_one_class_is_predicted_the_farthest_row_is_asked() {
     (0..=20).chain(381..=400).for_each(|row| learner.record(row, 0).unwrap());
     assert!(matches!(learner.ask(), Ok(Some(200 | 201))));
 }
+
+#[test]
+fn with_few_labels_the_model_lies_in_the_span_of_their_rows() {
+    // The labelled rows are zero in all but their first three columns.
+    let mut points = Points::sphere(500, 100, 0);
+    points.values.chunks_mut(100).take(5).for_each(|row| row[3..].fill(0.0));
+    let mut learner = learner(points.paper_config(Noise::Auto, 0.0, 0), points.rows());
+    learner.tell_many(&[0, 1, 2, 3, 4], &points.labels[..5]).unwrap();
+    let mut weights = [0.0; 100];
+    learner.model().weights(&mut weights).unwrap();
+    assert!(weights.iter().enumerate().all(|(k, &weight)| (weight != 0.0) == (k < 3)));
+}

@@ -5,7 +5,7 @@ mod common;
 use std::collections::VecDeque;
 
 use common::*;
-use dbal::{Answer, Error, Format, Noise, Rows, State};
+use dbal::{Answer, Contents, Error, Format, Learner, Noise, Rows, State};
 
 fn error(learner: &Owned<'_>, points: &Points) -> f64 {
     disagreement(&predictions(learner, points.rows()), &points.labels)
@@ -176,4 +176,76 @@ fn a_stream_refuses_what_is_not_for_it() {
     assert_eq!(learner.set_pool(sphere.rows()), Err(Error::WrongSource));
     assert_eq!(learner.ask(), Err(Error::WrongSource));
     assert_eq!(learner.tell(0, 1), Err(Error::UnknownId));
+}
+
+/// Gaussian rows that are labelled by their first two values, and then altered.
+fn altered(count: usize, seed: u64, alter: impl Fn(usize, &mut [f32])) -> Points {
+    let mut points = Points::tail(count, 3, 0.0, seed);
+    for (index, (row, label)) in points.values.chunks_mut(3).zip(&mut points.labels).enumerate() {
+        alter(index, row);
+        *label = (row[0] + row[1] > 0.5).into();
+    }
+    points
+}
+
+#[test]
+fn a_sensor_fault_does_not_spoil_the_scaling() {
+    let fault = |index, row: &mut [f32]| row[0] = if index / 300 == 100 { -9999.0 } else { row[0] };
+    let points = altered(70_000, 0, fault);
+    let mut learner = poolless(as_stream(points.config(0)));
+    assert!(stream(&mut learner, points.rows(), &points.labels, |_| false).len() < 80);
+    assert!(error(&learner, &points) < 0.01);
+}
+
+#[test]
+fn a_column_of_times_brings_no_false_stop() {
+    let points = altered(150_000, 1, |index, row| row[2] = index as f32);
+    let mut learner = poolless(as_stream(points.config(0)));
+    let (mut converged, mut wrong) = (0, 0);
+    for (row, &label) in points.labels.iter().enumerate() {
+        let row = points.rows().only(row).unwrap();
+        if learner.status().state == State::Converged {
+            converged += 1;
+            wrong += usize::from(predictions(&learner, row) != [label]);
+        }
+        learner
+            .offer(&row)
+            .unwrap()
+            .into_iter()
+            .for_each(|id| _ = learner.tell(id, label).unwrap());
+    }
+    assert!(converged > 50_000 && wrong < converged / 100, "{wrong} of {converged}");
+}
+
+#[test]
+fn a_lull_after_a_restart_does_not_spoil_the_model() {
+    let active = altered(30_000, 2, |_, _| ());
+    let idle = altered(5000, 3, |_, row| row.iter_mut().for_each(|value| *value *= 1e-6));
+    let mut learner = poolless(as_stream(active.config(0)));
+    stream(&mut learner, active.rows(), &active.labels, |_| false);
+    let mut learner = Learner::load(&learner.to_snapshot(Contents::Labels)).unwrap();
+    stream(&mut learner, idle.rows(), &idle.labels, |_| false);
+    assert!(error(&learner, &active) < 0.02);
+}
+
+#[test]
+fn an_id_from_after_the_last_save_is_not_given_to_another_row() {
+    let config = as_stream(Points::sphere(1, 4, 0).config(0));
+    let [(_, lost), (mut restarted, _)] = [1, 2].map(|seed| {
+        let (sphere, mut learner) = (Points::sphere(100, 4, seed), poolless(config));
+        let id = (0..100).find_map(|row| learner.offer(&sphere.rows().only(row).unwrap()).unwrap());
+        (learner, id.unwrap())
+    });
+    assert_eq!(restarted.tell(lost, 1), Err(Error::UnknownId));
+}
+
+#[test]
+fn forgotten_questions_do_not_slow_the_next() {
+    let sphere = Points::sphere(2000, 10, 0);
+    let mut learner = poolless(as_stream(sphere.config(0)));
+    let forgotten = (0..2000).filter(|&row| {
+        let id = learner.offer(&sphere.rows().only(row).unwrap()).unwrap();
+        id.is_some_and(|id| learner.forget(id).is_ok())
+    });
+    assert!(forgotten.count() > 500);
 }

@@ -58,3 +58,15 @@ fn with_no_culprit_it_ends_as_one_class() {
     assert_eq!((learner.status().state, literals(&learner)), (State::OneClass, vec![]));
     assert!((0..300).all(|item| trials.iter().any(|items| items[item] == 1)));
 }
+
+#[test]
+fn more_culprits_than_it_can_name_is_no_convergence() {
+    for seed in 0..5 {
+        let culprits = Trials::new(0, 100, 0.0, 4, seed).culprits;
+        let mut config = trials_config(100, Noise::None, seed);
+        config.max_literals = 3;
+        let mut learner = poolless(config);
+        run_trials(&mut learner, |items| culprits.iter().any(|&item| items[item] == 1));
+        assert_eq!(learner.status().state, State::Contradiction);
+    }
+}

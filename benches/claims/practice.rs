@@ -62,10 +62,14 @@ pub fn streams(report: &mut Report) {
             let mut config = as_stream(sphere.paper_config(noise, 0.0, seed));
             config.rows_per_question = 200;
             let mut learner = poolless(config);
-            let done = |learner: &Owned<'_>| sphere.angle(learner) <= 0.01;
-            let asked = stream(&mut learner, sphere.rows(), &sphere.labels, done);
+            let mut needed = None;
+            let asked = stream(&mut learner, sphere.rows(), &sphere.labels, |learner| {
+                needed =
+                    needed.or((sphere.angle(learner) <= 0.01).then(|| learner.status().labels));
+                false
+            });
             let kept = asked.windows(2).all(|pair| pair[1] - pair[0] >= 200);
-            (asked.len(), kept && done(&learner))
+            (needed.unwrap_or(asked.len()), kept && needed.is_some())
         });
         let labels = median(runs.iter().map(|run| run.0).collect());
         let name = |what| format!("Stream, noise {noise:?}: {what}");

@@ -139,3 +139,18 @@ fn the_stop_rule_needs_each_of_its_conditions() {
         assert_eq!(judge(&evidence, 0.01), verdict, "{evidence:?}");
     }
 }
+
+#[test]
+fn the_half_that_stays_is_a_fair_sample_and_holds_no_twins() {
+    let weights = [0.0, 2.0, 0.5, 1.5, 0.2, 1.0, 0.8, 2.0];
+    let mut totals = [0.0; 8];
+    for seed in 0..4000 {
+        let (mut seats, mut stays) = ([0, 1, 2, 3, 4, 5, 6, 7], weights);
+        resample(&mut stays, &mut Random::new(seed, 0), |from, to| seats[to] = seats[from]);
+        let mut kept = [0.0; 8];
+        seats.iter().zip(stays).for_each(|(&member, stays)| kept[member] += stays);
+        assert!(kept.iter().sum::<f32>() == 4.0 && kept.iter().all(|&count| count <= 1.0));
+        totals.iter_mut().zip(kept).for_each(|(total, kept)| *total += kept / 2000.0);
+    }
+    assert!(totals.iter().zip(weights).all(|(mean, weight)| (mean - weight).abs() < 0.06));
+}

@@ -2,8 +2,10 @@
 
 use fearless_simd::{f32x16, prelude::*, u32x16};
 
+use super::first;
 use super::read::{Scaling, byte, short, single, wide};
 use super::rows::{Format, Rows};
+use crate::kernel::cpu::prefetch;
 use crate::kernel::vector::Sums;
 use crate::kernel::{LANES, VECTORS, dispatch};
 
@@ -11,6 +13,8 @@ use crate::kernel::{LANES, VECTORS, dispatch};
 const TAME: f32 = 1e28;
 /// Scattered rows are fetched so many ahead of the one being read.
 const AHEAD: usize = 3;
+/// Rows in order are fetched so far ahead: the CPU alone does not look far enough.
+const BYTES_AHEAD: usize = 4096;
 
 impl Rows<'_> {
     /// The dot products of some scaled rows with `weights`, which is padded like the scaling.
@@ -70,7 +74,12 @@ impl<F: Fn(usize) -> usize, const SCATTERED: bool> Dots<'_, F, SCATTERED> {
             if SCATTERED && width > 1 && done + AHEAD < count {
                 self.rows.prefetch((self.row_at)(done + AHEAD));
             }
-            let cells = self.rows.bytes_from((self.row_at)(done), 0).as_chunks::<SIZE>().0;
+            let bytes = self.rows.bytes_from((self.row_at)(done), 0);
+            let cells = bytes.as_chunks::<SIZE>().0;
+            if !SCATTERED {
+                let ahead = bytes.get(BYTES_AHEAD..).unwrap_or_default();
+                first(ahead, width * LANES * SIZE).iter().step_by(64).for_each(prefetch);
+            }
             let Some(cells) = cells.as_chunks::<LANES>().0.get(..width) else { break };
             let mut sums = f32x16::splat(simd, 0.0);
             let columns = centres.iter().zip(rests).zip(scales);
