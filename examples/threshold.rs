@@ -103,11 +103,13 @@ impl Sampler for Committee<'_> {
     fn start(&mut self) {
         self.summary.copy_from_slice(&[f32::MAX.to_bits(), 0.5_f32.to_bits()]);
         self.range.fill(0.0);
+        self.surveyed.fill(0.0);
         self.members.fill(0.0);
     }
 
     fn keep(&mut self, tape: &mut dyn Tape) {
         tape.array(self.range);
+        tape.array(self.surveyed);
         tape.array(self.members);
     }
 

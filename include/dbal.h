@@ -50,7 +50,7 @@
              DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
 #define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
 #define DBAL_SEPARATOR_BYTES_(d, n, m, gram)                                                      \
-    (4 * ((d) + 2ULL) * DBAL_UP_(n, 16) + 4 * ((d) + 5ULL) * DBAL_UP_(m, 16) + 20ULL * (d) + 56 + \
+    (4 * ((d) + 2ULL) * DBAL_UP_(n, 16) + 4 * ((d) + 5ULL) * DBAL_UP_(m, 16) + 20ULL * (d) + 64 + \
      16 * DBAL_UP_((n) > (m) ? (n) : (m), 16) + 12 * DBAL_UP_((d) + 1, 16) + 16 * DBAL_UP_(d, 16) + \
      4ULL * DBAL_MIN_(gram, n) * (DBAL_UP_(DBAL_MIN_(gram, n), 16) | 16))
 #define DBAL_DISJUNCTION_EXTRA_ DBAL_DEFAULT_MAX_LITERALS
@@ -179,7 +179,7 @@
 #define DBAL_FORMAT_F32 1
 
 /**
- * double. It is centred before it is narrowed, so a large offset loses nothing.
+ * double. It is centred before it is narrowed, which keeps about 14 digits.
  */
 #define DBAL_FORMAT_F64 2
 

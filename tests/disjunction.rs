@@ -127,3 +127,17 @@ fn a_rule_outside_the_class_does_not_repeat_a_question_for_ever() {
     assert_eq!(run(&mut learner, &both), State::PoolUsedUp);
     assert!(learner.status().labels <= 4 * 16);
 }
+
+#[test]
+fn a_double_that_is_only_nearly_1_is_refused_in_any_layout() {
+    let values = [0.0, -0.0, 1.0, 1.0_f64.next_down()];
+    let mut learner = poolless(dbal::Config::new(&dbal::Disjunction, 2));
+    for strides in [[16, 8], [8, 16]] {
+        let rows =
+            dbal::Rows::strided(bytemuck::bytes_of(&values), dbal::Format::F64, 2, 2, strides);
+        assert_eq!(
+            learner.set_pool(rows.unwrap()),
+            Err(dbal::Error::NotBinary { row: 1, column: 1 })
+        );
+    }
+}

@@ -322,3 +322,26 @@ fn a_log_that_grows_asks_what_a_large_one_does() {
         assert_eq!(run(&mut loaded, &labels), State::Converged);
     });
 }
+
+#[test]
+fn a_save_in_mid_flight_does_not_change_how_far_sliced_work_gets() {
+    let sphere = Points::sphere(400, 30, 0);
+    for gram_labels in [0, 1024] {
+        let mut config = sphere.config(0);
+        (config.committee, config.gram_labels) = (16, gram_labels);
+        let [steady, restored] = [false, true].map(|restores| {
+            let mut learner = learner(config, sphere.rows());
+            learner.tell_many(&Vec::from_iter(0..300), &sphere.labels[..300]).unwrap();
+            for row in 300..330 {
+                learner.record(row, sphere.labels[row]).unwrap();
+                learner.work(row % 23).unwrap();
+                if restores {
+                    learner =
+                        reopened(&learner.to_snapshot(Contents::Everything), Some(sphere.rows()));
+                }
+            }
+            (learner.ask(), exported(&learner))
+        });
+        assert!(steady == restored);
+    }
+}

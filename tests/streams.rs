@@ -249,3 +249,13 @@ fn forgotten_questions_do_not_slow_the_next() {
     });
     assert!(forgotten.count() > 500);
 }
+
+#[test]
+fn it_recovers_from_first_rows_that_are_far_off() {
+    let points = altered(60_000, 4, |index, row| row[0] = if index < 8 { 1e9 } else { row[0] });
+    let mut config = as_stream(points.config(0));
+    config.rows_per_question = 20;
+    let mut learner = poolless(config);
+    assert!(stream(&mut learner, points.rows(), &points.labels, |_| false).len() < 300);
+    assert!(error(&learner, &points) < 0.01);
+}

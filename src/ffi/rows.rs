@@ -9,7 +9,7 @@ use crate::{Error, Format, MAX_DIM, MAX_ROWS, Rows, Setting};
 
 /// float.
 pub const DBAL_FORMAT_F32: u32 = 1;
-/// double. It is centred before it is narrowed, so a large offset loses nothing.
+/// double. It is centred before it is narrowed, which keeps about 14 digits.
 pub const DBAL_FORMAT_F64: u32 = 2;
 /// int16_t.
 pub const DBAL_FORMAT_I16: u32 = 3;

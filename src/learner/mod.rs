@@ -99,6 +99,9 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
 
     /// Like [`tell`](Self::tell) for several rows, in one update. It takes all of them or none.
     pub fn tell_many(&mut self, rows: &[usize], labels: &[i32]) -> Result<State, Error> {
+        if rows.len() != labels.len() {
+            return Err(Error::LabelCount);
+        }
         self.reserve(rows.len());
         self.in_round(|round| round.answer_all(rows, labels))?;
         self.finish_learning()

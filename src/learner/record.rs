@@ -52,9 +52,6 @@ impl Round<'_, '_> {
     }
 
     pub(super) fn answer_all(&mut self, keys: &[usize], labels: &[i32]) -> Result<(), Error> {
-        if keys.len() != labels.len() {
-            return Err(Error::LabelCount);
-        }
         // A row that is named twice is counted twice, which can only err towards refusing.
         let mut needed = 0;
         for (&key, &label) in keys.iter().zip(labels) {

@@ -268,8 +268,6 @@ impl Round<'_, '_> {
         let progress = &mut *self.progress;
         if column < self.config.dim {
             self.sampler.survey(self.pool, column..column + 1);
-            // A survey is not saved, so a restored learner starts it again. It must leave no trace.
-            progress.steps = progress.steps.wrapping_sub(1);
             return Stage::Survey { column: column + 1 };
         }
         progress.probe_walk = Walk::new(self.pool.count(), random);

@@ -32,12 +32,20 @@ impl Rows<'_> {
 
     /// The row and column of the first value that is neither 0 nor 1.
     pub(crate) fn find_non_binary(&self) -> Option<(usize, usize)> {
-        if VECTORS {
+        // Narrowing would let a double that is nearly 1 pass for it.
+        if VECTORS && self.format() != Format::F64 {
             return dispatch!(_ => self.find_invalid(|value| (value == 0.0) | (value == 1.0)));
         }
         let rows = if self.format() == Format::Bits { 0 } else { self.count() };
+        let plainly_valid = |row| {
+            let cells = super::first(self.bytes_from(row, 0).as_chunks().0, self.dim());
+            let values = cells.iter().map(|&cell| f64::from_ne_bytes(cell));
+            dispatch!(_ => values.fold(true, |all, value| all & ((value == 0.0) | (value == 1.0))))
+        };
+        let mut doubtful =
+            (0..rows).filter(|&row| !(VECTORS && self.cells_lie_together() && plainly_valid(row)));
         let bad_column = |row| (0..self.dim()).find(|&column| self.binary(row, column).is_none());
-        (0..rows).find_map(|row| Some((row, bad_column(row)?)))
+        doubtful.find_map(|row| Some((row, bad_column(row)?)))
     }
 
     /// Fills `out` with a row of zeros and ones, as bits.

@@ -10,7 +10,7 @@ use crate::kernel::VECTORS;
 pub enum Format {
     /// `f32`.
     F32,
-    /// `f64`. It is centred before it is narrowed, so a large offset loses nothing.
+    /// `f64`. It is centred before it is narrowed, which keeps about 14 digits.
     F64,
     /// `i16`.
     I16,

@@ -9,6 +9,7 @@
 
 use fearless_simd::prelude::*;
 
+use crate::config::Config;
 use crate::kernel::math::max;
 use crate::kernel::panel::Panel;
 use crate::kernel::vector::{lane_numbers, lanes, lanes_mut, load, splat};
@@ -21,6 +22,8 @@ pub(super) const FAR: f32 = 1e12;
 /// The least gap. A wall that a member has crossed is put here, just behind it, so that the
 /// member can come back but go no farther.
 const TOUCHING: f32 = 1e-20;
+/// A flight is given up at so many times the average number of bounces.
+const BOUNCE_ALLOWANCE: u32 = 6;
 /// Roughly the multiplications after which a flight pauses.
 const WORK_A_STEP: usize = 12_000;
 /// Walls that one step may add to the Gram matrix.
@@ -86,10 +89,6 @@ impl<'a> Walls<'a> {
             }
             put(line, slot, product);
         }
-    }
-
-    fn bounce_cost(&self, count: usize, dim: usize) -> usize {
-        count.saturating_mul(if count <= self.covered() { 1 } else { dim + 6 }).min(WORK_A_STEP) + 1
     }
 
     /// One wall's dot product with each of the first `count`.
@@ -168,15 +167,13 @@ impl Flight {
         }
     }
 
-    pub(super) fn fly(
-        &mut self,
-        walls: &Walls<'_>,
-        table: Table<'_>,
-        most_bounces: u32,
-    ) -> Outcome {
+    pub(super) fn fly(&mut self, walls: &Walls<'_>, table: Table<'_>, config: &Config) -> Outcome {
         let Table { position, velocity, gaps, speeds, pushes, spare } = table;
         let Self { labels, mut bounces, blur, mut remaining, mut growth, mut bounce } = *self;
-        let cost = walls.bounce_cost(labels as usize, position.len());
+        let most_bounces = BOUNCE_ALLOWANCE * config.bounces as u32;
+        // Where it pauses must not depend on how much of the Gram matrix is built just now.
+        let each = if labels as usize <= config.gram_labels { 1 } else { position.len() + 6 };
+        let cost = each.saturating_mul(labels as usize).min(WORK_A_STEP) + 1;
         let outcome = dispatch!(simd => {
             let mut spent = 0;
             loop {

@@ -158,7 +158,8 @@ fn reconcile(
     let latest = max(spread * old.scale * root, moved);
     let agreed = max(min(labelled, latest), min(max(labelled, latest), 1.0));
     // Where neither varies, there is nothing to go by.
-    let factor = if agreed > 1e-6 { min(max(agreed, moved), 1e6) } else { 1.0 };
+    let varies = agreed > 1e-6 || spread > 0.0;
+    let factor = if varies { min(max(max(agreed, moved), 1e-6), 1e6) } else { 1.0 };
     Scale {
         centre_rest: old.centre_rest + centre / old.scale,
         scale: min(max(old.scale / factor, 1e-35), 1.0 / FLAT),

@@ -19,11 +19,9 @@ use crate::store::rows::Rows;
 use crate::store::{at, first, first_mut, put, swap};
 
 /// The constant feature that the bias multiplies, beside rows of length about 1.
-const BIAS_FEATURE: f32 = 0.4;
+const BIAS_FEATURE: f32 = 0.3;
 /// The tangent of the longest average flight. A quarter turn, tangent infinity, forgets all.
 const LONGEST_FLIGHT: f32 = 4.0;
-/// A flight is given up at so many times the average number of bounces.
-const BOUNCE_ALLOWANCE: u32 = 6;
 /// For the shortlist, a row's spread counts as at most so many times the typical one.
 const WIDEST_SPREAD: f32 = 2.0;
 const STEPS_BEFORE_A_STOP: usize = 8;
@@ -38,6 +36,9 @@ struct Motion {
     duration: f32,
     /// The member whose flight has paused, counted from 1; or zero.
     flyer: u32,
+    /// Steps of a flight that had to be finished at once. They still pass, idly, so that a save
+    /// does not change how far a given number of steps gets.
+    steps_done_early: u32,
     flight: Flight,
 }
 
@@ -172,9 +173,31 @@ impl<'a> Committee<'a> {
         self.set_level(member, level);
     }
 
+    /// Flies for one more step, if a member is in flight.
+    fn fly_on(&mut self) -> bool {
+        let Some(member) = self.motion.flyer.checked_sub(1) else { return false };
+        let Motion { duration, flyer, flight, .. } = &mut *self.motion;
+        let [gaps, speeds, pushes, spare] = self.by_label.fronts(padded(flight.labels as usize));
+        let position = first_mut(self.position, self.dim);
+        let table = Table { position, velocity: self.velocity, gaps, speeds, pushes, spare };
+        match flight.fly(&self.walls, table, self.config) {
+            Outcome::Paused => return true,
+            Outcome::Landed => self.members.set(member as usize, self.position, 1.0),
+            Outcome::Refused => {}
+        }
+        // Flights last as long as `bounces` allows. Each one nudges the duration, by so little that
+        // about a sweep of the committee is needed to halve or double it.
+        let shortfall = 1.0 - flight.bounces as f32 / self.config.bounces as f32;
+        let factor = 1.0 + 1.5 * shortfall / self.config.committee as f32;
+        (*duration, *flyer) = (max(min(*duration * factor, LONGEST_FLIGHT), 1e-7), 0);
+        true
+    }
+
     /// Finishes a paused flight, before a change to what it relies on.
     fn land(&mut self) {
-        while self.resume() {}
+        while self.fly_on() {
+            self.motion.steps_done_early += 1;
+        }
     }
 
     /// Notes that the stored rows from `slot` on are about to change.
@@ -242,6 +265,7 @@ impl Sampler for Committee<'_> {
         self.flip_rates.fill(0.0);
         self.shrinks.fill(0.0);
         self.squares.fill(0.0);
+        self.by_feature.0.fill(0.0);
         self.row.fill(0.0);
         self.position.fill(0.0);
     }
@@ -252,7 +276,9 @@ impl Sampler for Committee<'_> {
         tape.array(self.blurs);
         tape.array(self.flip_rates);
         tape.array(self.shrinks);
+        tape.array(self.by_feature.0);
         tape.number(&mut self.motion.duration);
+        tape.bounded(&mut self.motion.steps_done_early, 1 << 19);
     }
 
     fn survey(&mut self, rows: &Rows<'_>, columns: Range<usize>) {
@@ -424,25 +450,12 @@ impl Sampler for Committee<'_> {
 
     fn step(&mut self, member: usize, labels: Labels, random: &mut Random) {
         self.take_off(member, labels, random);
-        self.resume();
+        self.fly_on();
     }
 
     fn resume(&mut self) -> bool {
-        let Some(member) = self.motion.flyer.checked_sub(1) else { return false };
-        let Motion { duration, flyer, flight } = &mut *self.motion;
-        let [gaps, speeds, pushes, spare] = self.by_label.fronts(padded(flight.labels as usize));
-        let position = first_mut(self.position, self.dim);
-        let table = Table { position, velocity: self.velocity, gaps, speeds, pushes, spare };
-        match flight.fly(&self.walls, table, BOUNCE_ALLOWANCE * self.config.bounces as u32) {
-            Outcome::Paused => return true,
-            Outcome::Landed => self.members.set(member as usize, self.position, 1.0),
-            Outcome::Refused => {}
-        }
-        // Flights last as long as `bounces` allows. Each one nudges the duration, by so little that
-        // about a sweep of the committee is needed to halve or double it.
-        let shortfall = 1.0 - flight.bounces as f32 / self.config.bounces as f32;
-        let factor = 1.0 + 1.5 * shortfall / self.config.committee as f32;
-        (*duration, *flyer) = (max(min(*duration * factor, LONGEST_FLIGHT), 1e-7), 0);
+        let Some(owed) = self.motion.steps_done_early.checked_sub(1) else { return self.fly_on() };
+        self.motion.steps_done_early = owed;
         true
     }
 
@@ -454,7 +467,7 @@ impl Sampler for Committee<'_> {
     fn repair(&mut self, member: usize, labels: Labels, random: &mut Random) -> f32 {
         // A step never goes deeper behind a wall that the member has crossed.
         self.take_off(member, labels, random);
-        self.land();
+        while self.fly_on() {}
         self.measure_gaps(member, labels.count);
         let length = dispatch!(simd => libm::sqrtf(dot(simd, self.position, self.position)));
         // Shrinking towards zero would also shrink the gaps, so restore the usual length.

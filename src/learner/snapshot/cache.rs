@@ -86,8 +86,7 @@ fn keep_check(check: &mut Check, tape: &mut dyn Tape) {
 /// A stage as its kind, a place, and two more numbers.
 fn encode(stage: Stage) -> [u32; 4] {
     let (kind, place, more) = match stage {
-        // What a survey has found so far is not kept.
-        Stage::Survey { .. } => (0, 0, [0; 2]),
+        Stage::Survey { column } => (0, column, [0; 2]),
         Stage::Update(Update::Draw { member }) => (1, member, [0; 2]),
         Stage::Update(Update::Weigh { in_hand }) => (2, in_hand, [0; 2]),
         Stage::Update(Update::Move { member, sweeps }) => (3, member, [sweeps, 0]),
@@ -116,7 +115,7 @@ fn decode([kind, place, first, second]: [u32; 4], members: usize, shortlist: usi
     let place = (place as usize).min(MAX_ROWS);
     let choose = |task| Stage::Choose(Choose { task, exploring: second != 0, batched: false });
     match kind {
-        0 => Stage::Survey { column: 0 },
+        0 => Stage::Survey { column: place },
         1 => Stage::Update(Update::Draw { member: place }),
         2 => Stage::Update(Update::Weigh { in_hand: place }),
         3 => Stage::Update(Update::Move { member: place, sweeps: first.min(64) }),
