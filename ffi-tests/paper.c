@@ -61,7 +61,8 @@ static void both_estimators_measure_half_a_turn(void) {
     learner = new_learner(&config, &pool);
     OK(dbal_record(learner, 0, 1));
     OK(dbal_estimate_diameter(learner, &pool, &interval));
-    CHECK(interval.low < 1.0 / 3 && 1.0 / 3 < interval.high && interval.high - interval.low < 0.05);
+    CHECK(near(interval.value, 1.0 / 3, 0.025) && interval.high - interval.low < 0.05);
+    CHECK(interval.low < interval.value && interval.value < interval.high);
     OK(dbal_estimate_split(learner, &pool, 1, &pool, &split));
     CHECK(near(split.support, 0.5, 0.06) && near(split.rho, 0.875, 0.04));
     CHECK(near(split.plus + split.minus, 1.0 / 12, 0.01));

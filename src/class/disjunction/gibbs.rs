@@ -138,10 +138,11 @@ impl<'a> Columns<'a> {
             return [0.0, 1.0];
         }
         // A flaky trial mostly errs by passing. Small designed trials seldom hold a culprit, and
-        // their many passes say nothing of how often that happens.
+        // their many passes say nothing of how often that happens. So little more than the trials
+        // that failed, or should have, count as chances for a mistake.
         let mut chances = count as u32;
         if self.config.source.kind == Kind::Trials {
-            chances = mistakes + self.mistakes(&[], count);
+            chances = mistakes + self.mistakes(&[], count) * 5 / 4;
         }
         // More than half flipped would be the opposite hypothesis, not noise.
         let others = (FLIP_PRIOR + chances).saturating_sub(mistakes).max(1 + mistakes);
