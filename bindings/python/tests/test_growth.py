@@ -91,6 +91,7 @@ def test_a_fixed_log_never_loses_an_answer_silently():
     assert pickle.loads(pickle.dumps(learner)).ask() is None
     assert len(questions(dbal.Learner.load(before, X, max_labels=9), y)) == 4
     grown = dbal.Learner.load(before, X)
+    assert grown.state == "learning"
     questions(grown, y)
     assert grown.state == "converged"
 
@@ -116,3 +117,16 @@ def test_a_stream_that_drops_labels_does_not_grow():
     learner = small(source="stream", dim=4, drop_oldest=True)
     learner.add(X[:10], y[:10])
     assert learner.status.entries == learner.settings["max_labels"] == 2
+
+
+def test_growth_keeps_the_label_of_a_row_that_was_edited_in_place():
+    X, y = plane()
+    learner = small(X)
+    learner.tell(3, y[3])
+    X[3] += 1
+    with pytest.warns(UserWarning, match="changed in place"):
+        learner.tell(4, y[4])
+    learner.tell_many(range(5, 20), y[5:20])
+    first, *rest = learner.entries()
+    assert first.row >= dbal.FIRST_ID and first.label == y[3]
+    assert [entry.row for entry in rest] == list(range(4, 20))

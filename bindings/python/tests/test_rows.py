@@ -114,7 +114,7 @@ def test_a_frame_may_mix_bools_and_floats_but_not_reorder_them():
     questions(learner, y)
     assert accuracy(learner, frame, y) == accuracy(learner, frame.to_numpy(float), y) > 0.98
     for call in (learner.predict, learner.export().predict_proba, learner.replace_pool):
-        with pytest.raises(ValueError, match="column 'b' where the pool has 'a'"):
+        with pytest.raises(ValueError, match="column 'b' where the first frame had 'a'"):
             call(frame[["b", "a", "flag"]])
 
 
@@ -136,6 +136,8 @@ def test_a_frame_may_mix_bools_and_floats_but_not_reorder_them():
         (np.zeros((1, 3), "datetime64[s]"), TypeError, "datetime"),
         ([[2**53 + 1, 0, 0]], ValueError, r"beyond 2\*\*53"),
         ([[-(2**63), 0, 0]], ValueError, r"beyond 2\*\*53"),
+        ([[2**53 + 1, 0.5, 0]], ValueError, r"beyond 2\*\*53"),
+        (pd.DataFrame({"a": [-(2**60) - 1], "b": 0.5, "c": 0}), ValueError, r"beyond 2\*\*53"),
         ([[10**400, 0, 0]], ValueError, r"beyond 2\*\*53"),
         (np.ma.masked_equal([[1, 2, 3]], 2), ValueError, "masked"),
     ],
@@ -163,3 +165,36 @@ def test_rows_must_suit_the_learner():
         dbal.Learner([[0, 1], [2, 0]], model="disjunction")
     with pytest.raises(ValueError, match=r"shape \(1, 2\): the rows do not have dim"):
         dbal.Learner(WHOLE).add([[1, 2]], [0])
+
+
+def test_a_large_float_beside_an_exact_integer_is_accepted():
+    rows = [[1e20, 2**53], [0.5, 1]]
+    for X in rows, pd.DataFrame(rows):
+        assert dbal.Learner(X).ask() in (0, 1)
+
+
+@pytest.mark.parametrize(
+    "take",
+    [
+        lambda learner, frame: learner.add(frame, LABELS),
+        lambda learner, frame: learner.record_examples(frame, LABELS),
+        lambda learner, frame: learner.offer(frame.iloc[:1]),
+        lambda learner, frame: learner.offer(frame.iloc[0]),
+    ],
+)
+def test_with_no_pool_the_first_accepted_frame_fixes_the_columns(take):
+    frame = pd.DataFrame(WHOLE, columns=list("abc"))
+    swapped = frame[list("bac")]
+    learner = dbal.Learner(source="stream", dim=3)
+    with pytest.raises(ValueError, match="NaN"):
+        take(learner, swapped * np.nan)
+    take(learner, frame)
+    assert np.array_equal(learner.predict(frame), learner.predict(WHOLE))
+    for call in (
+        lambda: take(learner, swapped),
+        lambda: learner.predict(swapped),
+        lambda: learner.export().predict(swapped),
+        lambda: learner.estimate_split(swapped.iloc[0], frame),
+    ):
+        with pytest.raises(ValueError, match="column 'b' where the first frame had 'a'"):
+            call()

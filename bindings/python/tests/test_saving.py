@@ -104,3 +104,30 @@ def test_an_exported_model_stands_alone(name, problem):
     for damaged in b"", bytes(model)[:-1], learner.save():
         with pytest.raises(ValueError, match="not a whole model"):
             dbal.Model(damaged)
+
+
+def edited_after_labelling(value):
+    frame = pd.DataFrame(X.copy())
+    learner = dbal.Learner(frame)
+    learner.tell_many([3, 4], [1, 0])
+    frame.iloc[3, 0] = value
+    return learner, frame
+
+
+def test_a_pickle_keeps_the_label_of_a_row_that_was_edited_in_place():
+    learner, frame = edited_after_labelling(9.0)
+    with pytest.warns(UserWarning, match="changed in place"):
+        twin = pickle.loads(pickle.dumps(learner))
+    edited, untouched = twin.entries()
+    assert edited.row >= dbal.FIRST_ID and edited.label == 1
+    assert untouched == learner.entries()[1] and twin.ask() is not None
+    with pytest.raises(ValueError, match="a logged row is missing"):
+        dbal.Learner.load(learner.save(), frame)
+
+
+def test_a_pickle_opens_without_a_pool_that_was_made_unusable():
+    learner, _ = edited_after_labelling(np.nan)
+    with pytest.warns(UserWarning, match="left out.*row 3, column 0"):
+        twin = pickle.loads(pickle.dumps(learner))
+    twin.replace_pool(X)
+    assert twin.entries() == learner.entries() and twin.ask() is not None

@@ -23,6 +23,7 @@ class Core:
         self.handle = handle[0]
         self.config = config
         self.pool: Rows | None = None
+        self.found_edits = False
         self._borrowed: list[Rows] = []
         self._status = ffi.new("dbal_status *")
 
@@ -40,6 +41,16 @@ class Core:
         pool.check(result, self.config.model)
         self.pool, self._borrowed = pool, [pool]
 
+    def take_own_pool(self, pool: Rows) -> None:
+        """Takes back the pool that it was saved with, which the caller may have edited in place."""
+
+        def set_or_replace(handle: Any, rows: Any) -> int:
+            result: int = lib.dbal_set_pool(handle, rows)
+            self.found_edits = result == lib.DBAL_ERROR_POOL_CHANGED
+            return int(lib.dbal_replace_pool(handle, rows)) if self.found_edits else result
+
+        self.take_pool(set_or_replace, pool)
+
     def save(self, contents: int) -> bytes:
         size = ffi.new("size_t *")
         check(lib.dbal_snapshot_size(self.handle, contents, size))
@@ -48,14 +59,12 @@ class Core:
         return bytes(ffi.buffer(snapshot))
 
     @classmethod
-    def restored(cls, config: Any, snapshot: bytes, pool: Rows | None) -> Core:
+    def restored(cls, config: Any, snapshot: bytes) -> Core:
         core = cls(config)
         check(lib.dbal_restore(core.handle, snapshot, len(snapshot)))
         core.config = changed(config, {})
         saved = saved_config(snapshot)
         core.config.epsilon, core.config.seed = saved.epsilon, saved.seed
-        if pool is not None:
-            core.take_pool(lib.dbal_set_pool, pool)
         return core
 
     def with_room(self, entries: int) -> Core:
@@ -68,7 +77,10 @@ class Core:
             return self
         larger = min(max(needed, 2 * capacity), lib.DBAL_MAX_LABELS)
         config = changed(self.config, {"max_labels": larger})
-        return self.restored(config, self.save(lib.DBAL_SAVE_EVERYTHING), self.pool)
+        core = self.restored(config, self.save(lib.DBAL_SAVE_EVERYTHING))
+        if self.pool is not None:
+            core.take_own_pool(self.pool)
+        return core
 
 
 def saved_config(snapshot: bytes) -> Any:

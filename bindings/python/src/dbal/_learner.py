@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import threading
+import warnings
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
@@ -36,6 +37,11 @@ if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
 
     from .sklearn import Classifier
+
+_POOL_EDITED = (
+    "a logged row of the pool was changed in place. Every label is kept, as by replace_pool: "
+    "that of a changed row now has an id, and stands for the row's old values"
+)
 
 
 class Learner(Predictor):
@@ -101,9 +107,10 @@ class Learner(Predictor):
         The label may come at any time. Go on offering whatever the `state`: a converged learner
         asks again if the rows move.
         """
-        rows = self._rows(row, single=True)
         with self._lock:
+            rows = self._rows(row, single=True)
             result = self._check(rows, self._learn(1, lib.dbal_offer, rows.c, self._index))
+            self._columns = self._columns or rows.columns
             return None if result else self._index[0]
 
     def ask_trial(self) -> NDArray[np.bool_] | None:
@@ -400,8 +407,11 @@ class Learner(Predictor):
         config = changed(saved, settings)
         if config.seed != saved.seed:
             raise ValueError(f"the seed cannot change: the snapshot's is {saved.seed}")
+        core = Core.restored(config, snapshot)
+        if pool is not None:
+            core.take_pool(lib.dbal_set_pool, pool)
         learner = cls.__new__(cls)
-        learner._adopt(Core.restored(config, snapshot, pool), names, settings.get("max_labels"))
+        learner._adopt(core, names, settings.get("max_labels"))
         if config.epsilon != saved.epsilon:
             learner.epsilon = config.epsilon
         return learner
@@ -420,7 +430,17 @@ class Learner(Predictor):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         snapshot, pool = state["snapshot"], None if state["pool"] is None else Rows(state["pool"])
-        core = Core.restored(saved_config(snapshot), snapshot, pool)
+        core = Core.restored(saved_config(snapshot), snapshot)
+        if pool is not None:
+            try:
+                core.take_own_pool(pool)
+            except ValueError as error:
+                # The pickle may be the only copy of the labels, so it must open.
+                problem = f"the pool was changed in place, and is left out ({error})"
+                warnings.warn(f"{problem}. Every label is kept: call replace_pool", stacklevel=2)
+            else:
+                if core.found_edits:
+                    warnings.warn(_POOL_EDITED, stacklevel=2)
         self._adopt(core, Classes(state["classes"]), state["max_labels"])
         self._columns, self._history = state["columns"], state["history"]
 
@@ -435,6 +455,14 @@ class Learner(Predictor):
         self._grows = max_labels is None and not core.config.drop_oldest
         self._history = []
         self._index = ffi.new("size_t *")
+        # Otherwise a log that was saved full would report "log_full" until the next call.
+        self._make_room(0)
+
+    def _make_room(self, entries: int) -> None:
+        if self._grows and (larger := self._core.with_room(entries)) is not self._core:
+            self._core = larger
+            if larger.found_edits:
+                warnings.warn(_POOL_EDITED, stacklevel=2)
 
     def _predict_into(self, rows: Rows, output: Any, *, chances: bool) -> None:
         function = lib.dbal_predict_proba if chances else lib.dbal_predict
@@ -448,8 +476,7 @@ class Learner(Predictor):
     def _call(self, entries: int, function: Any, *arguments: Any) -> int:
         """Makes a call that may add so many entries to the log."""
         with self._lock:
-            if self._grows:
-                self._core = self._core.with_room(entries)
+            self._make_room(entries)
             result: int = function(self._core.handle, *arguments)
         return result
 
@@ -484,9 +511,11 @@ class Learner(Predictor):
         return list(indices[0 : count[0]])
 
     def _add(self, call: Callable[..., int], function: Any, X: Data, labels: ArrayLike) -> range:
-        rows, first = self._rows(X), ffi.new("size_t *")
-        codes = pointer("int32_t", self._classes.encode_each(labels, rows.count))
-        _check_stored(self._check(rows, call(rows.count, function, rows.c, codes, first)))
+        with self._lock:
+            rows, first = self._rows(X), ffi.new("size_t *")
+            codes = pointer("int32_t", self._classes.encode_each(labels, rows.count))
+            _check_stored(self._check(rows, call(rows.count, function, rows.c, codes, first)))
+            self._columns = self._columns or rows.columns
         return range(first[0], first[0] + rows.count)
 
     def _take_pool(self, function: Any, X: Data) -> None:

@@ -42,8 +42,13 @@ class Rows:
         """With `single`, a 1-D array is taken for one row."""
         packed = data if isinstance(data, PackedBits) else None
         array = as_array(data.bits if isinstance(data, PackedBits) else data)
+        source: Any = data
+        names = source.columns if hasattr(type(data), "columns") else None
+        _check_promoted(data, array)
         if single and array.ndim == 1:
             array = array[np.newaxis]
+            if _is_pandas(data):
+                names = source.index
         if array.ndim != 2:
             raise ValueError(
                 f"rows must be a 2-D array, not of shape {array.shape}: "
@@ -61,7 +66,7 @@ class Rows:
         self.array = array.view()
         self.count: int = len(array)
         self.dim: int = dim
-        self.columns = tuple(data.columns) if hasattr(type(data), "columns") else None  # type: ignore[union-attr]
+        self.columns = None if names is None else tuple(names)
         start = ffi.cast("void *", array.__array_interface__["data"][0])
         self.c = ffi.new("dbal_rows *", (start, self.count, dim, *array.strides, code))
 
@@ -75,7 +80,7 @@ class Rows:
         """The core knows features by position, so a reordered frame would be misread."""
         for ours, expected in zip(self.columns or (), columns or ()):
             if ours != expected:
-                raise ValueError(f"the frame has column {ours!r} where the pool has {expected!r}")
+                raise ValueError(f"found column {ours!r} where the first frame had {expected!r}")
         return self
 
     def check(self, result: int, model: Any) -> int:
@@ -100,6 +105,22 @@ def as_array(data: Any, dtype: type | None = None) -> NDArray[Any]:
     if hasattr(type(data), "filled") and np.ma.is_masked(data):
         raise ValueError("masked values are not supported: fill them or leave them out")
     return np.asarray(data, dtype=dtype)
+
+
+def _is_pandas(data: Any) -> bool:
+    return hasattr(type(data), "iloc")
+
+
+def _check_promoted(data: Any, array: NDArray[Any]) -> None:
+    """Beside a float, NumPy has already rounded an integer, so the original must be looked at."""
+    may_mix = isinstance(data, (list, tuple)) or _is_pandas(data)
+    if not may_mix or array.dtype != np.float64 or not array.size:
+        return
+    if max(-array.min(), array.max()) >= _LARGEST_EXACT_INTEGER:
+        originals = np.asarray(data.astype(object) if _is_pandas(data) else data, dtype=object)
+        for value in originals[np.abs(array) >= _LARGEST_EXACT_INTEGER]:
+            if isinstance(value, numbers.Integral):
+                _check_integer(int(value))
 
 
 def _readable(array: NDArray[Any]) -> NDArray[Any]:
