@@ -5,7 +5,7 @@
 import { Core, aligned } from "./core.js";
 import * as abi from "./generated/abi.js";
 import { type Table, locateBadValue, putRows } from "./rows.js";
-import { type Source, models, sources, toFields } from "./settings.js";
+import { type Source, models, sources, toFields, toLoadFields } from "./settings.js";
 
 /** Where a table's values lie in the core's memory. */
 interface Placed extends Omit<Table, "values"> {
@@ -18,8 +18,8 @@ export class Handle {
   readonly config: abi.Config;
   /** The `dbal_learner *`. */
   readonly learner: number;
+  readonly grows: boolean;
   readonly #learnerEnd: number;
-  readonly #grows: boolean;
   #pool: Placed | undefined;
 
   private constructor(core: Core, config: abi.Config, fixed: boolean) {
@@ -31,7 +31,7 @@ export class Handle {
     this.config = config;
     this.learner = core.size((out) => dbal_init(settings, memory, bytes, out));
     this.#learnerEnd = aligned(core.top);
-    this.#grows = !fixed && !config.dropOldest;
+    this.grows = !fixed && !config.dropOldest;
   }
 
   static create(source: Source, dim: number, settings: unknown): Handle {
@@ -47,7 +47,7 @@ export class Handle {
 
   static load(snapshot: Uint8Array, settings: unknown): Handle {
     const core = new Core();
-    const fields = toFields(core, settings);
+    const fields = toLoadFields(core, settings);
     const saved = core.frame(() =>
       core.struct(abi.Config, (out) =>
         core.exports.dbal_config_from_snapshot(out, core.put(snapshot), snapshot.length),
@@ -114,7 +114,7 @@ export class Handle {
    */
   withRoomFor(entries: number): Handle {
     const capacity = this.config.maxLabels;
-    if (!this.#grows || capacity === abi.MAX_LABELS) return this;
+    if (!this.grows || capacity === abi.MAX_LABELS) return this;
     const needed = this.status().entries + entries + 1;
     if (needed <= capacity) return this;
 

@@ -6,5 +6,5 @@ export type { Label } from "./input.js";
 export { Learner } from "./learner.js";
 export { Model } from "./model.js";
 export type { FlatRows, PackedRows, Row, Rows } from "./rows.js";
-export type { AllSettings, ModelName, Settings, Source } from "./settings.js";
+export type { AllSettings, LoadSettings, ModelName, Settings, Source } from "./settings.js";
 export type { Entry, State, Status } from "./status.js";

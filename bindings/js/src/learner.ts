@@ -5,7 +5,14 @@ import * as abi from "./generated/abi.js";
 import { Handle } from "./handle.js";
 import { type Label, toBit, toBytes, toChoice, toNumber, toUint32, toWords } from "./input.js";
 import { type PackedRows, type Row, type Rows, type Table, toTable } from "./rows.js";
-import { type AllSettings, type Settings, type Source, sources, toSettings } from "./settings.js";
+import {
+  type AllSettings,
+  type LoadSettings,
+  type Settings,
+  type Source,
+  sources,
+  toSettings,
+} from "./settings.js";
 import { type Entry, type State, type Status, toEntry, toStatus } from "./status.js";
 import { VOTE_WORD_BYTES, unpackVotes, voteBytes } from "./votes.js";
 
@@ -48,7 +55,7 @@ export class Learner {
   static load(
     snapshot: ArrayBuffer | ArrayBufferView,
     pool?: Rows | null,
-    settings: Settings = {},
+    settings: LoadSettings = {},
   ): Learner {
     const handle = Handle.load(toBytes(snapshot, "a snapshot"), settings).withRoomFor(0);
     const learner = new Learner(handle);
@@ -294,9 +301,10 @@ export class Learner {
     return nameOf(sources(this.#handle.core), this.#handle.config.source);
   }
 
-  /** Every setting. `maxLabels` is the log's room at present. */
+  /** Every setting. `maxLabels` is undefined if the log grows. */
   get settings(): Readonly<AllSettings> {
-    return Object.freeze(toSettings(this.#handle.core, this.#handle.config));
+    const settings = toSettings(this.#handle.core, this.#handle.config);
+    return Object.freeze(this.#handle.grows ? { ...settings, maxLabels: undefined } : settings);
   }
 
   toString(): string {

@@ -1,7 +1,7 @@
 /** The caller's rows, in a form that the core reads. */
 import { type Core, WORD } from "./core.js";
 import * as abi from "./generated/abi.js";
-import { isList, shown, tagOf, toBytes, toUint32 } from "./input.js";
+import { isList, shown, tagOf, toUint32 } from "./input.js";
 
 /** One row's features: an array or a typed array. */
 export type Row = ArrayLike<number | boolean>;
@@ -85,7 +85,11 @@ function fromFlat(data: unknown, dim: number): Table {
 }
 
 function fromPacked(bits: unknown, dim: number): Table {
-  const values = toBytes(bits, "bits");
+  // The bytes of any other array would pass for rows that the caller never meant.
+  if (tagOf(bits) !== "Uint8Array") {
+    throw new TypeError(`bits must be a Uint8Array, not ${shown(bits)}`);
+  }
+  const values = bits as Uint8Array;
   return {
     values,
     format: "bits",

@@ -23,6 +23,8 @@ interface Translated {
   standardize: boolean;
   /** Disjunction: exactly so many literals. */
   literals: number | undefined;
+  /** The log's room. With none, the log grows. */
+  maxLabels: number | undefined;
   /** Stream: how recent rows are kept. "f64" takes any row, and the others only their own kind. */
   reservoirFormat: keyof typeof abi.FORMAT;
   /** Stream: the log does not grow, but drops its oldest label to make room. */
@@ -40,6 +42,9 @@ export interface AllSettings
 
 /** Settings that differ from the defaults. */
 export type Settings = { [Name in keyof AllSettings]?: AllSettings[Name] | undefined };
+
+/** Settings that differ from a snapshot's. With `source`, a pool's labels can start a stream. */
+export type LoadSettings = Settings & { source?: Source | undefined };
 
 const NAMES = Object.keys(abi.Config.fields).filter(
   (name) => !IMPLIED.some((implied) => implied === name),
@@ -110,18 +115,30 @@ const TRANSLATIONS: Partial<Record<keyof AllSettings, Translation>> = {
   maxItems: OPTIONAL,
 };
 
-/** The fields that the caller's settings change. */
-export function toFields(core: Core, settings: unknown): Partial<abi.Config> {
+function toRecord(settings: unknown): Record<string, unknown> {
   if (tagOf(settings) !== "Object") {
     throw new TypeError(`settings must be an object, not ${shown(settings)}`);
   }
+  return settings as Record<string, unknown>;
+}
+
+/** The fields that the caller's settings change. */
+export function toFields(core: Core, settings: unknown): Partial<abi.Config> {
   const fields: Record<string, number | bigint> = {};
-  for (const [key, value] of Object.entries(settings as Record<string, unknown>)) {
+  for (const [key, value] of Object.entries(toRecord(settings))) {
     const name = NAMES.find((name) => name === key);
     if (!name) throw new TypeError(`${shown(key)} is not a setting; they are ${NAMES.join(", ")}`);
     if (value !== undefined)
       fields[name] = (TRANSLATIONS[name] ?? COUNT).toField(value, name, core);
   }
+  return fields;
+}
+
+/** The same for loading, where nothing else says what the source is to be. */
+export function toLoadFields(core: Core, settings: unknown): Partial<abi.Config> {
+  const { source, ...others } = toRecord(settings);
+  const fields = toFields(core, others);
+  if (source !== undefined) fields.source = toChoice(source, "source", sources(core));
   return fields;
 }
 

@@ -210,6 +210,15 @@ test("a snapshot keeps the settings, and load may change them", () => {
   assert.deepEqual(new Learner(pool, learner.settings).settings, learner.settings);
 });
 
+test("a pool's labels start a stream", () => {
+  const snapshot = taught(10).save();
+  const stream = Learner.load(snapshot, null, { source: "stream" });
+  assert.equal(stream.source, "stream");
+  assert.equal(stream.entries().filter(({ index }) => index >= FIRST_ID).length, 10);
+  assert.ok(pool.some((row) => stream.offer(row) !== null));
+  assert.throws(() => Learner.load(snapshot, null, { source: "river" }), /source must be one of/);
+});
+
 test("a snapshot predicts with no pool, and can take another", () => {
   const learner = taught(20);
   const loaded = Learner.load(learner.save());

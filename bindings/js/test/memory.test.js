@@ -9,7 +9,13 @@ import { answer, points, range, side } from "./data.js";
 const pool = points(3000);
 const labelOf = (index) => side(pool[index]);
 const QUICK = { epsilon: 0, committee: 8 };
-const DEFAULT_ROOM = new Learner(pool).settings.maxLabels;
+const DEFAULT_ROOM = roomOf(new Learner(pool));
+
+/** Only a log that cannot grow reports its room, so this loads the learner into one. */
+function roomOf(learner) {
+  const fixed = Learner.load(learner.save(), null, { source: "stream", dropOldest: true });
+  return fixed.settings.maxLabels;
+}
 
 /** Runs `use` on a learner that must grow, and on one that need not, and compares them. */
 function assertGrowthIsUnseen(make, use) {
@@ -18,7 +24,7 @@ function assertGrowthIsUnseen(make, use) {
   assert.deepEqual(growing.entries(), roomy.entries());
   assert.deepEqual(growing.status, roomy.status);
   assert.deepEqual(growing.export(), roomy.export());
-  assert.ok(growing.settings.maxLabels > DEFAULT_ROOM);
+  assert.ok(roomOf(growing) > DEFAULT_ROOM);
 }
 
 function nearlyFull(settings) {
@@ -86,6 +92,16 @@ test("a loaded learner grows, even from a full log, unless it is given maxLabels
   assert.equal(loaded.state, "learning");
   assert.equal(answer(loaded, labelOf, 40).length, 40);
   assert.equal(answer(Learner.load(full.save(), pool, { maxLabels: 8 }), labelOf).length, 3);
+});
+
+test("a learner's own settings leave its log growing, or fixed, as it was", () => {
+  const learner = new Learner(pool, QUICK);
+  assert.equal(learner.settings.maxLabels, undefined);
+  const loaded = Learner.load(learner.save(), pool, learner.settings);
+  const rows = pool.slice(0, DEFAULT_ROOM + 10);
+  loaded.recordExamples(rows, rows.map(side));
+  assert.equal(loaded.status.labels, rows.length);
+  assert.equal(new Learner(pool, { maxLabels: 5 }).settings.maxLabels, 5);
 });
 
 test("a log that drops its oldest labels does not grow", () => {

@@ -73,3 +73,12 @@ test("a stream takes packed rows", () => {
   }
   assert.deepEqual(learner.literals, [9]);
 });
+
+test("packed bits must be a Uint8Array", () => {
+  const refusal = { name: "TypeError", message: /bits must be a Uint8Array/ };
+  const learner = Learner.trials(8);
+  for (const bits of [Float32Array.of(1), Int32Array.of(1), new ArrayBuffer(1), [1]]) {
+    assert.throws(() => learner.predict({ bits, dim: 8 }), refusal);
+  }
+  assert.equal(learner.predict({ bits: Buffer.of(1, 2), dim: 8 }).length, 2);
+});
