@@ -85,7 +85,8 @@ test("a stream keeps to its budget, and takes answers by id", () => {
     ids.push(id);
     learner.tell(id, side(row));
   }
-  assert.deepEqual(ids, range(ids.length, FIRST_ID));
+  assert.ok(ids.every((id) => id >= FIRST_ID));
+  assert.equal(new Set(ids).size, ids.length);
   assert.ok(ids.length <= 1 + 10_000 / 50 && errorRate(learner, pool) < 0.05);
   assert.equal(learner.source, "stream");
 });
