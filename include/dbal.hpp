@@ -436,6 +436,7 @@ class Learner : public Predictor<Learner> {
         dbal_result code = learner.init_on_heap(saved.value());
         if (code == DBAL_OK) code = learner.restore(snapshot).code();
         if (!saved.value().drop_oldest) learner.grow_ = &Learner::grow;
+        if (code == DBAL_OK) code = learner.make_room(0);
         return {code, std::move(learner)};
     }
 
@@ -640,6 +641,8 @@ class Learner : public Predictor<Learner> {
     Result<> restore(Span<const uint8_t> snapshot) {
         for (;;) {
             dbal_result code = dbal_restore(handle(), snapshot.data(), snapshot.size());
+            // The restoring stands even if this fails. The next call then tries again, and reports.
+            if (code == DBAL_OK) make_room(0);
             if (code != DBAL_ERROR_SNAPSHOT_TOO_LARGE || !can_grow()) return Result<>(code);
             if (code = (this->*grow_)(capacity()); code != DBAL_OK) return Result<>(code);
         }
@@ -699,6 +702,8 @@ class Learner : public Predictor<Learner> {
         code = save(Span<uint8_t>(snapshot.get(), bytes)).code();
         if (code == DBAL_OK) code = dbal_restore(larger.handle(), snapshot.get(), bytes);
         if (code == DBAL_OK && pool_.count > 0) code = dbal_set_pool(larger.handle(), &pool_);
+        // A logged row was edited in place. Refusing would turn away every later answer.
+        if (code == DBAL_ERROR_POOL_CHANGED) code = dbal_replace_pool(larger.handle(), &pool_);
         if (code != DBAL_OK) return code;
 
         handle_ = std::move(larger.handle_);
@@ -708,15 +713,18 @@ class Learner : public Predictor<Learner> {
 
     bool can_grow() const noexcept { return grow_ && handle_ && capacity() < DBAL_MAX_LABELS; }
 
-    /// Makes a call that may log so many entries. A log that grows keeps one more free, because a
-    /// learner that finds its log full stops, and would then go on with other questions.
+    /// A log that grows keeps one more entry free than is asked for, because a learner that finds
+    /// its log full stops, and would then go on with other questions.
+    dbal_result make_room(size_t entries) {
+        if (!can_grow()) return DBAL_OK;
+        size_t needed = logged() + std::min<size_t>(entries, DBAL_MAX_LABELS);
+        return needed < capacity() ? DBAL_OK : (this->*grow_)(needed);
+    }
+
+    /// Makes a call that may log so many entries.
     template <class Call, class... Arguments>
     dbal_result with_room(size_t entries, Call call, Arguments... arguments) {
-        if (can_grow()) {
-            size_t needed = logged() + std::min<size_t>(entries, DBAL_MAX_LABELS);
-            dbal_result code = needed < capacity() ? DBAL_OK : (this->*grow_)(needed);
-            if (code != DBAL_OK) return code;
-        }
+        if (dbal_result code = make_room(entries); code != DBAL_OK) return code;
         return call(handle(), arguments...);
     }
 

@@ -131,6 +131,33 @@ void a_given_limit_holds_and_a_snapshot_escapes_it(const Plane &plane) {
     }
 }
 
+void a_full_log_has_room_as_soon_as_it_is_loaded(const Plane &plane) {
+    Config config = Plane::config();
+    config.max_labels = 8;
+    Learner full = plane.learner(config);
+    CHECK(plane.run(full) == State::log_full);
+    std::vector<uint8_t> snapshot = full.save().value();
+
+    // Doubling from two fits these entries exactly.
+    Learner loaded = Learner::load(snapshot).value(), restored = growing_from_two(config);
+    restored.restore(snapshot).value();
+    for (Learner *learner : {&loaded, &restored}) {
+        learner->set_pool(plane.points).value();
+        CHECK(learner->state() == State::learning && learner->capacity() > 8);
+    }
+}
+
+void growth_keeps_the_label_of_a_row_that_was_edited_in_place(Plane plane) {
+    Learner learner = growing_from_two(Plane::config());
+    learner.set_pool(plane.points).value();
+    learner.tell(3, 1).value();
+    plane.points[3][0] += 100;
+    CHECK(learner.tell(4, 0).ok() && learner.capacity() > 2);
+    std::vector<dbal::Entry> entries = learner.entries().value();
+    CHECK(entries.size() == 2 && entries[0].index >= DBAL_FIRST_ID && entries[1].index == 4);
+    CHECK(learner.status().labels == 2);
+}
+
 void dropping_the_oldest_is_not_undone_by_growth(const Plane &plane) {
     Config config = Plane::config();
     config.source = dbal::stream();
@@ -171,6 +198,8 @@ void test_growth() {
     a_stream_grows(plane);
     trials_grow();
     a_given_limit_holds_and_a_snapshot_escapes_it(plane);
+    a_full_log_has_room_as_soon_as_it_is_loaded(plane);
+    growth_keeps_the_label_of_a_row_that_was_edited_in_place(plane);
     dropping_the_oldest_is_not_undone_by_growth(plane);
     the_largest_log_refuses_more();
     a_failure_to_grow_is_reported_and_loses_nothing(plane);
