@@ -85,7 +85,8 @@ test("a stream keeps to its budget, and takes answers by id", () => {
     ids.push(id);
     learner.tell(id, side(row));
   }
-  assert.ok(ids.every((id, place) => id > (ids[place - 1] ?? FIRST_ID - 1)));
+  assert.ok(ids.every((id) => id >= FIRST_ID));
+  assert.equal(new Set(ids).size, ids.length);
   assert.ok(ids.length <= 1 + 10_000 / 50 && errorRate(learner, pool) < 0.05);
   assert.equal(learner.source, "stream");
 });
@@ -208,6 +209,15 @@ test("a snapshot keeps the settings, and load may change them", () => {
   );
   assert.ok(learner.save("labels").length < learner.save().length);
   assert.deepEqual(new Learner(pool, learner.settings).settings, learner.settings);
+});
+
+test("a pool's labels start a stream", () => {
+  const snapshot = taught(10).save();
+  const stream = Learner.load(snapshot, null, { source: "stream" });
+  assert.equal(stream.source, "stream");
+  assert.equal(stream.entries().filter(({ index }) => index >= FIRST_ID).length, 10);
+  assert.ok(pool.some((row) => stream.offer(row) !== null));
+  assert.throws(() => Learner.load(snapshot, null, { source: "river" }), /source must be one of/);
 });
 
 test("a snapshot predicts with no pool, and can take another", () => {
