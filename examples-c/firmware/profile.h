@@ -36,7 +36,7 @@ static inline dbal_result small_separator(dbal_config *config) {
 }
 
 /* The same separator, on a stream of int16 rows. */
-#define SMALL_STREAM_RESERVOIR 64
+#define SMALL_STREAM_RESERVOIR 48
 
 #define SMALL_STREAM_BYTES                                                                         \
     (SMALL_SEPARATOR_BYTES +                                                                       \

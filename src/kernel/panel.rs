@@ -3,7 +3,7 @@
 use fearless_simd::prelude::*;
 
 use super::vector::{Sums, lanes, lanes_mut, load, splat};
-use super::{LANES, VECTORS, dispatch, for_each_lane, padded};
+use super::{LANES, VECTORS, dispatch, for_each_lane};
 use crate::store::arena::Arena;
 use crate::store::first;
 
@@ -102,21 +102,48 @@ impl<'a> Panel<'a> {
 
     /// Adds `factors[i]` times vector `i` to `out`, for as many whole tiles as there are factors.
     pub(crate) fn add_combination(&self, factors: &[f32], out: &mut [f32]) {
-        dispatch!(simd => for (k, out) in out.iter_mut().enumerate() {
-            let mut sums = Sums::new(simd);
-            for (tile, factors) in factors.as_chunks::<LANES>().0.iter().enumerate() {
-                let Some(line) = self.lines.get(tile * self.dim + k) else { break };
+        // Neighbouring coordinates lie together, so several are summed at once.
+        const AT_ONCE: usize = if VECTORS { 4 } else { 1 };
+        dispatch!(simd => {
+            let (blocks, rest) = out.as_chunks_mut::<AT_ONCE>();
+            for (block, out) in blocks.iter_mut().enumerate() {
+                self.combine(simd, factors, block * AT_ONCE, out);
+            }
+            for (k, out) in (blocks.len() * AT_ONCE..).zip(rest) {
+                self.combine(simd, factors, k, core::array::from_mut(out));
+            }
+        });
+    }
+
+    #[inline(always)]
+    fn combine<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        factors: &[f32],
+        start: usize,
+        out: &mut [f32; N],
+    ) {
+        let mut sums = [Sums::new(simd); N];
+        for (tile, factors) in factors.as_chunks::<LANES>().0.iter().enumerate() {
+            let lines =
+                self.lines.get(tile * self.dim + start..).and_then(<[Line]>::first_chunk::<N>);
+            let Some(lines) = lines else { break };
+            for (sums, line) in sums.iter_mut().zip(lines) {
                 sums.add_products(line, factors);
             }
+        }
+        for (out, sums) in out.iter_mut().zip(sums) {
             *out += sums.total();
-        });
+        }
     }
 
     /// `out[i]` = vector `i` dot `x`, for as many whole tiles as `out` has room for.
     pub(crate) fn dots(&self, x: &[f32], out: &mut [f32]) {
-        if VECTORS {
-            return dispatch!(simd => self.dots_at(simd, first(x, self.dim), out));
-        }
+        self.dots_of([x], [out]);
+    }
+
+    #[inline(never)]
+    fn plain_dots(&self, x: &[f32], out: &mut [f32]) {
         for (tile, out) in out.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
             let mut sums = [0.0; LANES];
             for (line, x) in self.tile(tile).iter().zip(x) {
@@ -126,38 +153,60 @@ impl<'a> Panel<'a> {
         }
     }
 
+    /// [`dots`](Self::dots) for several `xs`, in one pass over the panel.
     #[inline(always)]
-    fn dots_at<S: Simd>(&self, simd: S, x: &[f32], out: &mut [f32]) {
-        // Four vectors of sums in flight hide the latency of an addition.
-        match S::f32s::LEN {
-            16 => self.dots_in_groups::<S, 4>(simd, x, out),
-            8 => self.dots_in_groups::<S, 2>(simd, x, out),
-            _ => self.dots_in_groups::<S, 1>(simd, x, out),
+    pub(crate) fn dots_of<const N: usize>(&self, xs: [&[f32]; N], outs: [&mut [f32]; N]) {
+        if VECTORS {
+            dispatch!(simd => self.dots_at(simd, xs, outs));
+        } else {
+            xs.into_iter().zip(outs).for_each(|(x, out)| self.plain_dots(x, out));
         }
     }
 
     #[inline(always)]
-    fn dots_in_groups<S: Simd, const TILES: usize>(&self, simd: S, x: &[f32], out: &mut [f32]) {
-        let last = (padded(out.len()) / LANES).saturating_sub(1);
-        for (group, out) in out.chunks_mut(TILES * LANES).enumerate() {
+    fn dots_at<S: Simd, const N: usize>(&self, simd: S, xs: [&[f32]; N], outs: [&mut [f32]; N]) {
+        // Four vectors of sums in flight hide the latency of an addition.
+        match S::f32s::LEN {
+            16 => self.dots_in_groups::<S, 4, N>(simd, xs, outs),
+            8 => self.dots_in_groups::<S, 2, N>(simd, xs, outs),
+            _ => self.dots_in_groups::<S, 1, N>(simd, xs, outs),
+        }
+    }
+
+    #[inline(always)]
+    fn dots_in_groups<S: Simd, const TILES: usize, const N: usize>(
+        &self,
+        simd: S,
+        xs: [&[f32]; N],
+        mut outs: [&mut [f32]; N],
+    ) {
+        let dim = xs.iter().fold(self.dim, |dim, x| dim.min(x.len()));
+        let count = outs.first().map_or(0, |out| out.len().div_ceil(LANES));
+        for group in 0..count.div_ceil(TILES) {
             // A short last group repeats a tile, which costs less than a second loop would.
             let mut tiles: [&[Line]; TILES] = [&[]; TILES];
             for (i, tile) in tiles.iter_mut().enumerate() {
-                let lines = self.tile(last.min(group * TILES + i));
-                let Some(lines) = lines.get(..x.len()) else { return };
+                let lines = self.tile((count - 1).min(group * TILES + i));
+                let Some(lines) = lines.get(..dim) else { return };
                 *tile = lines;
             }
-            let mut sums = [splat(simd, 0.0); 4];
-            for (k, &x) in x.iter().enumerate() {
-                for (tile, sums) in tiles.iter().zip(sums.chunks_exact_mut(4 / TILES)) {
-                    let Some(line) = tile.get(k) else { return };
-                    for (sum, piece) in sums.iter_mut().zip(lanes(simd, line)) {
-                        *sum += load(simd, piece) * x;
+            let mut sums = [[splat(simd, 0.0); 4]; N];
+            for k in 0..dim {
+                for (sums, x) in sums.iter_mut().zip(xs) {
+                    let Some(&x) = first(x, dim).get(k) else { return };
+                    for (tile, sums) in tiles.iter().zip(sums.chunks_exact_mut(4 / TILES)) {
+                        let Some(line) = tile.get(k) else { return };
+                        for (sum, piece) in sums.iter_mut().zip(lanes(simd, line)) {
+                            *sum += load(simd, piece) * x;
+                        }
                     }
                 }
             }
-            for (piece, sum) in lanes_mut(simd, out).zip(sums) {
-                sum.store_slice(piece);
+            for (out, sums) in outs.iter_mut().zip(sums) {
+                let out = out.get_mut(group * TILES * LANES..).unwrap_or_default();
+                for (piece, sum) in lanes_mut(simd, out).zip(sums) {
+                    sum.store_slice(piece);
+                }
             }
         }
     }

@@ -37,6 +37,7 @@ pub(crate) fn lane_numbers<S: Simd>(simd: S) -> S::u32s {
 }
 
 /// [`LANES`] partial sums. Every level adds them up in the same order.
+#[derive(Clone, Copy)]
 pub(crate) struct Sums<S: Simd> {
     simd: S,
     lanes: [f32; LANES],
@@ -91,14 +92,6 @@ fn add_products(sums: &mut [f32; LANES], a: &[f32], b: &[f32]) {
 fn add_lanes(sums: &[f32; LANES]) -> f32 {
     let quarter = |lane: usize| (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12]);
     (quarter(0) + quarter(2)) + (quarter(1) + quarter(3))
-}
-
-/// The sum of a padded array.
-#[inline(always)]
-pub(crate) fn sum<S: Simd>(simd: S, values: &[f32]) -> f32 {
-    let mut sums = Sums::new(simd);
-    values.as_chunks::<LANES>().0.iter().for_each(|tile| sums.add_products(tile, &[1.0; LANES]));
-    sums.total()
 }
 
 /// The dot product of two padded arrays.

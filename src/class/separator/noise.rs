@@ -9,8 +9,8 @@
 use super::billiard::FAR;
 use crate::class::{Labels, Random};
 use crate::kernel::math::{Variates, ln, min, normal_cdf, normal_quantile};
-use crate::kernel::vector::sum;
-use crate::kernel::{dispatch, each};
+use crate::kernel::vector::Sums;
+use crate::kernel::{LANES, dispatch, each};
 
 /// The blur's square root is uniform between these, beside margins of about 1. Questions that split
 /// the committee evenly say little about the blur, so a prior that leaned to sharp labels would
@@ -100,18 +100,18 @@ impl Level {
         &mut self,
         seen: &Seen<'_>,
         chances: &mut [f32],
-        [a, b]: [&mut [f32]; 2],
+        spare: &mut [f32],
         random: &mut Random,
     ) {
         seen.chances(*self, chances);
-        (0..PROPOSALS).for_each(|_| self.propose(seen, chances, [a, b], random));
+        (0..PROPOSALS).for_each(|_| self.propose(seen, chances, spare, random));
     }
 
     fn propose(
         &mut self,
         seen: &Seen<'_>,
         chances: &mut [f32],
-        [proposed_chances, log_ratios]: [&mut [f32]; 2],
+        proposed_chances: &mut [f32],
         random: &mut Random,
     ) {
         // A random reach suits both a wide posterior and a narrow one. Each factor is as likely as
@@ -127,8 +127,12 @@ impl Level {
         };
         seen.chances(proposed, proposed_chances);
         let log_ratio = dispatch!(simd => {
-            each(log_ratios, [proposed_chances, chances], |_, _, [new, old]| ln(new / old));
-            sum(simd, log_ratios)
+            let (mut sums, mut terms) = (Sums::new(simd), [0.0; LANES]);
+            for (new, old) in proposed_chances.as_chunks::<LANES>().0.iter().zip(chances.as_chunks::<LANES>().0) {
+                each(&mut terms, [new, old], |_, _, [new, old]| ln(new / old));
+                sums.add_products(&terms, &[1.0; LANES]);
+            }
+            sums.total()
         });
         if ln(random.uniform()) < log_ratio + new_prior - old_prior {
             *self = proposed;

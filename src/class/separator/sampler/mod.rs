@@ -1,46 +1,31 @@
 //! A committee of separators, kept as a sample of the posterior.
 
+mod mean;
+mod moves;
+
 use core::ops::Range;
 
-use super::billiard::{FAR, Flight, Outcome, Table, Walls};
-use super::noise::{Level, Seen, likelihood, sign_of, trusted_sign};
+use super::billiard::{FAR, Walls};
+use super::noise::{Level, likelihood, sign_of, trusted_sign};
 use super::rescale::{Stored, rescale, wake_columns};
-use super::span::project;
-use super::summary::{FLIP_RATE, INTERCEPT, Parts, SPREAD, Summary};
+use super::summary::{Parts, Summary};
 use super::survey::Survey;
 use crate::class::{Arena, Labels, Probes, Random, Sampler, Tape};
 use crate::committee::votes::clear_spare_bits;
 use crate::config::{Config, Noise};
-use crate::kernel::math::{Variates, max, min};
+use crate::kernel::math::{max, min};
 use crate::kernel::panel::Panel;
 use crate::kernel::vector::{dot, positive_bits};
 use crate::kernel::{LANES, VECTORS, dispatch, each, padded};
 use crate::store::rows::Rows;
 use crate::store::{at, first, first_mut, put, swap};
+use moves::{LONGEST_FLIGHT, Motion};
 
 /// The constant feature that the bias multiplies, beside rows of length about 1.
 const BIAS_FEATURE: f32 = 0.3;
-/// The tangent of the longest average flight. A quarter turn, tangent infinity, forgets all.
-const LONGEST_FLIGHT: f32 = 4.0;
 /// For the shortlist, a row's spread counts as at most so many times the typical one.
 const WIDEST_SPREAD: f32 = 2.0;
 const STEPS_BEFORE_A_STOP: usize = 8;
-/// A repaired member must clear each wall by this angle, which rounding cannot fake.
-const CLEARANCE: f32 = 1e-6;
-
-/// The few numbers that last from call to call.
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C)]
-struct Motion {
-    /// The tangent of an average flight's duration, tuned to the bounces that it may cost.
-    duration: f32,
-    /// The member whose flight has paused, counted from 1; or zero.
-    flyer: u32,
-    /// Steps of a flight that had to be finished at once. They still pass, idly, so that a save
-    /// does not change how far a given number of steps gets.
-    steps_done_early: u32,
-    flight: Flight,
-}
 
 /// Arrays of one length, side by side. One slice for them all keeps the stack small.
 struct Arrays<'a, const COUNT: usize>(&'a mut [f32]);
@@ -122,11 +107,6 @@ impl<'a> Committee<'a> {
         put(self.squares, slot, dispatch!(simd => dot(simd, self.row, self.row)).copysign(sign));
     }
 
-    fn draw_velocity(&mut self, random: &mut Random) {
-        let variates = Variates::new(random);
-        dispatch!(_ => each(self.velocity, [], |place, _, []| variates.normal(place)));
-    }
-
     fn level(&self, member: usize) -> Level {
         Level { blur: at(self.blurs, member), flip_rate: at(self.flip_rates, member) }
     }
@@ -134,117 +114,6 @@ impl<'a> Committee<'a> {
     fn set_level(&mut self, member: usize, level: Level) {
         put(self.blurs, member, level.blur);
         put(self.flip_rates, member, level.flip_rate);
-    }
-
-    /// Copies a member to `position`, and its margin on each label's side to the first array.
-    fn measure_gaps(&mut self, member: usize, labels: usize) {
-        self.members.get(member, self.position);
-        let [gaps, ..] = self.by_label.fronts(padded(labels));
-        self.walls.rows.dots(self.position, gaps);
-        gaps.get_mut(labels..).unwrap_or_default().fill(FAR);
-    }
-
-    /// Sets off a member's flight.
-    #[inline(never)]
-    fn take_off(&mut self, member: usize, labels: Labels, random: &mut Random) {
-        self.walls.catch_up(labels.count, self.position);
-        self.measure_gaps(member, labels.count);
-        self.draw_velocity(random);
-        let mut level = self.level(member);
-        let [gaps, speeds, pushes, spare] = self.by_label.fronts(padded(labels.count));
-        let noisy = self.config.noise == Noise::Auto;
-        if noisy {
-            let seen =
-                Seen { signs: self.squares, trusted_sign: trusted_sign(labels), margins: gaps };
-            level.step(&seen, spare, [pushes, speeds], random);
-            level.place_walls(seen, spare, random);
-        }
-        self.walls.rows.dots(self.velocity, speeds);
-        if noisy {
-            let variates = Variates::new(random);
-            dispatch!(_ => each(speeds, [], |place, speed, []| speed + variates.normal(place) * level.blur));
-        }
-        // Flights of one length can resonate with the walls.
-        let duration = self.motion.duration * (0.5 + random.uniform());
-        let position = first_mut(self.position, self.dim);
-        let table = &mut Table { position, velocity: self.velocity, gaps, speeds, pushes, spare };
-        self.motion.flight = Flight::take_off(table, labels.count, level.blur, duration);
-        self.motion.flyer = member as u32 + 1;
-        self.set_level(member, level);
-    }
-
-    /// Flies for one more step, if a member is in flight.
-    fn fly_on(&mut self) -> bool {
-        let Some(member) = self.motion.flyer.checked_sub(1) else { return false };
-        let Motion { duration, flyer, flight, .. } = &mut *self.motion;
-        let [gaps, speeds, pushes, spare] = self.by_label.fronts(padded(flight.labels as usize));
-        let position = first_mut(self.position, self.dim);
-        let table = Table { position, velocity: self.velocity, gaps, speeds, pushes, spare };
-        match flight.fly(&self.walls, table, self.config) {
-            Outcome::Paused => return true,
-            Outcome::Landed => self.members.set(member as usize, self.position, 1.0),
-            Outcome::Refused => {}
-        }
-        // Flights last as long as `bounces` allows. Each one nudges the duration, by so little that
-        // about a sweep of the committee is needed to halve or double it.
-        let shortfall = 1.0 - flight.bounces as f32 / self.config.bounces as f32;
-        let factor = 1.0 + 1.5 * shortfall / self.config.committee as f32;
-        (*duration, *flyer) = (max(min(*duration * factor, LONGEST_FLIGHT), 1e-7), 0);
-        true
-    }
-
-    /// Finishes a paused flight, before a change to what it relies on.
-    fn land(&mut self) {
-        while self.fly_on() {
-            self.motion.steps_done_early += 1;
-        }
-    }
-
-    /// Notes that the stored rows from `slot` on are about to change.
-    fn disturb(&mut self, slot: usize) {
-        if slot < self.motion.flight.labels as usize {
-            self.land();
-        }
-        self.walls.changed_from(slot);
-    }
-
-    /// Sets the summary to the mean of the members, each shrunk to length 1.
-    fn average(&mut self, labels: usize) {
-        self.row.fill(0.0);
-        self.members.add_combination(self.shrinks, first_mut(self.row, self.dim));
-        if labels < self.dim {
-            let [misses, changes, ..] = self.by_label.fronts(padded(labels));
-            let scratch = [misses, changes, &mut *self.position, &mut *self.velocity];
-            project(&self.walls.rows, labels, self.row, scratch);
-        }
-        let members = self.config.committee as f32;
-        let parts = Parts::of(self.summary, self.config.dim);
-        for (weight, total) in parts.weights.iter_mut().zip(&*self.row) {
-            *weight = total / members;
-        }
-        put(parts.scalars, INTERCEPT, at(self.row, self.config.dim) / members * BIAS_FEATURE);
-    }
-
-    /// For the loaded row, adds to each member's totals its squared distance from the mean
-    /// margin, and its chance that the row's label would be wrong.
-    #[inline(never)]
-    fn probe(&mut self) {
-        self.members.dots(self.row, self.margins);
-        let summary = Summary::view(self.summary, self.config.dim);
-        let [deviations, errors, ..] = self.by_label.fronts(self.margins.len());
-        dispatch!(simd => {
-            let mean = summary.scaled_margin(simd, self.row);
-            // A far outlier counts as a row of ordinary length.
-            let weight = 1.0 / max(0.25 * dot(simd, self.row, self.row), 1.0);
-            each(deviations, [self.margins, self.shrinks], |_, total, [margin, shrink]| {
-                total + weight * (margin * shrink - mean) * (margin * shrink - mean)
-            });
-            if self.config.noise == Noise::Auto {
-                each(errors, [self.margins, self.blurs, self.flip_rates], |_, total, [margin, blur, flips]| {
-                    total + likelihood(-margin.abs() / blur, flips)
-                });
-            }
-        });
     }
 }
 
@@ -257,7 +126,8 @@ fn least_score(mean: f32, summary: &Summary<'_>) -> f32 {
 impl Sampler for Committee<'_> {
     fn start(&mut self) {
         self.summary.fill(0);
-        *self.motion = Motion { duration: LONGEST_FLIGHT, ..bytemuck::Zeroable::zeroed() };
+        *self.motion = bytemuck::Zeroable::zeroed();
+        self.motion.duration = LONGEST_FLIGHT;
         self.walls.start();
         // Padding must hold harmless numbers.
         self.blurs.fill(1.0);
@@ -465,49 +335,10 @@ impl Sampler for Committee<'_> {
     }
 
     fn repair(&mut self, member: usize, labels: Labels, random: &mut Random) -> f32 {
-        // A step never goes deeper behind a wall that the member has crossed.
-        self.take_off(member, labels, random);
-        while self.fly_on() {}
-        self.measure_gaps(member, labels.count);
-        let length = dispatch!(simd => libm::sqrtf(dot(simd, self.position, self.position)));
-        // Shrinking towards zero would also shrink the gaps, so restore the usual length.
-        self.members.set(member, self.position, libm::sqrtf(self.dim as f32) / length);
-        let [gaps, ..] = self.by_label.fronts(labels.count);
-        let walls = self.squares.iter().zip(&*gaps).filter(|&(&square, _)| square != 0.0);
-        walls
-            .map(|(square, gap)| max(CLEARANCE - gap / (length * libm::sqrtf(square.abs())), 0.0))
-            .sum()
+        self.move_towards_a_fit(member, labels, random)
     }
 
     fn summarise(&mut self, labels: Labels, probes: &mut Probes<'_>) -> f32 {
-        self.shrinks.fill(0.0);
-        if labels.count > 0 {
-            self.members.squares(self.shrinks);
-            for shrink in first_mut(self.shrinks, self.config.committee) {
-                *shrink = 1.0 / libm::sqrtf(*shrink);
-            }
-        }
-        self.average(labels.count);
-        for totals in self.by_label.fronts(self.margins.len()) {
-            totals.fill(0.0);
-        }
-        let mut count = 0.0;
-        while labels.count > 0 && probes.load_next(self) {
-            self.probe();
-            count += 1.0;
-        }
-        let [deviations, errors, ..] = self.by_label.fronts(self.config.committee);
-        let (count, [mut variance, mut flip_rate, mut noise]) = (max(count, 1.0), [0.0; 3]);
-        for (member, (deviation, error)) in deviations.iter().zip(&*errors).enumerate() {
-            let blur = at(self.blurs, member) * at(self.shrinks, member);
-            variance += deviation / count + blur * blur;
-            flip_rate += at(self.flip_rates, member);
-            noise += error / count;
-        }
-        let members = self.config.committee as f32;
-        let scalars = Parts::of(self.summary, self.config.dim).scalars;
-        put(scalars, SPREAD, libm::sqrtf(variance / members));
-        put(scalars, FLIP_RATE, flip_rate / members);
-        noise / members
+        self.write_summary(labels, probes)
     }
 }

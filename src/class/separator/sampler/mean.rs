@@ -1,0 +1,86 @@
+//! Sums up the committee as one separator, with its spread and its noise.
+
+use super::{BIAS_FEATURE, Committee};
+use crate::class::separator::noise::likelihood;
+use crate::class::separator::span::project;
+use crate::class::separator::summary::{FLIP_RATE, INTERCEPT, Parts, SPREAD, Summary};
+use crate::class::{Labels, Probes};
+use crate::config::Noise;
+use crate::kernel::math::max;
+use crate::kernel::vector::dot;
+use crate::kernel::{dispatch, each, padded};
+use crate::store::{at, first_mut, put};
+
+impl Committee<'_> {
+    /// Returns the inferred noise.
+    pub(super) fn write_summary(&mut self, labels: Labels, probes: &mut Probes<'_>) -> f32 {
+        self.shrinks.fill(0.0);
+        if labels.count > 0 {
+            self.members.squares(self.shrinks);
+            for shrink in first_mut(self.shrinks, self.config.committee) {
+                *shrink = 1.0 / libm::sqrtf(*shrink);
+            }
+        }
+        self.average(labels.count);
+        for totals in self.by_label.fronts(self.margins.len()) {
+            totals.fill(0.0);
+        }
+        let mut count = 0.0;
+        while labels.count > 0 && probes.load_next(self) {
+            self.probe();
+            count += 1.0;
+        }
+        let [deviations, errors, ..] = self.by_label.fronts(self.config.committee);
+        let (count, [mut variance, mut flip_rate, mut noise]) = (max(count, 1.0), [0.0; 3]);
+        for (member, (deviation, error)) in deviations.iter().zip(&*errors).enumerate() {
+            let blur = at(self.blurs, member) * at(self.shrinks, member);
+            variance += deviation / count + blur * blur;
+            flip_rate += at(self.flip_rates, member);
+            noise += error / count;
+        }
+        let members = self.config.committee as f32;
+        let scalars = Parts::of(self.summary, self.config.dim).scalars;
+        put(scalars, SPREAD, libm::sqrtf(variance / members));
+        put(scalars, FLIP_RATE, flip_rate / members);
+        noise / members
+    }
+
+    /// Sets the summary to the mean of the members, each shrunk to length 1.
+    fn average(&mut self, labels: usize) {
+        self.row.fill(0.0);
+        self.members.add_combination(self.shrinks, first_mut(self.row, self.dim));
+        if labels < self.dim {
+            let [misses, changes, ..] = self.by_label.fronts(padded(labels));
+            let scratch = [misses, changes, &mut *self.position, &mut *self.velocity];
+            project(&self.walls.rows, labels, self.row, scratch);
+        }
+        let members = self.config.committee as f32;
+        let parts = Parts::of(self.summary, self.config.dim);
+        for (weight, total) in parts.weights.iter_mut().zip(&*self.row) {
+            *weight = total / members;
+        }
+        put(parts.scalars, INTERCEPT, at(self.row, self.config.dim) / members * BIAS_FEATURE);
+    }
+
+    /// For the loaded row, adds to each member's totals its squared distance from the mean
+    /// margin, and its chance that the row's label would be wrong.
+    #[inline(never)]
+    fn probe(&mut self) {
+        self.members.dots(self.row, self.margins);
+        let summary = Summary::view(self.summary, self.config.dim);
+        let [deviations, errors, ..] = self.by_label.fronts(self.margins.len());
+        dispatch!(simd => {
+            let mean = summary.scaled_margin(simd, self.row);
+            // A far outlier counts as a row of ordinary length.
+            let weight = 1.0 / max(0.25 * dot(simd, self.row, self.row), 1.0);
+            each(deviations, [self.margins, self.shrinks], |_, total, [margin, shrink]| {
+                total + weight * (margin * shrink - mean) * (margin * shrink - mean)
+            });
+            if self.config.noise == Noise::Auto {
+                each(errors, [self.margins, self.blurs, self.flip_rates], |_, total, [margin, blur, flips]| {
+                    total + likelihood(-margin.abs() / blur, flips)
+                });
+            }
+        });
+    }
+}
