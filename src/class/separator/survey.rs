@@ -7,7 +7,7 @@ use crate::random::Random;
 use crate::store::read::{PIECE, Scaling};
 use crate::store::rows::Rows;
 use crate::store::walk::Walk;
-use crate::store::{at, first_mut};
+use crate::store::{at, put};
 
 /// A column whose spread is below this counts as constant: its scale would overflow an `f32`.
 pub(super) const FLAT: f32 = 1e-32;
@@ -152,12 +152,14 @@ fn scattered(pool: &Rows<'_>, most: usize) -> (Walk, usize) {
 pub(super) fn ranked(count: usize, rank: usize, value_of: &mut dyn FnMut(usize) -> f32) -> f32 {
     let mut largest = [f32::MIN; MIDDLE_ROWS / 2 + 1];
     for index in 0..count {
-        let mut value = value_of(index);
-        for kept in first_mut(&mut largest, rank + 1) {
-            if value > *kept {
-                core::mem::swap(&mut value, kept);
-            }
+        // Insert from the small end, where most values stop.
+        let (value, mut place) = (value_of(index), index.min(rank + 1));
+        while place > 0 && at(&largest, place - 1) < value {
+            let below = at(&largest, place - 1);
+            put(&mut largest, place, below);
+            place -= 1;
         }
+        put(&mut largest, place, value);
     }
     at(&largest, rank)
 }
