@@ -15,6 +15,8 @@ const TAME: f32 = 1e28;
 const AHEAD: usize = 3;
 /// Rows in order are fetched so far ahead: the CPU alone does not look far enough.
 const BYTES_AHEAD: usize = 4096;
+/// A table this small is likely in the cache, where fetching ahead only takes time.
+const CACHED_BYTES: usize = 1 << 22;
 
 impl Rows<'_> {
     /// The dot products of some scaled rows with `weights`, which is padded like the scaling.
@@ -50,9 +52,27 @@ struct Dots<'a, F, const SCATTERED: bool> {
 }
 
 impl<F: Fn(usize) -> usize, const SCATTERED: bool> Dots<'_, F, SCATTERED> {
+    #[inline(always)]
+    fn run<const SIZE: usize>(
+        &self,
+        simd: impl Simd,
+        out: &mut [f32],
+        less_centre: impl Fn([u8; SIZE], f32) -> f32,
+    ) -> (usize, bool) {
+        // Even an idle test for fetching slows the loop, so there are two copies of it.
+        if !SCATTERED
+            && self.weights.len() > LANES
+            && self.rows.bytes_from(0, 0).len() > CACHED_BYTES
+        {
+            self.each_row::<_, SIZE, true>(simd, out, less_centre)
+        } else {
+            self.each_row::<_, SIZE, false>(simd, out, less_centre)
+        }
+    }
+
     /// The last vector of a row runs into the next row, whose values it scales by 0.
     #[inline(always)]
-    fn run<S: Simd, const SIZE: usize>(
+    fn each_row<S: Simd, const SIZE: usize, const FETCH: bool>(
         &self,
         simd: S,
         out: &mut [f32],
@@ -76,7 +96,7 @@ impl<F: Fn(usize) -> usize, const SCATTERED: bool> Dots<'_, F, SCATTERED> {
             }
             let bytes = self.rows.bytes_from((self.row_at)(done), 0);
             let cells = bytes.as_chunks::<SIZE>().0;
-            if !SCATTERED {
+            if FETCH {
                 let ahead = bytes.get(BYTES_AHEAD..).unwrap_or_default();
                 first(ahead, width * LANES * SIZE).iter().step_by(64).for_each(prefetch);
             }

@@ -39,6 +39,30 @@ struct Moments<'a> {
     other_fourths: &'a mut [f32],
 }
 
+/// The middles of some neighbouring columns.
+struct Middles<'a> {
+    pool: &'a Rows<'a>,
+    first_column: usize,
+    highs: &'a [f32],
+    rests: &'a [f32],
+}
+
+impl Middles<'_> {
+    #[inline(always)]
+    fn deviations(&self, row: usize, out: &mut [f32]) {
+        let (mut rest, mut start) = (out, 0);
+        while let Some(out) =
+            rest.split_off_mut(..rest.len().min(PIECE)).filter(|out| !out.is_empty())
+        {
+            let centre = self.highs.get(start..).unwrap_or_default();
+            let centre_rest = self.rests.get(start..).unwrap_or_default();
+            let scaling = Scaling { centre, centre_rest, ..Scaling::NONE };
+            self.pool.read_in_loop(row, self.first_column + start, scaling, out);
+            start += PIECE;
+        }
+    }
+}
+
 impl Survey<'_> {
     /// Surveys some columns. Each part of `scratch` has a place for every feature.
     ///
@@ -72,28 +96,17 @@ impl Survey<'_> {
                 [*high, *rest] = middle(pool, k);
             }
         }
-        let deviations = |index: usize, start: usize, out: &mut [f32]| {
-            for (piece, out) in (start..).step_by(PIECE).zip(out.chunks_mut(PIECE)) {
-                let [centre, centre_rest] =
-                    [&*highs, &*rests].map(|part| part.get(piece..).unwrap_or_default());
-                pool.read(
-                    index,
-                    columns.start + piece,
-                    Scaling { centre, centre_rest, ..Scaling::NONE },
-                    out,
-                );
-            }
-        };
+        let middles = Middles { pool, first_column: columns.start, highs, rests };
 
         // Every row is read, since any one may be the first in which a column varies.
         let (mut walk, count) = scattered(pool, MOMENT_ROWS);
         dispatch!(_ => {
             for index in 0..pool.count() {
-                deviations(index, 0, row);
+                middles.deviations(index, row);
                 largest.iter_mut().zip(&*row).for_each(|(most, value)| *most = max(*most, value.abs()));
             }
             for index in 0..count {
-                deviations(if count < pool.count() { walk.next_in(pool) } else { index }, 0, row);
+                middles.deviations(if count < pool.count() { walk.next_in(pool) } else { index }, row);
                 let powers = moments.other_squares.iter_mut().zip(&mut *moments.other_fourths);
                 let totals = sums.iter_mut().zip(&mut *moments.largest_rows).zip(powers);
                 for (((sum, largest_rows), (squares, fourths)), (value, largest)) in totals.zip(row.iter().zip(&*largest)) {
@@ -129,9 +142,8 @@ impl Survey<'_> {
                 // How far the column strays, outliers aside. It is zero for a sparse column.
                 let (mut walk, count) = scattered(pool, REACH_ROWS);
                 let reach = ranked(count, (pool.count() / 32).clamp(1, OUTLIERS), &mut |_| {
-                    let mut value = [0.0];
-                    deviations(walk.next(), place, &mut value);
-                    value[0].abs()
+                    let middle = [at(highs, place), at(rests, place)];
+                    pool.deviation(walk.next(), columns.start + place, middle).abs()
                 });
                 *spread = if reach > FLAT { min(max(*spread, 2.0 * reach), plain) } else { plain };
             }
