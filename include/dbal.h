@@ -46,7 +46,7 @@
 #define DBAL_UP_(n, step) (((n) + (step) - 1ULL) / (step) * (step))
 #define DBAL_MIN_(a, b) ((a) < (b) ? (a) : (b))
 #define DBAL_BYTES_(class_bytes, d, n, m, shortlist, sample, extra)                               \
-    DBAL_UP_(728 + 9ULL * (n) + 12ULL * ((m) + (shortlist)) +                                     \
+    DBAL_UP_(736 + 9ULL * (n) + 12ULL * ((m) + (shortlist)) +                                     \
              DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
 #define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
 #define DBAL_SEPARATOR_BYTES_(d, n, m, gram)                                                      \

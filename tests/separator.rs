@@ -273,3 +273,15 @@ fn with_few_labels_the_model_lies_in_the_span_of_their_rows() {
     learner.model().weights(&mut weights).unwrap();
     assert!(weights.iter().enumerate().all(|(k, &weight)| (weight != 0.0) == (k < 3)));
 }
+
+#[test]
+fn a_rule_outside_the_class_seldom_passes_for_noise_at_the_boundary() {
+    let fooled = (0..200).filter(|&seed| {
+        let points = Points::tail(2000, 4, 0.0, seed);
+        let xor: Vec<i32> = points.values.chunks(4).map(|x| (x[0] * x[1] > 0.0).into()).collect();
+        let mut learner = learner(points.config(seed), points.rows());
+        run_until(&mut learner, &xor, |learner| learner.status().labels == 150);
+        learner.status().state == State::Converged && !learner.status().poor_fit
+    });
+    assert!(fooled.count() <= 18);
+}

@@ -247,6 +247,12 @@ pub trait Sampler {
     /// The votes on the set of just one feature, in a class of sets of features.
     fn backers(&self, _feature: usize, _votes: &mut [u64]) {}
 
+    /// The share of the labels that the summary gets wrong, in a class that could put many of them
+    /// down to noise near its boundary.
+    fn misfit(&mut self, _labels: Labels) -> f32 {
+        0.0
+    }
+
     /// Rewrites the summary from the committee, or with no labels, to know nothing. Returns the
     /// inferred noise: the share of rows whose label would differ from the best hypothesis.
     fn summarise(&mut self, labels: Labels, probes: &mut Probes<'_>) -> f32;

@@ -21,7 +21,7 @@ pub struct dbal_learner {
 
 const MAGIC: u32 = u32::from_le_bytes(*b"dbal");
 // The header's DBAL_MEMORY_SIZE allows this much.
-const _: () = assert!(bytes_for::<Learner<'_, [u64; 0]>>(0) <= 632);
+const _: () = assert!(bytes_for::<Learner<'_, [u64; 0]>>(0) <= 640);
 
 /// # Safety
 ///

@@ -84,6 +84,8 @@ pub(super) struct Progress {
     /// Rows in `Arrays::sample`, and in the shortlist.
     pub sampled: usize,
     pub shortlisted: usize,
+    /// Random rows that have been asked about to test a poor-looking fit.
+    pub spot_checks: usize,
     pub check: Check,
     pub listening: Listening,
     pub state: State,

@@ -40,7 +40,7 @@ def test_run_skips_only_when_told_to():
 
 
 def test_run_says_when_the_fit_is_poor(capsys):
-    learner = dbal.Learner(X)
+    learner = dbal.Learner(X, epsilon=0)
     with pytest.warns(dbal.PoorFitWarning, match="no separator follows") as caught:
         status = learner.run(lambda i: X[i, 0] * X[i, 1] > 0, max_questions=150)
     assert status.poor_fit and caught[0].filename == __file__

@@ -4,6 +4,7 @@
 //! back is bounded, and a forged cache can give bad questions but no endless loop.
 
 use crate::class::{Labels, Tape};
+use crate::committee::stop::SPOT_CHECKS;
 use crate::config::MAX_ROWS;
 use crate::learner::check::Check;
 use crate::learner::choose::{Choose, Task};
@@ -36,6 +37,7 @@ impl Round<'_, '_> {
         }
         tape.count(&mut progress.sampled, config.sample_rows);
         tape.count(&mut progress.shortlisted, config.shortlist);
+        tape.count(&mut progress.spot_checks, SPOT_CHECKS);
         keep_check(&mut progress.check, tape);
 
         let listening = &mut progress.listening;

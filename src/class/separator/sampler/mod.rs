@@ -338,6 +338,10 @@ impl Sampler for Committee<'_> {
         self.move_towards_a_fit(member, labels, random)
     }
 
+    fn misfit(&mut self, labels: Labels) -> f32 {
+        self.share_misfitted(labels.count)
+    }
+
     fn summarise(&mut self, labels: Labels, probes: &mut Probes<'_>) -> f32 {
         self.write_summary(labels, probes)
     }
