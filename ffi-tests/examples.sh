@@ -31,6 +31,6 @@ beats_random() {
 rm -f "$build/resume.snapshot"
 whole=$("$build/resume" "$build/resume.snapshot" 1000)
 rm "$build/resume.snapshot"
-parts=$(for _ in $(seq 20); do "$build/resume" "$build/resume.snapshot" 7; done)
+parts=$(for _ in $(seq 140); do "$build/resume" "$build/resume.snapshot" 1; done)
 echo "$whole" | grep converged
 [ "$(echo "$whole" | grep '^row')" = "$(echo "$parts" | grep '^row')" ]

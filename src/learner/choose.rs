@@ -6,7 +6,7 @@ use crate::committee::select::select;
 use crate::committee::votes::{Votes, is_divided, words_for};
 use crate::kernel::math::max;
 use crate::store::log::{Answer, Mark};
-use crate::store::{at, first, first_mut, put, run, run_mut, set_bits};
+use crate::store::{at, first, first_mut, put, run, set_bits};
 
 /// The search for a hidden class goes on until the rarer label has been given this often.
 const FOUND_LABELS: usize = 4;
@@ -153,9 +153,7 @@ impl Round<'_, '_> {
 
     /// The loaded row's score, as bits. If it is below `bar`, its votes wait in the last place.
     pub(super) fn score(&mut self, bar: f32) -> u32 {
-        let width = words_for(self.config.committee);
-        let last = self.config.sample_rows + self.config.shortlist;
-        self.sampler.score(bar, run_mut(self.arrays.votes, last, width)).to_bits()
+        self.sampler.score(bar, self.arrays.spare_votes(self.config)).to_bits()
     }
 
     /// Gives the row that was last scored a place in the shortlist.
@@ -182,8 +180,7 @@ impl Round<'_, '_> {
         if answers == 0 || answers >= MOST_COPIES {
             return answers == 0;
         }
-        let last = self.config.sample_rows + self.config.shortlist;
-        let votes = run_mut(self.arrays.votes, last, words_for(self.config.committee));
+        let votes = self.arrays.spare_votes(self.config);
         self.sampler.vote(votes);
         is_divided(votes, self.config.committee)
     }

@@ -9,6 +9,7 @@ use crate::error::Error;
 use crate::store::arena::Arena;
 use crate::store::log::Log;
 use crate::store::rows::Rows;
+use crate::store::run_mut;
 
 /// Words in a cache line. Vectors that straddle two load at half the speed.
 pub(super) const LINE: usize = 8;
@@ -24,6 +25,13 @@ pub(super) struct Arrays<'a> {
     /// The votes on those sampled rows that divide the committee, then on the shortlist, and then
     /// room for one more row.
     pub votes: &'a mut [u64],
+}
+
+impl Arrays<'_> {
+    /// The last row of `votes`, which is kept for passing use.
+    pub(super) fn spare_votes(&mut self, config: &Config) -> &mut [u64] {
+        run_mut(self.votes, config.sample_rows + config.shortlist, words_for(config.committee))
+    }
 }
 
 /// The memory's first parts, which can be reached without laying out the rest.

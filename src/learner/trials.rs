@@ -3,7 +3,7 @@
 //! A trial is a function of the committee and a seed, so the shortlist holds seeds in place of rows.
 
 use super::Learner;
-use super::choose::{Choose, Task};
+use super::choose::Choose;
 use super::round::{Round, Stage};
 use super::source::Kind;
 use crate::committee::stop::{Verdict, judge_trials};
@@ -91,8 +91,7 @@ impl Round<'_, '_> {
             let question = Stage::Waiting { question: Some(CLEARING) };
             return self.act_on(Verdict::Confirm).unwrap_or(question);
         }
-        let choose = Choose { task: Task::Select, ..Choose::default() };
-        self.act_on(verdict).unwrap_or(Stage::Choose(choose))
+        self.act_on(verdict).unwrap_or(Stage::Choose(Choose::default()))
     }
 
     /// Makes the trial for this seed the loaded row.
@@ -106,10 +105,9 @@ impl Round<'_, '_> {
         }
     }
 
-    /// The votes on the trial of one item, in the place that is kept for passing use.
+    /// The votes on the trial of one item.
     fn backers(&mut self, item: usize) -> &[u64] {
-        let last = self.config.sample_rows + self.config.shortlist;
-        let votes = run_mut(self.arrays.votes, last, words_for(self.config.committee));
+        let votes = self.arrays.spare_votes(self.config);
         self.sampler.backers(item, votes);
         votes
     }
