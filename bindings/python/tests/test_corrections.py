@@ -21,6 +21,23 @@ def test_the_log_shows_each_correction():
     assert [labels for labels, _ in learner.history] == [1]
 
 
+def test_the_history_is_the_same_whenever_it_is_read():
+    X, y = plane()
+    watched, left, seen = dbal.Learner(X), dbal.Learner(X), {}
+    for step in (
+        lambda learner: questions(learner, y, 1),
+        lambda learner: learner.tell_many([1, 2, 3], y[1:4]),
+        lambda learner: learner.replace_pool(X[::-1]) or learner.ask(),
+        lambda learner: learner.record(5, y[-6]) or learner.ask(),
+        lambda learner: learner.tell(6, y[-7]),
+    ):
+        step(left)
+        step(watched)
+        seen[watched.status.labels] = watched.diameter
+        assert watched.history[-len(seen) :] == list(seen.items())
+    assert left.history == watched.history
+
+
 def test_a_new_learner_has_empty_lists():
     learner = dbal.Learner(plane()[0])
     learner.tell_many([], [])

@@ -22,6 +22,7 @@ class Core:
         check(lib.dbal_init(config, self._memory, size[0], handle))
         self.handle = handle[0]
         self.config = config
+        self.capacity: int = config.max_labels
         self.pool: Rows | None = None
         self.found_edits = False
         self._borrowed: list[Rows] = []
@@ -68,14 +69,10 @@ class Core:
         return core
 
     def with_room(self, entries: int) -> Core:
-        """This learner, or a larger copy, whose log will not be full after so many more entries.
-
-        A log that merely filled would already change the questions, so one place stays free.
-        """
-        needed, capacity = self.status().entries + entries + 1, self.config.max_labels
-        if needed <= capacity or capacity == lib.DBAL_MAX_LABELS:
+        """A larger copy whose log holds so many entries, or as many as any can."""
+        if self.capacity == lib.DBAL_MAX_LABELS:
             return self
-        larger = min(max(needed, 2 * capacity), lib.DBAL_MAX_LABELS)
+        larger = min(max(entries, 2 * self.capacity), lib.DBAL_MAX_LABELS)
         config = changed(self.config, {"max_labels": larger})
         core = self.restored(config, self.save(lib.DBAL_SAVE_EVERYTHING))
         if self.pool is not None:

@@ -27,10 +27,10 @@ SKIP: Final = _Skip.SKIP
 class Classes:
     """Two names, of which the second is the core's 1."""
 
-    def __init__(self, names: Iterable[Any] | None) -> None:
+    def __init__(self, names: Iterable[Any]) -> None:
         if isinstance(names, (str, bytes, set, frozenset)):
             raise TypeError(f"classes must be two names in order, not {names!r}")
-        self.names = (0, 1) if names is None else tuple(map(_plain, names))
+        self.names = tuple(map(_plain, names))
         if len(self.names) > 2:
             raise ValueError(f"{self.names[2]!r} is a third class, and dbal learns only two")
         # Equal numbers hash alike, so True, 1.0 and NumPy's scalars all find the name 1.
@@ -42,10 +42,17 @@ class Classes:
         alike = type(first) is type(second) and type(first) in (bool, int, float, str)
         self._array = np.array(self.names) if alike else np.empty(2, dtype=object)
         self._array[0], self._array[1] = first, second
+        self._are_codes = self._array.dtype.kind == "i" and self.names == (0, 1)
+
+    @staticmethod
+    def named(names: Iterable[Any] | None) -> Classes:
+        """With no names, the classes are 0 and 1."""
+        return _ZERO_AND_ONE if names is None else Classes(names)
 
     def encode(self, label: Any) -> int:
         try:
-            return self._codes[label]
+            # NumPy takes a microsecond to compare its bool with an int.
+            return self._codes[bool(label) if type(label) is np.bool_ else label]
         except (KeyError, TypeError):
             label = _plain(label)
         expected = f"{self.names[0]!r} or {self.names[1]!r}"
@@ -79,8 +86,7 @@ class Classes:
 
     def decode_all(self, codes: NDArray[np.integer[Any]]) -> NDArray[Any]:
         # Looking up a million codes takes longer than predicting them.
-        are_codes = self._array.dtype.kind == "i" and self.names == (0, 1)
-        return codes if are_codes else self._array.take(codes)
+        return codes if self._are_codes else self._array.take(codes)
 
 
 def _plain(value: Any) -> Any:
@@ -90,3 +96,6 @@ def _plain(value: Any) -> Any:
 def _is_missing(value: Any) -> bool:
     # NaN differs from itself, and pandas.NA will not say.
     return value is None or value is SKIP or (value == value) is not True  # noqa: PLR0124
+
+
+_ZERO_AND_ONE = Classes((0, 1))

@@ -57,6 +57,7 @@ class Learner(Predictor):
     """
 
     _history: list[tuple[int, float]]
+    _index: Any
 
     def __init__(
         self,
@@ -73,7 +74,7 @@ class Learner(Predictor):
             classes: Names for the labels 0 and 1.
             settings: See `Settings`. The log grows by itself unless `max_labels` is given.
         """
-        names, pool = Classes(classes), None if X is None else Rows(X)
+        names, pool = Classes.named(classes), None if X is None else Rows(X)
         dim = settings.get("dim", None if pool is None else pool.dim)
         if dim is None:
             raise TypeError("a learner needs a pool X, or dim= if it has none")
@@ -90,7 +91,9 @@ class Learner(Predictor):
         Asking again without telling gives the same row.
         """
         with self._lock:
-            result = check(self._learn(0, lib.dbal_ask, self._index))
+            # This needs no `_prepare`: it changes neither the log nor the count of labels.
+            result = check(lib.dbal_ask(self._core.handle, self._index))
+            self._has_learned = True
             return None if result else self._index[0]
 
     def ask_batch(self, size: int) -> list[int]:
@@ -147,7 +150,11 @@ class Learner(Predictor):
     def tell(self, index: SupportsIndex, label: Any) -> None:
         """Learns the label of any row or id, asked for or not. Telling again replaces it."""
         row, code = as_index(index), self._classes.encode(label)
-        _check_stored(self._learn(1, lib.dbal_tell, row, code), row)
+        with self._lock:
+            self._prepare(1)
+            if result := lib.dbal_tell(self._core.handle, row, code):
+                _check_stored(result, row)
+            self._has_learned = True
 
     def tell_many(self, indices: ArrayLike, labels: ArrayLike) -> None:
         """Learns the labels of several rows in one update: all of them, or none."""
@@ -180,7 +187,7 @@ class Learner(Predictor):
             result = check(self._call(0, lib.dbal_work, as_count(steps, "steps", least=0)))
             if result == lib.DBAL_MORE_WORK:
                 return True
-            self._note_diameter()
+            self._has_learned = True
             return False
 
     # Corrections
@@ -303,6 +310,7 @@ class Learner(Predictor):
     def history(self) -> list[tuple[int, float]]:
         """Pairs of a count of labels and the diameter then, since it was made or loaded."""
         with self._lock:
+            self._note_diameter(self._core.status())
             return list(self._history)
 
     def plot(self, ax: Axes | None = None) -> Axes:
@@ -401,7 +409,7 @@ class Learner(Predictor):
             classes: Names for the labels 0 and 1.
             settings: Any to change. The log grows by itself unless `max_labels` is given.
         """
-        names, pool = Classes(classes), None if X is None else Rows(X)
+        names, pool = Classes.named(classes), None if X is None else Rows(X)
         snapshot = bytes(memoryview(snapshot))
         saved = saved_config(snapshot)
         config = changed(saved, settings)
@@ -454,19 +462,34 @@ class Learner(Predictor):
         # A log that grew would never drop its oldest label.
         self._grows = max_labels is None and not core.config.drop_oldest
         self._history = []
+        self._has_learned = False
         self._index = ffi.new("size_t *")
         # Otherwise a log that was saved full would report "log_full" until the next call.
-        self._make_room(0)
+        self._prepare(0)
 
-    def _make_room(self, entries: int) -> None:
-        if self._grows and (larger := self._core.with_room(entries)) is not self._core:
-            self._core = larger
-            if larger.found_edits:
+    def _prepare(self, entries: int) -> None:
+        """Comes before a call that may add so many entries to the log."""
+        status = self._core.status()
+        self._note_diameter(status)
+        # A log that merely filled would already change the questions, so one place stays free.
+        needed = status.entries + entries + 1
+        if self._grows and self._core.capacity < needed:
+            smaller, self._core = self._core, self._core.with_room(needed)
+            if self._core is not smaller and self._core.found_edits:
                 warnings.warn(_POOL_EDITED, stacklevel=2)
+
+    def _note_diameter(self, status: Any) -> None:
+        """The history is written late, from the status that the next change needs anyway."""
+        if self._has_learned:
+            labels, history = status.labels, self._history
+            while history and history[-1][0] >= labels:
+                history.pop()
+            history.append((labels, status.diameter))
+            self._has_learned = False
 
     def _predict_into(self, rows: Rows, output: Any, *, chances: bool) -> None:
         function = lib.dbal_predict_proba if chances else lib.dbal_predict
-        rows.check(self._read(function, rows.c, output), self._core.config.model)
+        self._check(rows, self._read(function, rows.c, output))
 
     def _read(self, function: Any, *arguments: Any) -> int:
         with self._lock:
@@ -476,24 +499,17 @@ class Learner(Predictor):
     def _call(self, entries: int, function: Any, *arguments: Any) -> int:
         """Makes a call that may add so many entries to the log."""
         with self._lock:
-            self._make_room(entries)
+            self._prepare(entries)
             result: int = function(self._core.handle, *arguments)
         return result
 
     def _learn(self, entries: int, function: Any, *arguments: Any) -> int:
         """The same, for a call that finishes the update."""
         with self._lock:
-            result = self._call(entries, function, *arguments)
-            if result >= 0:
-                self._note_diameter()
+            self._prepare(entries)
+            result: int = function(self._core.handle, *arguments)
+            self._has_learned = result >= 0
         return result
-
-    def _note_diameter(self) -> None:
-        status, history = self._core.status(), self._history
-        labels = status.labels
-        while history and history[-1][0] >= labels:
-            history.pop()
-        history.append((labels, status.diameter))
 
     def _list(self, c_type: str, capacity: int, function: Any, *arguments: Any) -> Iterable[Any]:
         """Makes a call that ends with an array, its capacity, and the count that it wrote."""
@@ -521,6 +537,7 @@ class Learner(Predictor):
     def _take_pool(self, function: Any, X: Data) -> None:
         pool = self._rows(X)
         with self._lock:
+            self._note_diameter(self._core.status())
             self._core.take_pool(function, pool)
             self._columns = self._columns or pool.columns
 
@@ -533,7 +550,7 @@ class Learner(Predictor):
         return Rows(X, single=single).expect_columns(self._columns)
 
     def _check(self, rows: Rows, result: int) -> int:
-        return rows.check(result, self._core.config.model)
+        return result if result >= 0 else rows.check(result, self._core.config.model)
 
 
 def _check_stored(result: int, row: int | None = None) -> None:

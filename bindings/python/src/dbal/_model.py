@@ -39,8 +39,10 @@ class Predictor(ABC):
         rows = Rows(X).expect_columns(self._columns)
         chances = np.empty(rows.count, dtype=np.float32)
         self._predict_into(rows, pointer("float", chances), chances=True)
-        second = chances.astype(np.float64)
-        return np.column_stack([1 - second, second])
+        both = np.empty((rows.count, 2))
+        both[:, 1] = chances
+        np.subtract(1.0, both[:, 1], out=both[:, 0])
+        return both
 
 
 class Model(Predictor):
@@ -60,7 +62,7 @@ class Model(Predictor):
         """`columns` are the names that a frame must have, in order, to be predicted."""
         data = bytes(memoryview(block))
         self._words = np.frombuffer(data, "<u4", count=len(data) // 4).astype(np.uint32)
-        self._classes = Classes(classes)
+        self._classes = Classes.named(classes)
         self._columns = None if columns is None else tuple(columns)
         self._model = self._find_model()
 

@@ -40,35 +40,33 @@ class Rows:
 
     def __init__(self, data: Data, *, single: bool = False) -> None:
         """With `single`, a 1-D array is taken for one row."""
-        packed = data if isinstance(data, PackedBits) else None
-        array = as_array(data.bits if isinstance(data, PackedBits) else data)
-        source: Any = data
-        names = source.columns if hasattr(type(data), "columns") else None
-        _check_promoted(data, array)
-        if single and array.ndim == 1:
-            array = array[np.newaxis]
-            if _is_pandas(data):
-                names = source.index
+        self.columns: tuple[Any, ...] | None = None
+        if type(data) is np.ndarray:
+            array = data
+        elif isinstance(data, PackedBits):
+            array = as_array(data.bits)
+        else:
+            array, self.columns = _table(data)
+        # A view of our own keeps its shape whatever the caller does to theirs.
+        array = array[np.newaxis] if single and array.ndim == 1 else array.view()
         if array.ndim != 2:
             raise ValueError(
                 f"rows must be a 2-D array, not of shape {array.shape}: "
                 "reshape to (1, -1) for one row, or to (-1, 1) for one feature"
             )
-        if packed is None:
-            array = _readable(array)
-            dim, code = array.shape[1], _FORMATS[array.dtype]
-        else:
-            dim, code = as_count(packed.dim, "dim"), lib.DBAL_FORMAT_BITS
-            if array.dtype != np.uint8 or array.shape[1] != (dim + 7) // 8:
+        count, dim = array.shape
+        if isinstance(data, PackedBits):
+            octets, dim, code = dim, as_count(data.dim, "dim"), lib.DBAL_FORMAT_BITS
+            if array.dtype != np.uint8 or octets != (dim + 7) // 8:
                 raise ValueError(f"{dim} packed bits take {(dim + 7) // 8} uint8 values a row")
+        elif (code := _FORMATS.get(array.dtype)) is None:
+            array = _readable(array)
+            code = _FORMATS[array.dtype]
 
-        # A view of our own keeps its shape whatever the caller does to theirs.
-        self.array = array.view()
-        self.count: int = len(array)
+        self.array = array
+        self.count: int = count
         self.dim: int = dim
-        self.columns = None if names is None else tuple(names)
-        start = ffi.cast("void *", array.__array_interface__["data"][0])
-        self.c = ffi.new("dbal_rows *", (start, self.count, dim, *array.strides, code))
+        self.c = ffi.new("dbal_rows *", (_address(array), count, dim, *array.strides, code))
 
     @property
     def data(self) -> Data:
@@ -78,9 +76,10 @@ class Rows:
 
     def expect_columns(self, columns: tuple[Any, ...] | None) -> Rows:
         """The core knows features by position, so a reordered frame would be misread."""
-        for ours, expected in zip(self.columns or (), columns or ()):
-            if ours != expected:
-                raise ValueError(f"found column {ours!r} where the first frame had {expected!r}")
+        if self.columns and columns:
+            for ours, theirs in zip(self.columns, columns):
+                if ours != theirs:
+                    raise ValueError(f"found column {ours!r} where the first frame had {theirs!r}")
         return self
 
     def check(self, result: int, model: Any) -> int:
@@ -107,6 +106,22 @@ def as_array(data: Any, dtype: type | None = None) -> NDArray[Any]:
     return np.asarray(data, dtype=dtype)
 
 
+def _address(array: NDArray[Any]) -> Any:
+    """Where the first value is. A buffer is much the quicker way, but must be contiguous."""
+    if array.flags.c_contiguous:
+        return ffi.from_buffer(array)
+    return ffi.cast("void *", array.__array_interface__["data"][0])
+
+
+def _table(data: Any) -> tuple[NDArray[Any], tuple[Any, ...] | None]:
+    """The values of a frame, a list or the like, and any names that its features have."""
+    array = as_array(data)
+    _check_promoted(data, array)
+    if hasattr(type(data), "columns"):
+        return array, tuple(data.columns)
+    return array, tuple(data.index) if _is_pandas(data) else None
+
+
 def _is_pandas(data: Any) -> bool:
     return hasattr(type(data), "iloc")
 
@@ -124,8 +139,6 @@ def _check_promoted(data: Any, array: NDArray[Any]) -> None:
 
 
 def _readable(array: NDArray[Any]) -> NDArray[Any]:
-    if array.dtype in _FORMATS:
-        return array
     kind = array.dtype.kind
     if kind == "b":
         return array.view(np.uint8)

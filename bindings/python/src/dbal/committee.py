@@ -26,7 +26,7 @@ class _Ballot:
     """A dbal_ballot, with the bits that it points to."""
 
     def __init__(self, predictions: ArrayLike, classes: Sequence[Any] | None) -> None:
-        votes = Classes(classes).encode_all(predictions)
+        votes = Classes.named(classes).encode_all(predictions)
         if votes.ndim != 2:
             raise ValueError(f"predictions must be rows by members, not of shape {votes.shape}")
         self._bits = pointer("uint64_t", pack(votes))
