@@ -22,20 +22,29 @@ pub(crate) fn select(
     sample: Votes<'_>,
     chosen: Votes<'_>,
 ) -> Option<usize> {
-    dispatch!(_ => {
-        let (total, mut best) = (psi(sample), None);
-        for (place, x) in candidates.rows().enumerate() {
-            let mut worth = worth(x, sample, total);
-            for earlier in chosen.rows() {
-                worth *= freshness(x, earlier, chosen.members);
-            }
-            let cost = (-worth, at(scores, place));
-            if best.is_none_or(|(least, _)| cost < least) {
-                best = Some((cost, place));
-            }
+    dispatch!(_ => least_costly(candidates, scores, sample, chosen))
+}
+
+/// Kept outside the macro, where rustfmt and cargo-mutants can see it.
+#[inline(always)]
+fn least_costly(
+    candidates: Votes<'_>,
+    scores: &[u32],
+    sample: Votes<'_>,
+    chosen: Votes<'_>,
+) -> Option<usize> {
+    let (total, mut best) = (psi(sample), None);
+    for (place, x) in candidates.rows().enumerate() {
+        let mut worth = worth(x, sample, total);
+        for earlier in chosen.rows() {
+            worth *= freshness(x, earlier, chosen.members);
         }
-        best.map(|(_, place)| place)
-    })
+        let cost = (-worth, at(scores, place));
+        if best.is_none_or(|(least, _)| cost < least) {
+            best = Some((cost, place));
+        }
+    }
+    best.map(|(_, place)| place)
 }
 
 /// How much of psi, which is `total`, goes whichever way `x` is labelled. A fraction is added so

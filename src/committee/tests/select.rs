@@ -1,0 +1,74 @@
+//! Select against a search over all pairs.
+
+use super::*;
+use crate::committee::select::{freshness, select, worth};
+
+fn of_eight(bits: &[u64]) -> Votes<'_> {
+    Votes { bits, members: 8 }
+}
+
+/// The mean weight of the pairs that `x` splits, once those that `earlier` splits keep a quarter.
+/// An unrelated row splits half of them, which leaves 5/8.
+fn weight_left(x: &[u64], earlier: &[u64], members: usize) -> f64 {
+    let split = pairs(members).filter(|&pair| splits(x, pair));
+    mean(split.map(|pair| if splits(earlier, pair) { 0.25 } else { 1.0 })) / 0.625
+}
+
+/// The psi that goes whichever way `x` is labelled, and the share of pairs that it splits.
+fn gain(x: &[u64], sample: Votes<'_>) -> f64 {
+    let [plus, minus] = sides(x, sample);
+    (psi_within(sample, |_| true) - plus.max(minus)) as f64 + share_split(x, sample.members)
+}
+
+#[test]
+fn select_leaves_the_least_psi_on_the_larger_side() {
+    for (members, seed) in [(8, 0), (8, 1), (21, 2), (72, 3)] {
+        let (sample, candidates) = (random_votes(5, members, seed), random_votes(7, members, 9));
+        let [sample, candidates, none] =
+            [&sample[..], &candidates, &[]].map(|bits| Votes { bits, members });
+        let larger = Vec::from_iter(candidates.rows().map(|x| sides(x, sample).into_iter().max()));
+        let chosen = select(candidates, &[0; 7], sample, none).unwrap();
+        assert_eq!(Some(&larger[chosen]), larger.iter().min());
+    }
+}
+
+#[test]
+fn ties_go_to_the_more_even_vote_then_the_lower_score_then_the_first() {
+    let best = |bits, scores| select(of_eight(bits), scores, of_eight(&[]), of_eight(&[]));
+    assert_eq!(best(&[0x01, 0x0f, 0x3f], &[0, 9, 0]), Some(1));
+    assert_eq!(best(&[1, 2, 4], &[5, 3, 4]), Some(1));
+    assert_eq!(best(&[1, 2, 4], &[5, 3, 3]), Some(1));
+    assert_eq!(best(&[], &[]), None);
+}
+
+#[test]
+fn worth_and_freshness_are_sums_over_pairs() {
+    for members in [21, 72] {
+        let bits = random_votes(4, members, 4);
+        let sample = Votes { bits: &bits, members };
+        let total = psi_within(sample, |_| true);
+        let dividing = sample.rows().filter(|x| share_split(x, members) > 0.0);
+        for (x, earlier) in dividing.zip(sample.rows().rev()) {
+            assert_close(worth(x, sample, total), gain(x, sample));
+            assert_close(freshness(x, earlier, members), weight_left(x, earlier, members));
+        }
+    }
+    assert_eq!(freshness(&[0x0f], &[0x33], 8), 1.0);
+    // A row that splits no pair is worth 0, which a NaN here would spoil.
+    assert!(freshness(&[0], &[0x33], 8).is_finite());
+}
+
+#[test]
+fn each_row_of_a_batch_discounts_the_pairs_that_it_splits() {
+    let candidates = of_eight(&[0x0f, 0x1f, 0x33, 0x35, 0x55, 0x03, 0x71]);
+    for seed in 0..8 {
+        let (sample, chosen) = (random_votes(9, 8, seed), [0x0f, 0x35]);
+        let value = |x| {
+            let left = chosen.map(|earlier| weight_left(x, &[earlier], 8));
+            gain(x, of_eight(&sample)) * left[0] * left[1]
+        };
+        let values = Vec::from_iter(candidates.rows().map(value));
+        let best = select(candidates, &[], of_eight(&sample), of_eight(&chosen)).unwrap();
+        assert!(values.iter().all(|&value| value <= values[best] * 1.00001), "{values:?}");
+    }
+}
