@@ -39,14 +39,6 @@ def test_run_skips_only_when_told_to():
         trials.run(lambda trial: dbal.SKIP, progress=False)
 
 
-def test_run_says_when_the_fit_is_poor(capsys):
-    learner = dbal.Learner(X, epsilon=0)
-    with pytest.warns(dbal.PoorFitWarning, match="no separator follows") as caught:
-        status = learner.run(lambda i: X[i, 0] * X[i, 1] > 0, max_questions=150)
-    assert status.poor_fit and caught[0].filename == __file__
-    assert "poor fit" in repr(learner) and "poor fit" in capsys.readouterr().err
-
-
 @pytest.mark.parametrize(
     "library, extra, call",
     [

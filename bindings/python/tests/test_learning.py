@@ -66,7 +66,8 @@ def test_the_other_states_have_names():
     for i, label in enumerate([0, 1, 0]):
         learner.tell(i, label)
     assert (learner.state, learner.status.conflict) == ("contradiction", 2)
-    assert learner.ask() is None and "poor fit" in repr(learner)
+    with pytest.warns(dbal.PoorFitWarning, match="contradiction"):
+        assert learner.ask() is None
 
     learner = dbal.Learner(plane()[0])
     questions(learner, np.zeros(2000))

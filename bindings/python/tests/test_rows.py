@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 import scipy.sparse
 from common import accuracy, culprits, plane, questions
+from numpy.lib.stride_tricks import as_strided
 
 import dbal
 
@@ -54,6 +55,8 @@ def test_other_types_are_converted(read_as, dtypes):
         np.ma.array,
         unaligned,
         read_only,
+        lambda X: np.rec.fromarrays([X[:, 0], X], dtype=[("odd", "u1"), ("x", "f8", 3)])["x"],
+        lambda X: pd.DataFrame(X).astype(pd.SparseDtype(float, 0)),
         lambda X: X[::-1, ::-1].copy()[::-1, ::-1],
         lambda X: X.repeat(2, 0).repeat(2, 1)[::2, ::2],
         lambda X: pd.DataFrame(X).astype({0: "f4", 1: "Int64"}),
@@ -61,6 +64,55 @@ def test_other_types_are_converted(read_as, dtypes):
 )
 def test_the_layout_changes_nothing(form):
     assert same_run(form(WHOLE.astype("f8")), "f8")
+
+
+def test_strides_that_numpy_leaves_free_are_not_followed():
+    """A stride may be zero, and along an axis of length 0 or 1 it may be anything."""
+    X = WHOLE.astype("f8")
+    learner = dbal.Learner(X)
+    questions(learner, LABELS)
+    expected = learner.predict_proba(X[:1]).tolist()
+    for stride in 0, -8, 2**63 - 1, -(2**63):
+        for count in 0, 1:
+            rows = as_strided(X, (count, 3), (stride, 8))
+            assert learner.predict_proba(rows).tolist() == expected[:count]
+        column = as_strided(X, (len(X), 1), (24, stride))
+        assert questions(dbal.Learner(column), LABELS, 9) == questions(
+            dbal.Learner(X[:, :1].copy()), LABELS, 9
+        )
+    assert learner.predict_proba(np.broadcast_to(X[0], (50, 3))).tolist() == 50 * expected
+
+
+def test_a_masked_answer_is_not_taken_for_the_value_under_it():
+    learner, masked = dbal.Learner(WHOLE), np.ma.masked_equal([1, 0], 0)
+    for call in (
+        lambda: learner.tell(1, masked[1]),
+        lambda: learner.tell_many([1, 2], masked),
+        lambda: learner.tell_many([1, 2], list(masked)),
+        lambda: learner.tell_many(masked, [1, 1]),
+    ):
+        with pytest.raises(ValueError, match="masked|skip a row"):
+            call()
+    assert learner.entries() == []
+
+
+def test_an_arrow_table_is_known_by_its_names_and_not_its_values():
+    class Table:
+        """What dbal sees of a pyarrow.Table."""
+
+        column_names = property(lambda self: self.names)
+        columns = property(lambda self: self.values.T.tolist())
+
+        def __init__(self, values, names):
+            self.values, self.names = values, list(names)
+
+        def __array__(self, dtype=None, copy=None):
+            return self.values
+
+    learner = dbal.Learner(Table(WHOLE, "abc"))
+    assert len(learner.predict(Table(WHOLE[:5], "abc"))) == 5
+    with pytest.raises(ValueError, match="column 'b' where the first frame had 'a'"):
+        learner.predict(Table(WHOLE, "bac"))
 
 
 def test_packed_bits_match_bools():
@@ -140,6 +192,7 @@ def test_a_frame_may_mix_bools_and_floats_but_not_reorder_them():
         (pd.DataFrame({"a": [-(2**60) - 1], "b": 0.5, "c": 0}), ValueError, r"beyond 2\*\*53"),
         ([[10**400, 0, 0]], ValueError, r"beyond 2\*\*53"),
         (np.ma.masked_equal([[1, 2, 3]], 2), ValueError, "masked"),
+        ([np.ma.masked_equal([1, 2, 3], 2)], ValueError, "masked"),
     ],
 )
 def test_bad_rows_are_refused_with_the_cause(X, error, cause):

@@ -11,8 +11,8 @@ from ._native import lib as _lib
 from ._native import text as _text
 from ._results import Audit, Entry, Interval, Split, State, Status, Suspect
 from ._rows import PackedBits
-from ._run import PoorFitWarning
 from ._settings import Settings
+from ._warnings import PoorFitWarning
 
 __version__: str = _text(_lib.dbal_version())
 

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ._arrays import as_array
+
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
@@ -30,7 +32,7 @@ def as_index(value: Any) -> int:
 
 
 def as_indices(values: ArrayLike) -> NDArray[np.uintp]:
-    array = np.asarray(values, dtype=object)
+    array = as_array(values, object)
     if array.ndim != 1:
         raise ValueError(f"indices must be a 1-D sequence, not of shape {array.shape}")
     return np.array([as_index(value) for value in array], dtype=np.uintp)

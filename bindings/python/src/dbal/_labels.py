@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import enum
+import operator
 from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
 
-from ._rows import as_array
+from ._arrays import as_array
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -79,10 +80,13 @@ class Classes:
 
     def encode_each(self, labels: ArrayLike, rows: int) -> NDArray[np.int32]:
         """The codes of one label for each row."""
-        codes = self.encode_all(labels)
-        if codes.shape != (rows,):
-            raise ValueError(f"{rows} rows need labels of shape ({rows},), not {codes.shape}")
-        return codes
+        # The length is tried first, so that a wrong sequence is not copied however long it is.
+        shape: tuple[int, ...] = (operator.length_hint(labels, rows),)
+        if shape == (rows,):
+            codes = self.encode_all(labels)
+            if (shape := codes.shape) == (rows,):
+                return codes
+        raise ValueError(f"{rows} rows need labels of shape ({rows},), not {shape}")
 
     def decode_all(self, codes: NDArray[np.integer[Any]]) -> NDArray[Any]:
         # Looking up a million codes takes longer than predicting them.
@@ -90,6 +94,9 @@ class Classes:
 
 
 def _plain(value: Any) -> Any:
+    # As an item, a masked value would pass for 0.
+    if hasattr(type(value), "filled") and np.ma.is_masked(value):
+        return None
     return value.item() if isinstance(value, (np.generic, np.ndarray)) and not value.ndim else value
 
 

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+import operator
 import threading
-import warnings
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
@@ -28,6 +28,7 @@ from ._results import (
 )
 from ._rows import Data, Rows
 from ._settings import Settings, changed, default_config, settings_of, to_c
+from ._warnings import PoorFitWarning, warn
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
@@ -54,10 +55,14 @@ class Learner(Predictor):
 
     A refused call raises ValueError, TypeError or IndexError, and changes nothing that was
     learned. Threads may share a learner: their calls take turns.
+
+    If the labels contradict the model, it warns with PoorFitWarning when the questions end, and
+    when the model is first used.
     """
 
     _history: list[tuple[int, float]]
     _index: Any
+    _warned_in: int | None
 
     def __init__(
         self,
@@ -94,6 +99,8 @@ class Learner(Predictor):
             # This needs no `_prepare`: it changes neither the log nor the count of labels.
             result = check(lib.dbal_ask(self._core.handle, self._index))
             self._has_learned = True
+            if result:
+                self._warn_of_poor_fit()
             return None if result else self._index[0]
 
     def ask_batch(self, size: int) -> list[int]:
@@ -102,7 +109,10 @@ class Learner(Predictor):
         Answers may come in any order, or never. Asking again before any has come gives the same
         rows.
         """
-        return self._ask_several(lib.dbal_ask_batch, as_count(size, "size"))
+        batch = self._ask_several(lib.dbal_ask_batch, as_count(size, "size"))
+        if not batch:
+            self._warn_of_poor_fit()
+        return batch
 
     def offer(self, row: Data) -> int | None:
         """Shows a stream's next row. If it is worth a label, returns an id under which to `tell`.
@@ -123,6 +133,8 @@ class Learner(Predictor):
         """
         items = np.empty(self._core.config.dim, dtype=np.bool_)
         result = check(self._learn(0, lib.dbal_ask_trial, pointer("uint8_t", items), len(items)))
+        if result:
+            self._warn_of_poor_fit()
         return None if result else items
 
     def run(
@@ -134,8 +146,7 @@ class Learner(Predictor):
     ) -> Status:
         """Asks and tells until the learner stops, and returns its status.
 
-        It warns with PoorFitWarning if the fit is poor. If `label_of` raises, the labels so far
-        are kept, and running again goes on from there.
+        If `label_of` raises, the labels so far are kept, and running again goes on from there.
 
         Args:
             label_of: Takes a row's index, and returns its label or `SKIP`. For designed trials it
@@ -143,7 +154,9 @@ class Learner(Predictor):
             max_questions: Return after so many at most.
             progress: Show a progress bar, which needs the extra `dbal[progress]`.
         """
-        return _run.run(self, label_of, max_questions, progress)
+        _run.run(self, label_of, max_questions, progress)
+        self._warn_of_poor_fit()
+        return self.status
 
     # Answers
 
@@ -158,6 +171,7 @@ class Learner(Predictor):
 
     def tell_many(self, indices: ArrayLike, labels: ArrayLike) -> None:
         """Learns the labels of several rows in one update: all of them, or none."""
+        self._check_count(indices)
         rows = pointer("size_t", as_indices(indices))
         codes = pointer("int32_t", self._classes.encode_each(labels, len(rows)))
         _check_stored(self._learn(len(rows), lib.dbal_tell_many, rows, codes, len(rows)))
@@ -255,8 +269,12 @@ class Learner(Predictor):
         count = ffi.new("size_t *")
         check(self._read(lib.dbal_export_size, count))
         words = np.empty(count[0], dtype="<u4")
-        check(self._read(lib.dbal_export, pointer("uint32_t", words), len(words)))
-        return Model(words.tobytes(), classes=self.classes, columns=self._columns)
+        with self._lock:
+            check(self._use_model(lib.dbal_export, pointer("uint32_t", words), len(words)))
+            poor_fit = self.poor_fit
+        return Model(
+            words.tobytes(), classes=self.classes, columns=self._columns, poor_fit=poor_fit
+        )
 
     def classifier(self) -> Classifier:
         """The model as it stands, as a fitted scikit-learn classifier. Needs `dbal[sklearn]`."""
@@ -277,7 +295,9 @@ class Learner(Predictor):
     @property
     def literals(self) -> list[int]:
         """A disjunction's features, in rising order: any one of them gives the second class."""
-        return list(self._list("size_t", lib.DBAL_MAX_LITERALS, lib.dbal_literals))
+        literals = list(self._list("size_t", lib.DBAL_MAX_LITERALS, lib.dbal_literals))
+        self._warn_of_poor_fit()
+        return literals
 
     def twins(self, feature: SupportsIndex) -> list[int]:
         """The other features that equal this one in every row of the pool."""
@@ -445,10 +465,10 @@ class Learner(Predictor):
             except ValueError as error:
                 # The pickle may be the only copy of the labels, so it must open.
                 problem = f"the pool was changed in place, and is left out ({error})"
-                warnings.warn(f"{problem}. Every label is kept: call replace_pool", stacklevel=2)
+                warn(f"{problem}. Every label is kept: call replace_pool")
             else:
                 if core.found_edits:
-                    warnings.warn(_POOL_EDITED, stacklevel=2)
+                    warn(_POOL_EDITED)
         self._adopt(core, Classes(state["classes"]), state["max_labels"])
         self._columns, self._history = state["columns"], state["history"]
 
@@ -463,6 +483,7 @@ class Learner(Predictor):
         self._grows = max_labels is None and not core.config.drop_oldest
         self._history = []
         self._has_learned = False
+        self._warned_in = None
         self._index = ffi.new("size_t *")
         # Otherwise a log that was saved full would report "log_full" until the next call.
         self._prepare(0)
@@ -476,7 +497,7 @@ class Learner(Predictor):
         if self._grows and self._core.capacity < needed:
             smaller, self._core = self._core, self._core.with_room(needed)
             if self._core is not smaller and self._core.found_edits:
-                warnings.warn(_POOL_EDITED, stacklevel=2)
+                warn(_POOL_EDITED)
 
     def _note_diameter(self, status: Any) -> None:
         """The history is written late, from the status that the next change needs anyway."""
@@ -489,7 +510,26 @@ class Learner(Predictor):
 
     def _predict_into(self, rows: Rows, output: Any, *, chances: bool) -> None:
         function = lib.dbal_predict_proba if chances else lib.dbal_predict
-        self._check(rows, self._read(function, rows.c, output))
+        self._check(rows, self._use_model(function, rows.c, output))
+
+    def _warn_of_poor_fit(self) -> None:
+        """Once while it learns and once when it stops, so that a loop is not flooded."""
+        with self._lock:
+            status = self._core.status()
+            state = status.state if status.poor_fit else None
+            if state is not None and state != self._warned_in:
+                advice = (
+                    f"do not trust this model ({_run.summarise(self.status)}): the labels are very "
+                    f"noisy, or no {self.settings['model']} follows them. See suspects() and audit()"
+                )
+                warn(advice, PoorFitWarning)
+            self._warned_in = state
+
+    def _use_model(self, function: Any, *arguments: Any) -> int:
+        result = self._read(function, *arguments)
+        if result >= 0:
+            self._warn_of_poor_fit()
+        return result
 
     def _read(self, function: Any, *arguments: Any) -> int:
         with self._lock:
@@ -527,12 +567,20 @@ class Learner(Predictor):
         return list(indices[0 : count[0]])
 
     def _add(self, call: Callable[..., int], function: Any, X: Data, labels: ArrayLike) -> range:
+        self._check_count(labels)
         with self._lock:
             rows, first = self._rows(X), ffi.new("size_t *")
             codes = pointer("int32_t", self._classes.encode_each(labels, rows.count))
             _check_stored(self._check(rows, call(rows.count, function, rows.c, codes, first)))
             self._columns = self._columns or rows.columns
         return range(first[0], first[0] + rows.count)
+
+    def _check_count(self, answers: Any) -> None:
+        """Refuses more answers than any log holds, before they are copied or the log grows."""
+        count = operator.length_hint(answers)
+        if count > lib.DBAL_MAX_LABELS and not self._core.config.drop_oldest:
+            context = f"{count} labels are over the limit of {lib.DBAL_MAX_LABELS}"
+            raise refusal(lib.DBAL_LOG_FULL, context)
 
     def _take_pool(self, function: Any, X: Data) -> None:
         pool = self._rows(X)
@@ -543,7 +591,7 @@ class Learner(Predictor):
 
     def _weights_and_bias(self) -> tuple[NDArray[np.float64], float]:
         weights, bias = np.empty(self._core.config.dim), ffi.new("double *")
-        check(self._read(lib.dbal_weights, pointer("double", weights), len(weights), bias))
+        check(self._use_model(lib.dbal_weights, pointer("double", weights), len(weights), bias))
         return weights, bias[0]
 
     def _rows(self, X: Data, *, single: bool = False) -> Rows:

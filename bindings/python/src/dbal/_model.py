@@ -58,8 +58,11 @@ class Model(Predictor):
         *,
         classes: Iterable[Any] | None = None,
         columns: Iterable[Any] | None = None,
+        poor_fit: bool = False,
     ) -> None:
         """`columns` are the names that a frame must have, in order, to be predicted."""
+        self.poor_fit = poor_fit
+        """Whether the labels contradicted it. A pickle keeps this, but the block does not."""
         data = bytes(memoryview(block))
         self._words = np.frombuffer(data, "<u4", count=len(data) // 4).astype(np.uint32)
         self._classes = Classes.named(classes)
@@ -75,7 +78,8 @@ class Model(Predictor):
         return self._words.astype("<u4").tobytes()
 
     def __repr__(self) -> str:
-        return f"<dbal.Model: {self._model}, classes {self.classes}, {self._words.nbytes} bytes>"
+        words = f"{self._model}, classes {self.classes}, {self._words.nbytes} bytes"
+        return f"<dbal.Model: {words}{', poor fit' if self.poor_fit else ''}>"
 
     def _call(self, function: Any, model: str, rows: Rows, output: Any) -> int:
         words = pointer("uint32_t", self._words)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 import numpy as np
 
+from ._arrays import as_array
 from ._integers import as_count
 from ._native import ffi, lib, refusal
 
@@ -55,6 +56,7 @@ class Rows:
                 "reshape to (1, -1) for one row, or to (-1, 1) for one feature"
             )
         count, dim = array.shape
+        _check_limits(count, dim)
         if isinstance(data, PackedBits):
             octets, dim, code = dim, as_count(data.dim, "dim"), lib.DBAL_FORMAT_BITS
             if array.dtype != np.uint8 or octets != (dim + 7) // 8:
@@ -95,15 +97,12 @@ class Rows:
         raise refusal(result)
 
 
-def as_array(data: Any, dtype: type | None = None) -> NDArray[Any]:
-    """numpy.asarray, but for the inputs whose meaning it would lose."""
-    if hasattr(type(data), "nnz"):
-        raise TypeError(
-            f"sparse matrices are not supported: make this {type(data).__name__} dense first"
-        )
-    if hasattr(type(data), "filled") and np.ma.is_masked(data):
-        raise ValueError("masked values are not supported: fill them or leave them out")
-    return np.asarray(data, dtype=dtype)
+def _check_limits(count: int, dim: int) -> None:
+    """The core would refuse these too, but only after a copy or an output had been made."""
+    if count > lib.DBAL_MAX_ROWS:
+        raise refusal(lib.DBAL_ERROR_TOO_MANY_ROWS, f"shape {(count, dim)}")
+    if dim > lib.DBAL_MAX_DIM:
+        raise refusal(lib.DBAL_ERROR_DIM, f"shape {(count, dim)}")
 
 
 def _address(array: NDArray[Any]) -> Any:
@@ -115,10 +114,15 @@ def _address(array: NDArray[Any]) -> Any:
 
 def _table(data: Any) -> tuple[NDArray[Any], tuple[Any, ...] | None]:
     """The values of a frame, a list or the like, and any names that its features have."""
+    # A table on disk, or a frame of mixed types, is copied by the next step.
+    if len(shape := getattr(data, "shape", ())) == 2:
+        _check_limits(*shape)
     array = as_array(data)
     _check_promoted(data, array)
-    if hasattr(type(data), "columns"):
-        return array, tuple(data.columns)
+    # An Arrow table's `columns` are its values.
+    for names in "column_names", "columns":
+        if hasattr(type(data), names):
+            return array, tuple(getattr(data, names))
     return array, tuple(data.index) if _is_pandas(data) else None
 
 
@@ -146,11 +150,13 @@ def _readable(array: NDArray[Any]) -> NDArray[Any]:
         _check_objects(array)
     elif kind not in "iuf":
         raise TypeError(f"rows must hold real numbers or bools, not {array.dtype}")
-    elif kind in "iu" and array.size:
+    wide_enough = (dtype for dtype in _FORMATS if np.can_cast(array.dtype, dtype))
+    # This comes first, so that a table too large for the memory is refused before it is read.
+    copy = array.astype(next(wide_enough, np.dtype(np.float64)), order="C")
+    if kind in "iu" and array.size:
         _check_integer(int(array.min()))
         _check_integer(int(array.max()))
-    wide_enough = (dtype for dtype in _FORMATS if np.can_cast(array.dtype, dtype))
-    return array.astype(next(wide_enough, np.dtype(np.float64)), order="C")
+    return copy
 
 
 def _check_objects(array: NDArray[Any]) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from contextlib import contextmanager
 from itertools import count
 from typing import TYPE_CHECKING, Any
@@ -18,13 +17,9 @@ if TYPE_CHECKING:
     from ._results import Status
 
 
-class PoorFitWarning(UserWarning):
-    """The labels are very noisy, or the hypothesis class cannot express their rule."""
-
-
 def run(
     learner: Learner, label_of: Callable[[Any], Any], max_questions: int | None, progress: bool
-) -> Status:
+) -> None:
     limit = None if max_questions is None else as_count(max_questions, "max_questions", least=0)
     put_question = _run_trial if learner.settings["source"] == "trials" else _label_row
     with _progress_bar(learner, limit, progress) as advance:
@@ -32,14 +27,6 @@ def run(
             if not put_question(learner, label_of):
                 break
             advance()
-    status = learner.status
-    if status.poor_fit:
-        advice = (
-            f"poor fit ({describe(status)}): the labels are very noisy, or no "
-            f"{learner.settings['model']} follows them. See suspects() and audit()."
-        )
-        warnings.warn(advice, PoorFitWarning, stacklevel=3)
-    return status
 
 
 def answer(learner: Learner, index: int, label: Any) -> None:
@@ -49,13 +36,9 @@ def answer(learner: Learner, index: int, label: Any) -> None:
         learner.tell(index, label)
 
 
-def describe(status: Status) -> str:
-    words = f"{status.state}, {status.labels} labels, diameter {status.diameter:.3g}"
-    return f"{words}, noise {status.noise:.2g}"
-
-
 def summarise(status: Status) -> str:
-    return describe(status) + (", poor fit" if status.poor_fit else "")
+    words = f"{status.state}, {status.labels} labels, diameter {status.diameter:.3g}"
+    return f"{words}, noise {status.noise:.2g}" + (", poor fit" if status.poor_fit else "")
 
 
 def _label_row(learner: Learner, label_of: Callable[[int], Any]) -> bool:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ._integers import as_count
 from ._labels import Classes
-from ._native import check, ffi, lib, pointer
+from ._native import check, ffi, lib, pointer, refusal
 from ._results import Interval, interval_from
 from ._votes import pack
 
@@ -26,6 +26,10 @@ class _Ballot:
     """A dbal_ballot, with the bits that it points to."""
 
     def __init__(self, predictions: ArrayLike, classes: Sequence[Any] | None) -> None:
+        # Members by rows is an easy mistake, and is refused before it is copied.
+        shape: tuple[int, ...] = getattr(predictions, "shape", ())
+        if len(shape) == 2 and shape[1] > lib.DBAL_MAX_COMMITTEE:
+            raise refusal(lib.DBAL_ERROR_VOTES, f"shape {shape}")
         votes = Classes.named(classes).encode_all(predictions)
         if votes.ndim != 2:
             raise ValueError(f"predictions must be rows by members, not of shape {votes.shape}")

@@ -30,6 +30,11 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """The two classes, sorted, as scikit-learn's metrics assume."""
         return np.sort(self.model.classes)
 
+    @property
+    def poor_fit_(self) -> bool:
+        """Whether the labels that the model was learned from contradicted it."""
+        return self.model.poor_fit
+
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Classifier:
         """Changes nothing, so that a pipeline can be fitted around the model."""
         return self
