@@ -18,6 +18,9 @@ let timer: number | undefined;
 
 function message(): string {
   const { state, labels, poorFit } = race.chosen.status;
+  if (poorFit && state !== "learning") {
+    return `Stopped after ${labels} labels, but no line fits these answers: do not trust it.`;
+  }
   if (state === "converged") return `Converged after ${labels} labels: more would change little.`;
   if (state === "oneClass") return `All ${labels} labels point to one colour, so there is no line.`;
   if (state !== "learning") return `No question is left after ${labels} labels.`;
@@ -33,7 +36,9 @@ function show(): void {
     find(`#${name} output`, HTMLOutputElement).value = `diameter ${diameter}`;
   }
   drawChart(find("#chart svg", SVGSVGElement), race.diameters);
-  find("#message", HTMLElement).textContent = message();
+  const notice = find("#message", HTMLElement);
+  notice.textContent = message();
+  notice.classList.toggle("poor-fit", race.chosen.poorFit);
   for (const button of [blue, orange, play]) button.disabled = question === null;
   if (question === null) setPlaying(false);
 }

@@ -3,7 +3,17 @@ import { WORD } from "./core.js";
 import { nameOf } from "./errors.js";
 import * as abi from "./generated/abi.js";
 import { Handle } from "./handle.js";
-import { type Label, toBit, toBytes, toChoice, toNumber, toUint32, toWords } from "./input.js";
+import {
+  type Label,
+  isList,
+  toBit,
+  toBytes,
+  toChoice,
+  toNumber,
+  toUint32,
+  toWords,
+} from "./input.js";
+import { predictInParts } from "./predict.js";
 import { type PackedRows, type Row, type Rows, type Table, toTable } from "./rows.js";
 import {
   type AllSettings,
@@ -22,7 +32,16 @@ import { VOTE_WORD_BYTES, unpackVotes, voteBytes } from "./votes.js";
  * An index names a row of the pool, and an id a row from elsewhere. Either serves for `index`.
  */
 export class Learner {
+  /**
+   * Is told if the labels contradict the model, when the questions end and when the model is first
+   * used. Replace it to show that in your own way.
+   */
+  onPoorFit = (message: string): void => {
+    console.warn(message);
+  };
+
   #handle: Handle;
+  #warnedIn: State | null = null;
 
   /** A learner that picks its questions from a pool of rows, which it copies. */
   constructor(pool: Rows, settings?: Settings);
@@ -67,15 +86,17 @@ export class Learner {
 
   /** The row to get labelled next, or null if there is none: `state` then says why. */
   ask(): number | null {
-    return this.#call(({ core, learner }) => {
+    const index = this.#call(({ core, learner }) => {
       const out = core.allocate(WORD);
       return core.check(core.exports.dbal_ask(learner, out)) === abi.OK ? core.takeSize(out) : null;
     });
+    return index ?? this.#withWarning(null);
   }
 
   /** Up to `size` rows to get labelled together, best first. With none, `state` says why. */
   askBatch(size: number): number[] {
-    return this.#askSeveral("dbal_ask_batch", size);
+    const batch = this.#askSeveral("dbal_ask_batch", size);
+    return batch.length > 0 ? batch : this.#withWarning(batch);
   }
 
   /** Shows a stream's next row. If it is worth a label, returns the id to `tell` that under. */
@@ -94,11 +115,12 @@ export class Learner {
    * with `add`: 1 if it failed.
    */
   askTrial(): Uint8Array | null {
-    return this.#call(({ core, learner, config: { dim } }) => {
+    const trial = this.#call(({ core, learner, config: { dim } }) => {
       const out = core.allocate(dim);
       const result = core.check(core.exports.dbal_ask_trial(learner, out, dim));
       return result === abi.OK ? core.take(Uint8Array, out, dim) : null;
     });
+    return trial ?? this.#withWarning(null);
   }
 
   // Answers
@@ -110,6 +132,7 @@ export class Learner {
 
   /** Learns several labels in one update: all of them or none. */
   tellMany(indices: ArrayLike<number>, labels: ArrayLike<Label>): void {
+    this.#checkCount(indices);
     const rows = toWords(indices, "indices", toUint32);
     const answers = this.#labels(labels, rows.length);
     this.#log(rows.length, ({ core, learner }) =>
@@ -229,7 +252,7 @@ export class Learner {
 
   /** A disjunction's features, in rising order. */
   get literals(): number[] {
-    return this.#call(({ core, learner }) =>
+    return this.#useModel(({ core, learner }) =>
       core.indices(abi.MAX_LITERALS, (out, count) =>
         core.exports.dbal_literals(learner, out, abi.MAX_LITERALS, count),
       ),
@@ -247,7 +270,7 @@ export class Learner {
 
   /** The model alone, for `new Model` or for another language. */
   export(): Uint8Array<ArrayBuffer> {
-    return this.#call(({ core, learner }) => {
+    return this.#useModel(({ core, learner }) => {
       const words = core.size((out) => core.exports.dbal_export_size(learner, out));
       return core.array(Uint8Array, words * WORD, (out) =>
         core.exports.dbal_export(learner, out, words),
@@ -364,6 +387,21 @@ export class Learner {
     return this.#handle.core.frame(() => body(this.#handle));
   }
 
+  #useModel<Result>(body: (handle: Handle) => Result): Result {
+    return this.#withWarning(this.#call(body));
+  }
+
+  /** Warns of a poor fit once while it learns and once when it stops, so as not to flood a loop. */
+  #withWarning<Result>(result: Result): Result {
+    const [before, status] = [this.#warnedIn, this.#handle.status()];
+    this.#warnedIn = status.poorFit ? toStatus(status).state : null;
+    if (this.#warnedIn !== null && this.#warnedIn !== before) {
+      const cause = `the labels are very noisy, or no ${this.settings.model} follows them`;
+      this.onPoorFit(`dbal: do not trust ${this.toString()}: ${cause}`);
+    }
+    return result;
+  }
+
   /** Makes a call that may add entries to the log. If it is refused, even the growth is undone. */
   #log<Result>(entries: number, body: (handle: Handle) => Result): Result {
     const handle = this.#handle.withRoomFor(entries);
@@ -374,7 +412,8 @@ export class Learner {
 
   #askSeveral(call: "dbal_ask_batch" | "dbal_ask_audit", size: number): number[] {
     // With no pool the size stays above zero, so that the core names the real fault.
-    const capacity = Math.min(toUint32(size, "size", 1), Math.max(this.#handle.poolRows, 1));
+    const most = Math.min(Math.max(this.#handle.poolRows, 1), abi.MAX_LABELS);
+    const capacity = Math.min(toUint32(size, "size", 1), most);
     return this.#log(capacity, ({ core, learner }) =>
       core.indices(capacity, (out, count) => core.exports[call](learner, out, capacity, count)),
     );
@@ -390,6 +429,7 @@ export class Learner {
     rows: Rows,
     labels: ArrayLike<Label>,
   ): number[] {
+    this.#checkCount(labels);
     const table = toTable(rows, this.dim);
     const answers = this.#labels(labels, table.count);
     const firstId = this.#log(table.count, (handle) => {
@@ -407,16 +447,16 @@ export class Learner {
 
   #predict(call: "dbal_predict" | "dbal_predict_proba", rows: Rows): ArrayBuffer {
     const table = toTable(rows, this.dim);
-    return this.#call((handle) =>
-      handle.core.array(Uint32Array, table.count, (out) =>
-        handle.withRows(table, (rows) => handle.core.exports[call](handle.learner, rows, out)),
+    return this.#useModel(({ core, learner, config }) =>
+      predictInParts(core, config.model, table, (part, out) =>
+        core.exports[call](learner, part, out),
       ),
-    ).buffer;
+    );
   }
 
   /** The weights, and then the bias. */
   #separator(): Float64Array {
-    return this.#call(({ core, learner, config: { dim } }) =>
+    return this.#useModel(({ core, learner, config: { dim } }) =>
       core.array(Float64Array, dim + 1, (out) =>
         core.exports.dbal_weights(learner, out, dim, out + dim * Float64Array.BYTES_PER_ELEMENT),
       ),
@@ -425,9 +465,18 @@ export class Learner {
 
   /** C takes the number of labels on trust, so it is checked here. */
   #labels(labels: ArrayLike<Label>, rows: number): Uint32Array {
-    const words = toWords(labels, "labels", toBit);
-    if (words.length !== rows) throw this.#handle.core.refusal(abi.ERROR_LABEL_COUNT);
-    return words;
+    if (isList(labels) && labels.length !== rows)
+      throw this.#handle.core.refusal(abi.ERROR_LABEL_COUNT);
+    return toWords(labels, "labels", toBit);
+  }
+
+  /** Refuses more answers than any log holds, before they are copied or the log grows. */
+  #checkCount(answers: unknown): void {
+    const { core, config } = this.#handle;
+    if (isList(answers) && answers.length > abi.MAX_LABELS && !config.dropOldest) {
+      const count = `${answers.length} labels are over the limit of ${abi.MAX_LABELS}: `;
+      throw core.refusal(abi.LOG_FULL, count);
+    }
   }
 
   #oneRow(row: Row | PackedRows): Table {

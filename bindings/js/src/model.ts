@@ -2,7 +2,8 @@
 import { WORD, sharedCore } from "./core.js";
 import * as abi from "./generated/abi.js";
 import { toBytes } from "./input.js";
-import { type Rows, locateBadValue, putRows, toTable } from "./rows.js";
+import { predictInParts } from "./predict.js";
+import { type Rows, putRows, toTable } from "./rows.js";
 import { type ModelName, models } from "./settings.js";
 
 /** A learned rule, which predicts with no learner and no pool. */
@@ -44,13 +45,11 @@ export class Model {
     // An empty array has no width to match the model's.
     if (table.count === 0) return new ArrayBuffer(0);
     return core.frame(() => {
-      const [model, descriptor] = [models(core)[this.model], putRows(core, table)];
+      const model = models(core)[this.model];
       const [words, count] = [core.put(this.#bytes), Math.floor(this.#bytes.length / WORD)];
-      const write = (out: number): number =>
-        core.exports[call](model, words, count, descriptor, out);
-      return core.array(Uint32Array, table.count, (out) =>
-        locateBadValue(core, model, descriptor, write(out)),
-      ).buffer;
+      return predictInParts(core, model, table, (part, out) =>
+        core.exports[call](model, words, count, part, out),
+      );
     });
   }
 }

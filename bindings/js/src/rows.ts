@@ -1,5 +1,5 @@
 /** The caller's rows, in a form that the core reads. */
-import { type Core, WORD } from "./core.js";
+import { type Core, WORD, sharedCore } from "./core.js";
 import * as abi from "./generated/abi.js";
 import { isList, shown, tagOf, toUint32 } from "./input.js";
 
@@ -22,6 +22,8 @@ export interface PackedRows {
 export type Rows = readonly Row[] | FlatRows | PackedRows;
 
 const ARRAYS = { f64: Float64Array, f32: Float32Array, i16: Int16Array, u8: Uint8Array };
+/** Rust's largest array, with 32-bit addresses. */
+const MAX_TABLE_BYTES = 2 ** 31 - 1;
 type Numeric = keyof typeof ARRAYS;
 type Values = Float64Array | Float32Array | Int16Array | Uint8Array;
 
@@ -37,6 +39,16 @@ export interface Table {
 function formatOf(list: unknown): Numeric {
   const tag = tagOf(list).replace("Clamped", "");
   return (Object.keys(ARRAYS) as Numeric[]).find((format) => ARRAYS[format].name === tag) ?? "f64";
+}
+
+/** The core would refuse these too, but only after they had been copied. */
+function checkLimits(count: number, dim: number, bytes: number): void {
+  const shape = `${count} rows of ${dim}: `;
+  if (count > abi.MAX_ROWS) throw sharedCore().refusal(abi.ERROR_TOO_MANY_ROWS, shape);
+  if (dim > abi.MAX_DIM) throw sharedCore().refusal(abi.ERROR_DIM, shape);
+  if (bytes > MAX_TABLE_BYTES) {
+    throw new RangeError(`${shape}a table must take less than 2 GiB in WebAssembly`);
+  }
 }
 
 function copyNumbers(list: ArrayLike<unknown>, out: Values, start: number, dim: number): void {
@@ -63,21 +75,23 @@ function fromNested(rows: readonly unknown[], dimIfEmpty: number): Table {
   const format = lists.every((row) => row.constructor === lists[0].constructor)
     ? formatOf(lists[0])
     : "f64";
+  checkLimits(lists.length, dim, lists.length * dim * ARRAYS[format].BYTES_PER_ELEMENT);
   const values = new ARRAYS[format](lists.length * dim);
   for (const [index, row] of lists.entries()) copyNumbers(row, values, index * dim, dim);
   return { values, format, count: lists.length, dim };
 }
 
-function wholeRows(name: string, length: number, rowLength: number): number {
-  if (length % rowLength !== 0) {
-    throw new RangeError(`${name} has length ${length}, which is not whole rows of ${rowLength}`);
+function wholeRows(name: string, length: number, each: number): number {
+  if (length % each !== 0) {
+    throw new RangeError(`${name} has length ${length}, which is not whole rows of ${each}`);
   }
-  return length / rowLength;
+  return length / each;
 }
 
 function fromFlat(data: unknown, dim: number): Table {
   if (!isList(data)) throw new TypeError(`data must be an array, not ${shown(data)}`);
   const [format, count] = [formatOf(data), wholeRows("data", data.length, dim)];
+  checkLimits(count, dim, data.length * ARRAYS[format].BYTES_PER_ELEMENT);
   if (tagOf(data) === ARRAYS[format].name) return { values: data as Values, format, count, dim };
   const values = new ARRAYS[format](data.length);
   copyNumbers(data, values, 0, dim);
@@ -90,12 +104,9 @@ function fromPacked(bits: unknown, dim: number): Table {
     throw new TypeError(`bits must be a Uint8Array, not ${shown(bits)}`);
   }
   const values = bits as Uint8Array;
-  return {
-    values,
-    format: "bits",
-    count: wholeRows("bits", values.length, Math.ceil(dim / 8)),
-    dim,
-  };
+  const count = wholeRows("bits", values.length, Math.ceil(dim / 8));
+  checkLimits(count, dim, values.length);
+  return { values, format: "bits", count, dim };
 }
 
 export function toTable(rows: unknown, dimIfEmpty = 1): Table {
@@ -108,9 +119,20 @@ export function toTable(rows: unknown, dimIfEmpty = 1): Table {
   );
 }
 
-export function valueAt({ values, format, dim }: Table, row: number, column: number): number {
-  if (format !== "bits") return values[row * dim + column];
-  return (values[row * Math.ceil(dim / 8) + (column >> 3)] >> (column % 8)) & 1;
+function rowLength({ format, dim }: Table): number {
+  return format === "bits" ? Math.ceil(dim / 8) : dim;
+}
+
+export function valueAt(table: Table, row: number, column: number): number {
+  const start = row * rowLength(table);
+  if (table.format !== "bits") return table.values[start + column];
+  return (table.values[start + (column >> 3)] >> (column % 8)) & 1;
+}
+
+/** A view of the rows from `first` up to `end`. */
+export function sliceRows(table: Table, first: number, end: number): Table {
+  const values = table.values.subarray(first * rowLength(table), end * rowLength(table));
+  return { ...table, values, count: end - first };
 }
 
 /** Copies rows into the core's memory, and returns the address of their descriptor. */
@@ -122,11 +144,18 @@ export function putRows(core: Core, table: Table, address?: number): number {
 }
 
 /** Passes on the result of a call that read rows. If it refused a value, this says which. */
-export function locateBadValue(core: Core, model: number, rows: number, result: number): number {
+export function locateBadValue(
+  core: Core,
+  model: number,
+  rows: number,
+  result: number,
+  firstRow = 0,
+): number {
   if (result === abi.ERROR_NOT_FINITE || result === abi.ERROR_NOT_BINARY) {
     const [row, column] = [core.allocate(WORD), core.allocate(WORD)];
     if (core.exports.dbal_check_rows(model, rows, row, column) === result) {
-      throw core.refusal(result, `row ${core.takeSize(row)}, column ${core.takeSize(column)}: `);
+      const place = `row ${firstRow + core.takeSize(row)}, column ${core.takeSize(column)}: `;
+      throw core.refusal(result, place);
     }
   }
   return result;

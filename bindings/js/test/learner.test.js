@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { inspect } from "node:util";
 import { FIRST_ID, Learner, Model, committee, version } from "dbal";
-import { answer, errorRate, generator, points, range, side, switches } from "./data.js";
+import { answer, errorRate, points, range, side, switches } from "./data.js";
 
 const pool = points(2000);
 const labelOf = (index) => side(pool[index]);
@@ -45,16 +45,6 @@ test("a disjunction names its literals and their twins", () => {
   answer(learner, (index) => rows[index][3] || rows[index][11]);
   assert.deepEqual(new Set(learner.literals.map((k) => (k === 20 ? 3 : k))), new Set([3, 11]));
   assert.deepEqual([learner.twins(3), learner.twins(11)], [[20], []]);
-});
-
-test("labels that are coin flips show as a poor fit", () => {
-  const [learner, random] = [new Learner(pool), generator(5)];
-  learner.tellMany(
-    range(200),
-    range(200).map(() => random() < 0.5),
-  );
-  assert.equal(learner.poorFit, true);
-  assert.match(String(learner), /poor fit/);
 });
 
 test("a contradiction names a row by its id, and a correction ends it", () => {

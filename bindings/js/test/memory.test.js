@@ -134,8 +134,45 @@ test("results outlive later calls and the growth of the memory", () => {
   ];
   const early = results();
   const large = { data: new Float64Array(3_000_000), dim: 3 };
+  learner.estimateSplit(pool[0], large);
   assert.deepEqual(model.predict(large), learner.predict(large));
   assert.deepEqual(early, results());
+});
+
+test("a pool and arguments that lie above 2 GiB are read rightly", () => {
+  const handle = Handle.create("pool", 3, {});
+  // Pages that are never touched cost nothing. The pool then straddles the sign bit.
+  handle.core.allocate(2 ** 31 - handle.core.top - 4000);
+  const [high, low] = [new Learner(handle), new Learner(pool)];
+  high.setPool(pool);
+  const results = (learner) => [
+    answer(learner, labelOf),
+    learner.askAudit(5),
+    learner.predictProba(pool),
+    learner.entries(),
+    learner.save(),
+  ];
+  assert.ok(handle.core.top > 2 ** 31);
+  assert.deepEqual(results(high), results(low));
+  assert.throws(() => high.predict([pool[0], [0, NaN, 0]]), /row 1, column 1/);
+});
+
+test("a large table is predicted in parts, with no more memory and its own row numbers", () => {
+  const handle = Handle.create("pool", 3, {});
+  const learner = new Learner(handle);
+  learner.setPool(pool);
+  answer(learner, labelOf);
+  const data = new Float64Array(100 * pool.length * 3);
+  for (const copy of range(100)) data.set(pool.flat(), copy * pool.length * 3);
+  const before = handle.core.exports.memory.buffer.byteLength;
+  for (const predictor of [learner, new Model(learner.export())]) {
+    const once = predictor.predictProba(pool);
+    const all = predictor.predictProba({ data, dim: 3 });
+    assert.ok(all.every((chance, row) => chance === once[row % pool.length]));
+    const bad = { data: data.with(-2, NaN), dim: 3 };
+    assert.throws(() => predictor.predict(bad), /row 299999, column 1/);
+  }
+  assert.ok(handle.core.exports.memory.buffer.byteLength - before < data.byteLength / 10);
 });
 
 test("pools that are replaced or refused leave no memory behind", () => {

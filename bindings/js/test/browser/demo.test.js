@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { generator, table } from "../data.js";
 import { openDemo, withPage } from "./chromium.js";
 
 const diameter = async (page, name) =>
@@ -40,6 +41,24 @@ test("left to play, dbal's lines close in on the true one, ahead of random quest
       if (Math.cos(angle - trueAngle) > 0.99 && Math.abs(offset - trueOffset) < 0.1) close++;
     }
     assert.ok(close > 0.9 * members.length);
+  }));
+
+test("answers that no line fits are shown as such, to the end", () =>
+  withPage(async (page) => {
+    await openDemo(page, 1);
+    const coins = table(1, 1500, generator(1))[0];
+    const messages = await page.evaluate((coins) => {
+      const find = (selector) => globalThis.document.querySelector(selector);
+      const [blue, orange, message] = ["#blue", "#orange", "#message"].map(find);
+      const shown = [];
+      for (let at = 0; !blue.disabled; at++) {
+        (coins[at] < 0.5 ? blue : orange).click();
+        if (message.className === "poor-fit") shown.push(message.textContent);
+      }
+      return shown;
+    }, coins);
+    assert.match(messages[0], /No line fits these answers well/);
+    assert.match(messages.at(-1), /^Stopped after \d+ labels, but no line fits/);
   }));
 
 test("the page fits a phone", () =>
