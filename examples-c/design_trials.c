@@ -26,9 +26,9 @@ int main(void) {
     dbal_rows trial = dbal_rows_u8(applied, 1, PATCHES);
     dbal_config config;
     dbal_learner *learner;
+    dbal_status status;
     dbal_result result;
     size_t culprits[DBAL_MAX_LITERALS], count, id;
-    int trials = 0;
 
     check(dbal_config_default(&config, DBAL_DISJUNCTION, PATCHES));
     config.source = DBAL_TRIALS;
@@ -38,13 +38,14 @@ int main(void) {
     while ((result = dbal_ask_trial(learner, applied, PATCHES)) == DBAL_OK) {
         int32_t failed = run_test(applied);
         check(dbal_add(learner, &trial, &failed, &id));
-        trials++;
     }
     check(result);
 
+    check(dbal_get_status(learner, &status));
     check(dbal_literals(learner, culprits, DBAL_MAX_LITERALS, &count));
-    printf("%d trials: culprits", trials);
+    printf("%u trials: culprits", (unsigned)status.labels);
     for (size_t i = 0; i < count; i++) printf(" %u", (unsigned)culprits[i]);
     printf(" (%s)\n", dbal_result_message(result));
+    if (status.poor_fit) puts("poor fit: the labels contradict the model, so do not trust it");
     return 0;
 }

@@ -68,6 +68,7 @@ static void search(int at_random) {
     printf("%s choices: %u trials, ", at_random ? "random" : "dbal's", (unsigned)status.labels);
     print_culprits(learner);
     printf(" (%s)\n", dbal_result_message(result));
+    if (status.poor_fit) puts("poor fit: the labels contradict the model, so do not trust it");
 }
 
 int main(void) {

@@ -56,6 +56,7 @@ int main(int argc, char **argv) {
     dbal_rows pool = dbal_rows_f32(&data[0][0], ROWS, DIM);
     dbal_config config;
     dbal_learner *learner;
+    dbal_status status;
     dbal_result result = DBAL_OK;
     size_t row;
 
@@ -82,5 +83,7 @@ int main(int argc, char **argv) {
     }
     check(result);
     printf("%s\n", result == DBAL_OK ? "saved: run again to go on" : dbal_result_message(result));
+    check(dbal_get_status(learner, &status));
+    if (status.poor_fit) puts("poor fit: the labels contradict the model, so do not trust it");
     return 0;
 }

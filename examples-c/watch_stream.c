@@ -31,6 +31,7 @@ static void check(dbal_result result) {
 int main(void) {
     dbal_config config;
     dbal_learner *learner;
+    dbal_status status;
     int converged = 0, questions = 0, wrong = 0;
 
     check(dbal_config_default(&config, DBAL_SEPARATOR, DIM));
@@ -67,5 +68,7 @@ int main(void) {
     }
     printf("%d questions: %.1f%% of the last %d readings wrong\n", questions, 100.0 * wrong / LAST,
            LAST);
+    check(dbal_get_status(learner, &status));
+    if (status.poor_fit) puts("poor fit: the labels contradict the model, so do not trust it");
     return 0;
 }

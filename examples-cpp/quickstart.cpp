@@ -20,7 +20,8 @@ int main() try {
     auto learner = dbal::Learner::create({dbal::separator(), 4}).value();
     learner.set_pool(readings).value();
     while (auto row = learner.ask().value()) learner.tell(*row, is_fault(readings[*row])).value();
-    std::cout << learner.status().labels << " labels (" << dbal::message(learner.state()) << ")\n";
+    dbal::Status status = learner.status();
+    std::cout << status.labels << " labels (" << dbal::message(status) << ")\n";
 
     for (size_t row : learner.ask_audit(100).value())
         learner.tell(row, is_fault(readings[row])).value();

@@ -1,14 +1,9 @@
 #!/bin/sh
-# Checks that the C examples, and the README's copy of one, give the right answers.
+# Checks that the C examples give the right answers.
 #
 #     examples.sh BUILD_FOLDER
 set -eu
 build=$1
-
-case $(cat README.md) in
-*"$(cat examples-c/quickstart.c)"*) ;;
-*) echo "README.md does not quote examples-c/quickstart.c" >&2 && exit 1 ;;
-esac
 
 # Prints its input, and fails unless dbal's line matches $1 and takes under 1/$2 of random's labels.
 beats_random() {

@@ -59,6 +59,12 @@ inline const char *message(State state) noexcept {
     return dbal_result_message(static_cast<dbal_result>(state));
 }
 
+/// The same, but a poor fit is said in place of any state, so that it cannot pass for a success.
+inline const char *message(const Status &status) noexcept {
+    return status.poor_fit ? "poor fit: the labels contradict the model, so do not trust it"
+                           : dbal_result_message(status.state);
+}
+
 /// What a snapshot holds.
 enum class Contents : uint32_t { everything = DBAL_SAVE_EVERYTHING, labels = DBAL_SAVE_LABELS };
 
@@ -211,6 +217,13 @@ template <class T, class Fill> Result<std::vector<T>> collect(size_t most, Fill 
     return {filled.code(), std::move(items)};
 }
 
+/// The same for `each` items a row. Too many rows are refused before the vector is made.
+template <class T, class Fill>
+Result<std::vector<T>> collect_rows(const dbal_rows &rows, size_t each, Fill fill) {
+    if (rows.count > DBAL_MAX_ROWS) return {DBAL_ERROR_TOO_MANY_ROWS, {}};
+    return collect<T>(rows.count * each, fill);
+}
+
 } // namespace detail
 
 /// A view of rows of `float`, `double`, `int16_t`, `uint8_t` or packed bits. For a layout with
@@ -313,7 +326,7 @@ template <class Self> class Predictor {
         return for_each_row(rows, labels);
     }
     Result<std::vector<int32_t>> predict(const Rows &rows) const {
-        return detail::collect<int32_t>(rows.count, [&](auto out) { return predict(rows, out); });
+        return detail::collect_rows<int32_t>(rows, 1, [&](auto out) { return predict(rows, out); });
     }
 
     /// For each row, the chance that it would be labelled 1.
@@ -321,8 +334,8 @@ template <class Self> class Predictor {
         return for_each_row(rows, chances);
     }
     Result<std::vector<float>> predict_proba(const Rows &rows) const {
-        return detail::collect<float>(rows.count,
-                                      [&](auto out) { return predict_proba(rows, out); });
+        return detail::collect_rows<float>(rows, 1,
+                                           [&](auto out) { return predict_proba(rows, out); });
     }
 
   private:
@@ -507,6 +520,8 @@ class Learner : public Predictor<Learner> {
     [[nodiscard]] Status status() const { return read<Status>(dbal_get_status).value(); }
     [[nodiscard]] State state() const { return static_cast<State>(status().state); }
     [[nodiscard]] float diameter() const { return status().diameter; }
+    /// Whether the labels contradict the model. It may be so in any state, even `converged`.
+    [[nodiscard]] bool poor_fit() const { return status().poor_fit != 0; }
     [[nodiscard]] size_t dim() const noexcept { return settings_.dim; }
     /// How many entries the log has room for now.
     [[nodiscard]] size_t capacity() const noexcept { return settings_.max_labels; }
@@ -586,13 +601,13 @@ class Learner : public Predictor<Learner> {
 
     /// The members' votes on each row, as the words of a Ballot.
     Result<Span<uint64_t>> votes(const Rows &rows, Span<uint64_t> room) {
-        return detail::exactly(vote_words(rows), room, [&](uint64_t *words) {
+        return detail::exactly(rows.count * vote_words(), room, [&](uint64_t *words) {
             return dbal_votes(handle(), &rows, words, room.size());
         });
     }
     Result<std::vector<uint64_t>> votes(const Rows &rows) {
-        return detail::collect<uint64_t>(vote_words(rows),
-                                         [&](auto out) { return votes(rows, out); });
+        return detail::collect_rows<uint64_t>(rows, vote_words(),
+                                              [&](auto out) { return votes(rows, out); });
     }
 
     // Snapshots. Saving changes nothing, but uses the learner's scratch memory.
@@ -730,7 +745,9 @@ class Learner : public Predictor<Learner> {
 
     template <class Call, class... Arguments>
     Result<> answer(size_t entries, Call call, Arguments... arguments) {
-        return Result<>(detail::answered(with_room(entries, call, arguments...)));
+        // No log holds more, so growing for them would be in vain.
+        size_t room = entries <= DBAL_MAX_LABELS ? entries : 0;
+        return Result<>(detail::answered(with_room(room, call, arguments...)));
     }
 
     Result<size_t> log_examples(const Rows &rows, Span<const int32_t> labels,
@@ -787,9 +804,7 @@ class Learner : public Predictor<Learner> {
     /// For sizing an output. If the size was refused, the call that fills it will be too.
     static size_t or_zero(const Result<size_t> &size) { return size.ok() ? size.value() : 0; }
     size_t logged() const { return handle_ ? status().entries : 0; }
-    size_t vote_words(const Rows &rows) const noexcept {
-        return rows.count * Ballot::words_a_row(settings_.committee);
-    }
+    size_t vote_words() const noexcept { return Ballot::words_a_row(settings_.committee); }
 
     std::unique_ptr<dbal_learner, Release> handle_{nullptr, Release{nullptr}};
     dbal_result (Learner::*grow_)(size_t entries) = nullptr;

@@ -10,5 +10,6 @@ CHECK_SAMPLES = C_COMMAND='$(CC) $(TEST_FLAGS)' CXX_COMMAND='$(CXX) $(CXX_FLAGS)
 test: test-samples
 
 test-samples: build/libdbal.a
+	ffi-tests/samples/poor_fit.sh
 	$(CHECK_SAMPLES) README.md docs/*.md
 	$(CHECK_SAMPLES) ffi-tests/samples/faulty.txt 2>/dev/null | grep -x '\(.*\) samples, of which \1 failed'

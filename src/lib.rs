@@ -13,7 +13,9 @@
 //! while let Some(row) = learner.ask()? {
 //!     learner.tell(row, label_of(row).into())?;
 //! }
-//! assert_eq!(learner.status().state, State::Converged);
+//! // "Converged" alone is not enough: the labels may still contradict the model.
+//! let status = learner.status();
+//! assert!(status.state == State::Converged && !status.poor_fit, "{status}");
 //!
 //! let mut labels = [0; 2];
 //! learner.model().predict(&Rows::new(&[5.0, 5.0, 30.0, 30.0], 2)?, &mut labels)?;

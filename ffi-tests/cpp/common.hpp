@@ -45,6 +45,7 @@ template <class Left, class Right> bool same(const Left &left, const Right &righ
     return std::equal(left.begin(), left.end(), right.begin(), right.end());
 }
 
+void test_awkward();
 void test_capabilities();
 void test_growth();
 void test_recorded_runs();

@@ -2,6 +2,7 @@
 #include "common.hpp"
 
 int main() { // NOLINT(bugprone-exception-escape): an exception fails the test
+    test_awkward();
     test_capabilities();
     test_growth();
     test_recorded_runs();

@@ -22,6 +22,7 @@ mod snapshot;
 mod source;
 mod status;
 mod stream;
+mod summary;
 mod trials;
 mod update;
 

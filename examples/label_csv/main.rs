@@ -5,8 +5,10 @@
 //! With a `label` column of 0s and 1s, it answers from that column for 70% of the rows, and
 //! reports the error on the other 30% as labels accumulate. With none, it asks at the terminal.
 
+mod table;
+
 use std::error::Error;
-use std::io::{self, BufRead, Read, Write};
+use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -15,6 +17,8 @@ use dbal::{Config, Learner, Rows, Separator};
 use rand::SeedableRng;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::SliceRandom;
+
+use table::Table;
 
 type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 type Owned<'pool> = Learner<'pool, Vec<u64>>;
@@ -30,85 +34,9 @@ struct Options {
     /// Stop once the average diameter is confidently below this; 0 never stops.
     #[arg(long)]
     epsilon: Option<f32>,
-}
-
-struct Table {
-    names: Vec<String>,
-    /// The features, row after row.
-    values: Vec<f64>,
-    /// Each row's line in the file.
-    lines: Vec<u64>,
-    /// Empty if there is no label column.
-    labels: Vec<i32>,
-}
-
-impl Table {
-    fn read(source: impl Read) -> Outcome<Self> {
-        // The reader counts lines by "\n" alone.
-        let text = io::read_to_string(source)?.replace("\r\n", "\n").replace('\r', "\n");
-        let mut reader = csv::ReaderBuilder::new()
-            .trim(csv::Trim::All)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        let header = reader.headers()?.clone();
-        if header.iter().all(|name| name.parse::<f64>().is_ok()) {
-            return Err("line 1 must be a header that names the columns".into());
-        }
-        if header.len() == 1 && header[0].contains([';', '\t']) {
-            return Err("columns must be separated by commas".into());
-        }
-        if let Some(column) = header.iter().position(str::is_empty) {
-            return Err(format!(
-                "column {} has no name: name it, or remove it if it is an index",
-                column + 1
-            )
-            .into());
-        }
-        let is_label = |name: &str| name.eq_ignore_ascii_case("label");
-        let names: Vec<String> =
-            header.iter().filter(|name| !is_label(name)).map(Into::into).collect();
-        if names.is_empty() || header.len() - names.len() > 1 {
-            return Err(
-                "there must be a column of features, and at most one named \"label\"".into()
-            );
-        }
-
-        let mut table = Self { names, values: Vec::new(), lines: Vec::new(), labels: Vec::new() };
-        for record in reader.records() {
-            let record = record?;
-            if record.iter().all(str::is_empty) {
-                continue;
-            }
-            // A record's position is that of any blank lines before it.
-            let start = record.position().ok_or("the reader lost its place")?;
-            let blank = text.bytes().skip(start.byte() as usize).take_while(|&byte| byte == b'\n');
-            let line = start.line() + blank.count() as u64;
-            if record.len() != header.len() {
-                let (cells, columns) = (record.len(), header.len());
-                return Err(format!("line {line} has {cells} cells for {columns} columns").into());
-            }
-            for ((cell, name), column) in record.iter().zip(&header).zip(1..) {
-                let bad = |wanted| {
-                    format!("line {line}, column {column} ({name}): {cell:?} is not {wanted}")
-                };
-                match cell.parse::<f64>() {
-                    Ok(label @ (0.0 | 1.0)) if is_label(name) => table.labels.push(label as i32),
-                    _ if is_label(name) => return Err(bad("0 or 1").into()),
-                    Ok(value) if value.abs() <= 1e30 => table.values.push(value),
-                    _ => return Err(bad("a number between -1e30 and 1e30").into()),
-                }
-            }
-            table.lines.push(line);
-        }
-        if table.lines.len() < 2 {
-            return Err("there must be at least two rows below the header".into());
-        }
-        Ok(table)
-    }
-
-    fn row(&self, row: usize) -> &[f64] {
-        &self.values[row * self.names.len()..][..self.names.len()]
-    }
+    /// The file writes twelve and a half as 12,5.
+    #[arg(long)]
+    decimal_comma: bool,
 }
 
 fn learner_over<'a>(pool: Rows<'a>, options: &Options) -> Outcome<Owned<'a>> {
@@ -188,23 +116,25 @@ fn ask_user(
 }
 
 fn report(table: &Table, learner: &Owned<'_>, out: &mut impl Write) -> Outcome {
-    let status = learner.status();
-    writeln!(out, "stopped at {} labels ({})", status.labels, status.state)?;
-    let warning = if status.poor_fit { ": a separator fits these labels poorly" } else { "" };
-    writeln!(out, "inferred noise {:.1}%{warning}", 100.0 * status.noise)?;
-
     let mut weights = vec![0.0; table.names.len()];
     let bias = learner.model().weights(&mut weights)?;
     writeln!(out, "the label is 1 where this sum is positive:\n  {bias:+e}")?;
     for (name, weight) in table.names.iter().zip(weights) {
         writeln!(out, "  {weight:+e} * {name}")?;
     }
+    // This comes last, so that a long rule cannot push a poor fit off the screen.
+    let status = learner.status();
+    writeln!(out, "inferred noise {:.1}%\nstopped at {status}", 100.0 * status.noise)?;
     Ok(())
 }
 
 fn run(options: &Options) -> Outcome {
-    let table = Table::read(std::fs::File::open(&options.file)?)?;
+    let table = Table::read(std::fs::File::open(&options.file)?, options.decimal_comma)?;
+    for name in &table.left_out {
+        eprintln!("label_csv: the column {name:?} holds no numbers, so it is left out");
+    }
     if table.labels.is_empty() {
+        eprintln!("label_csv: no column is named \"label\", so the questions are for you");
         ask_user(&table, options, io::stdin().lock(), &mut io::stdout())
     } else {
         replay_labels(&table, options, &mut io::stdout())
@@ -220,58 +150,53 @@ fn main() -> ExitCode {
 
 #[cfg(test)]
 mod tests {
+    use rand::RngExt;
+
     use super::*;
 
     fn options() -> Options {
         Options::parse_from(["label_csv", "unused.csv"])
     }
 
+    /// The output for a square grid of points, labelled by a rule.
+    fn replay(side: u32, options: &Options, mut rule: impl FnMut(u32, u32) -> bool) -> String {
+        let points = (0..side * side).map(|i| (i % side, i / side));
+        let rows = points.map(|(x, y)| format!("{},{x},{y}\n", rule(x, y)));
+        let text = format!("Label,x,y\n{}", rows.collect::<String>());
+        let mut out = Vec::new();
+        replay_labels(&Table::read(text.as_bytes(), false).unwrap(), options, &mut out).unwrap();
+        String::from_utf8(out).unwrap()
+    }
+
     #[test]
-    fn a_bad_file_is_refused_with_its_cause() {
-        for (text, cause) in [
-            ("a,b,label\n1,2,0\n3,x,1\n", "line 3, column 2 (b): \"x\""),
-            ("a,b\n1,2\nnan,4\n", "line 3, column 1 (a)"),
-            ("a,b\n1,\n3,4\n", "line 2, column 2 (b)"),
-            ("a,label\n1,2\n3,1\n", "line 2, column 2 (label): \"2\" is not 0 or 1"),
-            ("a,b\n1,2\n3\n", "line 3 has 1 cells"),
-            ("a\r\n1\r\n\r\nx\r\n", "line 4, column 1"),
-            ("a,b\n,\n \n1,x\n", "line 4, column 2"),
-            ("a\r1\rx\r", "line 3, column 1"),
-            ("a;b\n1;2\n3;4\n", "commas"),
-            (",a\n0,5\n1,6\n", "column 1 has no name"),
-            ("1,2\n3,4\n5,6\n", "header"),
-            ("", "header"),
-            ("a,b\n", "two rows"),
-            ("label\n0\n1\n", "column of features"),
+    fn a_poor_fit_is_the_last_thing_said() {
+        let endless = Options { epsilon: Some(0.0), ..options() };
+        let mut coins = Xoshiro256PlusPlus::seed_from_u64(1);
+        for out in [
+            replay(16, &endless, |_, _| coins.random()),
+            replay(16, &endless, |x, y| (x < 8) != (y < 8)),
         ] {
-            let message = Table::read(text.as_bytes()).err().unwrap().to_string();
-            assert!(message.contains(cause), "{text:?} gave {message:?}");
+            assert!(out.lines().last().unwrap().contains("poor fit"), "{out}");
         }
     }
 
     #[test]
     fn a_label_column_is_replayed_until_the_learner_stops() {
-        let rows =
-            (0..900).map(|i| format!("{},{},{}\n", u8::from(i % 30 > i / 30), i % 30, i / 30));
-        let text = format!("Label,x,y\n{}", rows.collect::<String>());
-        let mut out = Vec::new();
-        replay_labels(&Table::read(text.as_bytes()).unwrap(), &options(), &mut out).unwrap();
-
-        let out = String::from_utf8(out).unwrap();
-        let (curve, end) = out.split_once("%\nstopped at").unwrap();
+        let out = replay(30, &options(), |x, y| x > y);
+        let (curve, end) = out.split_once("%\nthe label is 1").unwrap();
         let last_error: f64 = curve.rsplit(' ').next().unwrap().parse().unwrap();
-        assert!(last_error < 3.0 && end.contains("converged"), "{out}");
+        assert!(last_error < 3.0 && end.contains("converged") && !end.contains("poor"), "{out}");
     }
 
     #[test]
     fn answers_at_the_terminal_are_learned_and_listed() {
-        let table = Table::read("x\n1\n2\n3\n4\n".as_bytes()).unwrap();
+        let table = Table::read("x\n1\n2\n3\n4\n".as_bytes(), false).unwrap();
         let mut out = Vec::new();
         ask_user(&table, &options(), "what?\n1\n 0 \nq\n".as_bytes(), &mut out).unwrap();
 
         let out = String::from_utf8(out).unwrap();
         let asked: Vec<&str> = out.split("\nline ").skip(1).map(|rest| &rest[..1]).collect();
-        let listed = format!("line,label\n{},1\n{},0\nstopped at 2 labels", asked[0], asked[1]);
-        assert!(out.contains(&listed), "{out}");
+        let listed = format!("line,label\n{},1\n{},0\nthe label is 1", asked[0], asked[1]);
+        assert!(out.contains(&listed) && out.contains("stopped at 2 labels"), "{out}");
     }
 }
