@@ -19,6 +19,26 @@ route_install() {
     ./a.out | grep converged
 }
 
+# first_sample LANGUAGE PAGE
+first_sample() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/ { /^\`\`\`\$/q; /^\`\`\`/!p }" "$checkout/docs/$2"; }
+
+route_getting_started() {
+    local DBAL=$checkout
+    in_checkout all
+    first_sample c c.md >program.c
+    cc -I"$DBAL/include" program.c "$DBAL/build/libdbal.a" -o program
+    ./program | grep 'is a fault'
+
+    c++ -std=c++17 -I"$DBAL/include" "$DBAL/examples-cpp/quickstart.cpp" "$DBAL/build/libdbal.a" -o program
+    ./program | grep converged
+
+    cargo new first
+    cd first
+    cargo add dbal --path "$DBAL"
+    first_sample rust rust.md >src/main.rs
+    cargo run --release | grep 'is a fault'
+}
+
 route_examples() {
     local FILE=$PWD/labelled.csv
     { echo a,b,c,d,e,label && cat "$checkout/tests/recorded/separator.csv"; } >"$FILE"

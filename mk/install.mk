@@ -41,6 +41,6 @@ dist: $(LIBRARIES)
 	rm -rf build/$(DIST)
 	$(MAKE) install DESTDIR=build/$(DIST) LIBDIR=/lib INCLUDEDIR=/include
 	mkdir -p build/$(DIST)/share/doc/dbal
-	cp -R README.md docs examples-c examples-cpp build/$(DIST)/share/doc/dbal
+	cp -R README.md CHANGELOG.md docs examples-c examples-cpp build/$(DIST)/share/doc/dbal
 	tar -czf build/$(DIST).tar.gz -C build --owner=0 --group=0 $(DIST)
 	rm -r build/$(DIST)
