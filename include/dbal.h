@@ -49,10 +49,13 @@
     DBAL_UP_(736 + 9ULL * (n) + 12ULL * ((m) + (shortlist)) +                                     \
              DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
 #define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
+#define DBAL_MAX_(a, b) ((a) < (b) ? (b) : (a))
 #define DBAL_SEPARATOR_BYTES_(d, n, m, gram)                                                      \
-    (4 * ((d) + 2ULL) * DBAL_UP_(n, 16) + 4 * ((d) + 5ULL) * DBAL_UP_(m, 16) + 20ULL * (d) + 64 + \
-     16 * DBAL_UP_((n) > (m) ? (n) : (m), 16) + 12 * DBAL_UP_((d) + 1, 16) + 16 * DBAL_UP_(d, 16) + \
-     4ULL * DBAL_MIN_(gram, n) * (DBAL_UP_(DBAL_MIN_(gram, n), 16) | 16))
+    DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), DBAL_MIN_(gram, n))
+#define DBAL_WALLS_BYTES_(d, n, m, g)                                                             \
+    (4 * ((d) + 2ULL) * (n) + 4 * ((d) + 5ULL) * (m) + 20ULL * (d) + 16 * DBAL_UP_(d, 16) + 80 +  \
+     12 * DBAL_UP_((d) + 1, 16) + 16 * DBAL_MAX_(DBAL_MAX_(n, m), 4 * DBAL_UP_(g, 16)) +          \
+     DBAL_MIN_(g, 1) * (12 * DBAL_UP_((d) + 1, 16) + 80) + 4ULL * (g) * (DBAL_UP_(g, 16) | 16))
 #define DBAL_DISJUNCTION_EXTRA_ DBAL_DEFAULT_MAX_LITERALS
 #define DBAL_DISJUNCTION_BYTES_(d, n, m, k)                                                       \
     (((d) + 1ULL) * (DBAL_UP_(n, 64) + DBAL_UP_(m, 32)) / 8 + 4 * DBAL_UP_(d, 16) +               \

@@ -17,6 +17,7 @@ impl Random {
     }
 
     /// 32 random bits.
+    #[cfg_attr(not(target_os = "none"), inline)]
     pub fn bits(&mut self) -> u32 {
         self.0.next_u32()
     }

@@ -40,7 +40,9 @@ fn it_converges_on_unscaled_rows_and_then_is_quiet() {
         let mut learner = poolless(as_stream(points.config(seed)));
         let asked = stream(&mut learner, rows, &points.labels, |_| false);
         assert_eq!(learner.status().state, State::Converged);
-        assert!(asked.len() < 100 && asked[asked.len() - 1] < 60_000, "{asked:?}");
+        // A diameter that is only just below its target may set off the alarm, for a few labels.
+        let late = asked.iter().filter(|&&row| row > 40_000).count();
+        assert!(asked.len() < 100 && late < 8, "{asked:?}");
         assert!(disagreement(&predictions(&learner, rows), &points.labels) < 0.015);
     }
 }

@@ -2,6 +2,7 @@
 //! learner's memory. The learner reaches both through `dyn`, so a program holds the code of only
 //! those classes that it names.
 
+mod block;
 pub(crate) mod disjunction;
 pub(crate) mod model;
 pub(crate) mod separator;
@@ -14,11 +15,15 @@ use crate::config::Config;
 use crate::error::Error;
 pub use crate::random::Random;
 pub use crate::store::arena::Arena;
+use crate::store::at;
 use crate::store::rows::Rows;
 pub use crate::store::tape::Tape;
 use crate::store::walk::Walk;
+pub use block::Block;
 
 const POOR_NOISE: f32 = 0.15;
+/// The most members that one step of work moves.
+pub(crate) const ABREAST: usize = 4;
 
 /// The first `count` entries of the label log, of which `positives` say 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -160,8 +165,8 @@ pub trait Sampler {
     /// The loaded row as words. A snapshot saves them, and puts them back here to be stored.
     fn loaded(&mut self) -> &mut [u32];
 
-    /// A hash of the row that was just loaded from here, the same for equal rows under any scaling.
-    fn fingerprint(&self, rows: &Rows<'_>, row: usize) -> u32 {
+    /// A hash of a row, the same for equal rows under any scaling. It may load that row.
+    fn fingerprint(&mut self, rows: &Rows<'_>, row: usize) -> u32 {
         rows.fingerprint(row)
     }
 
@@ -180,14 +185,22 @@ pub trait Sampler {
     /// Sets bit `m` if member `m` gives the loaded row the label 1, and clears every other bit.
     fn vote(&mut self, votes: &mut [u64]);
 
-    /// A quick guess at how evenly the loaded row divides the committee: from zero, the most even, up.
-    /// Any score from `bar` up is as good as another. With a lower one, it also votes.
+    /// A quick guess at how evenly the loaded row divides the committee: from zero, the most even,
+    /// to about 1 for a vote of 85 to 15, and up. Any score from `bar` up is as good as another. With
+    /// a lower one, it also votes.
     fn score(&mut self, bar: f32, votes: &mut [u64]) -> f32;
 
-    /// A shortcut for up to 16 rows: it may clear bit `i` if row `indices[i]` would not score below
-    /// `bar`.
-    fn screen(&mut self, _rows: &Rows<'_>, _indices: &[usize], _bar: f32) -> u32 {
-        u32::MAX
+    /// [`vote`](Self::vote) on each row of a block, for a class that has a quicker way.
+    fn vote_on(&mut self, pool: &Rows<'_>, block: &mut Block) {
+        for place in 0..block.rows().len() {
+            self.load(pool, at(block.rows(), place));
+            self.vote(block.votes(place));
+        }
+    }
+
+    /// The same for [`score`](Self::score).
+    fn score_each(&mut self, pool: &Rows<'_>, block: &mut Block, bar: f32) {
+        block.score_singly(self, pool, bar);
     }
 
     /// Whether asking about rows far from the labelled ones is how this class finds a rare label.
@@ -213,6 +226,13 @@ pub trait Sampler {
     /// Moves a member by a Markov step that leaves the posterior given `labels` unchanged.
     fn step(&mut self, member: usize, labels: Labels, random: &mut Random);
 
+    /// [`step`](Self::step) for the first of these members, and for more of them in a class that is
+    /// quicker that way. Returns how many.
+    fn step_several(&mut self, members: &[usize], labels: Labels, random: &mut Random) -> usize {
+        self.step(at(members, 0), labels, random);
+        1
+    }
+
     /// Goes on with a long step that was left unfinished, and returns whether there was one. Until
     /// it says no, the only other calls are those about the loaded row, the stored rows and the scale,
     /// and `keep`.
@@ -225,10 +245,10 @@ pub trait Sampler {
         1
     }
 
-    /// Like [`step`](Self::step), with an effort to reach hypotheses that steps would miss. It
-    /// runs before a stop.
-    fn leap(&mut self, member: usize, labels: Labels, random: &mut Random) {
-        self.step(member, labels, random);
+    /// Like [`step_several`](Self::step_several), with an effort to reach hypotheses that steps would
+    /// miss. It runs before a stop.
+    fn leap(&mut self, members: &[usize], labels: Labels, random: &mut Random) -> usize {
+        self.step_several(members, labels, random)
     }
 
     /// Moves a member of likelihood zero towards one that fits `labels`. Returns how far it still

@@ -2,7 +2,7 @@
 
 use fearless_simd::prelude::*;
 
-use super::vector::{Sums, lanes, lanes_mut, load, splat};
+use super::vector::{AT_ONCE, Sums, lanes, lanes_mut, load, splat, totals};
 use super::{LANES, VECTORS, dispatch, for_each_lane};
 use crate::store::arena::Arena;
 use crate::store::first;
@@ -19,6 +19,11 @@ pub(crate) struct Panel<'a> {
 impl<'a> Panel<'a> {
     pub(crate) fn carve(arena: &mut Arena<'a>, capacity: usize, dim: usize) -> Self {
         Self { lines: arena.take(capacity.div_ceil(LANES).saturating_mul(dim)), dim }
+    }
+
+    /// As many vectors as fit in these numbers.
+    pub(crate) fn over(values: &'a mut [f32], dim: usize) -> Self {
+        Self { lines: values.as_chunks_mut().0, dim }
     }
 
     #[inline(always)]
@@ -102,15 +107,18 @@ impl<'a> Panel<'a> {
 
     /// Adds `factors[i]` times vector `i` to `out`, for as many whole tiles as there are factors.
     pub(crate) fn add_combination(&self, factors: &[f32], out: &mut [f32]) {
-        // Neighbouring coordinates lie together, so several are summed at once.
-        const AT_ONCE: usize = if VECTORS { 4 } else { 1 };
         dispatch!(simd => {
-            let (blocks, rest) = out.as_chunks_mut::<AT_ONCE>();
+            // Neighbouring coordinates lie together, so several are summed at once.
+            let (blocks, rest) =
+                if VECTORS { out.as_chunks_mut::<AT_ONCE>() } else { (&mut [][..], out) };
             for (block, out) in blocks.iter_mut().enumerate() {
-                self.combine(simd, factors, block * AT_ONCE, out);
+                let [a, b, c, d] = self.combine(simd, factors, block * AT_ONCE);
+                let totals = totals([a.vector(), b.vector(), c.vector(), d.vector()]);
+                out.iter_mut().zip(totals).for_each(|(out, total)| *out += total);
             }
             for (k, out) in (blocks.len() * AT_ONCE..).zip(rest) {
-                self.combine(simd, factors, k, core::array::from_mut(out));
+                let [sums] = self.combine(simd, factors, k);
+                *out += sums.total();
             }
         });
     }
@@ -121,8 +129,7 @@ impl<'a> Panel<'a> {
         simd: S,
         factors: &[f32],
         start: usize,
-        out: &mut [f32; N],
-    ) {
+    ) -> [Sums<S>; N] {
         let mut sums = [Sums::new(simd); N];
         for (tile, factors) in factors.as_chunks::<LANES>().0.iter().enumerate() {
             let lines =
@@ -132,9 +139,7 @@ impl<'a> Panel<'a> {
                 sums.add_products(line, factors);
             }
         }
-        for (out, sums) in out.iter_mut().zip(sums) {
-            *out += sums.total();
-        }
+        sums
     }
 
     /// `out[i]` = vector `i` dot `x`, for as many whole tiles as `out` has room for.
@@ -156,15 +161,20 @@ impl<'a> Panel<'a> {
     /// [`dots`](Self::dots) for several `xs`, in one pass over the panel.
     #[inline(always)]
     pub(crate) fn dots_of<const N: usize>(&self, xs: [&[f32]; N], outs: [&mut [f32]; N]) {
-        if VECTORS {
-            dispatch!(simd => self.dots_at(simd, xs, outs));
-        } else {
-            xs.into_iter().zip(outs).for_each(|(x, out)| self.plain_dots(x, out));
-        }
+        dispatch!(simd => self.dots_at(simd, xs, outs));
     }
 
+    /// [`dots_of`](Self::dots_of), for a loop that has already chosen its level.
     #[inline(always)]
-    fn dots_at<S: Simd, const N: usize>(&self, simd: S, xs: [&[f32]; N], outs: [&mut [f32]; N]) {
+    pub(crate) fn dots_at<S: Simd, const N: usize>(
+        &self,
+        simd: S,
+        xs: [&[f32]; N],
+        outs: [&mut [f32]; N],
+    ) {
+        if !VECTORS {
+            return xs.into_iter().zip(outs).for_each(|(x, out)| self.plain_dots(x, out));
+        }
         // Four vectors of sums in flight hide the latency of an addition.
         match S::f32s::LEN {
             16 => self.dots_in_groups::<S, 4, N>(simd, xs, outs),

@@ -15,9 +15,14 @@ fn matches(simd: impl Simd, tile: &[u32; LANES], wanted: u32) -> u64 {
     u32x16::load_array_ref(simd, tile).simd_eq(wanted).to_bitmask()
 }
 
-/// The place of the `wanted` value that has `rank` others before it.
-pub(crate) fn find(values: &[u32], wanted: u32, mut rank: u32) -> Option<usize> {
-    dispatch!(simd => {
+/// The place of the first `wanted` value.
+pub(crate) fn find(values: &[u32], wanted: u32) -> Option<usize> {
+    dispatch!(simd => if VECTORS && !contains(simd, values, wanted) { None } else { find_at(simd, values, wanted, 0) })
+}
+
+super::small_functions! {
+    /// The place of the `wanted` value that has `rank` others before it.
+    pub(crate) fn find_at(simd: impl Simd, values: &[u32], wanted: u32, mut rank: u32) -> Option<usize> {
         let (tiles, rest) = tiles(values);
         for (index, tile) in tiles.iter().enumerate() {
             let mut found = matches(simd, tile, wanted);
@@ -27,24 +32,35 @@ pub(crate) fn find(values: &[u32], wanted: u32, mut rank: u32) -> Option<usize> 
             }
             rank -= found.count_ones();
         }
-        // One more vector, which overlaps the last, mostly shows that the rest need no search.
-        if values.last_chunk().is_some_and(|tile| VECTORS && matches(simd, tile, wanted) == 0) {
-            return None;
-        }
         let places = (tiles.len() * LANES..).zip(rest).filter(|&(_, &value)| value == wanted);
         places.map(|(place, _)| place).nth(rank as usize)
-    })
+    }
+}
+
+/// Whether any of the values is the `wanted` one.
+#[inline(always)]
+pub(crate) fn contains(simd: impl Simd, values: &[u32], wanted: u32) -> bool {
+    // The last vector overlaps the one before.
+    let Some(last) = values.last_chunk().filter(|_| VECTORS) else {
+        return values.contains(&wanted);
+    };
+    let mut found = matches(simd, last, wanted);
+    for tile in tiles(values).0 {
+        found |= matches(simd, tile, wanted);
+    }
+    found != 0
 }
 
 /// How many of the values are the `wanted` one.
 #[inline(always)]
 pub(crate) fn count_of(simd: impl Simd, values: &[u32], wanted: u32) -> u32 {
     let (tiles, rest) = tiles(values);
-    let mut count = rest.iter().filter(|&&value| value == wanted).count() as u32;
+    let mut counts = u32x16::splat(simd, 0);
     for tile in tiles {
-        count += matches(simd, tile, wanted).count_ones();
+        counts = u32x16::load_array_ref(simd, tile).simd_eq(wanted).select(counts + 1, counts);
     }
-    count
+    let count = if VECTORS { counts.reduce_sum() } else { 0 };
+    count + rest.iter().filter(|&&value| value == wanted).count() as u32
 }
 
 /// The largest of the values once each is xored with `mask`, or zero.

@@ -50,8 +50,8 @@ impl<S: Simd> Sums<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn of(sums: f32x16<S>) -> Self {
-        Self { simd: sums.simd, lanes: sums.to_array() }
+    pub(crate) fn vector(&self) -> f32x16<S> {
+        f32x16::load_array_ref(self.simd, &self.lanes)
     }
 
     /// Adds the products of two padded arrays.
@@ -61,7 +61,7 @@ impl<S: Simd> Sums<S> {
             return add_products(&mut self.lanes, a, b);
         }
         let load = |tile| f32x16::load_array_ref(self.simd, tile);
-        let mut sums = f32x16::load_array_ref(self.simd, &self.lanes);
+        let mut sums = self.vector();
         for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
             sums += load(a) * load(b);
         }
@@ -73,11 +73,24 @@ impl<S: Simd> Sums<S> {
         if !VECTORS {
             return add_lanes(&self.lanes);
         }
-        let (low, high) = f32x16::load_array_ref(self.simd, &self.lanes).split();
+        let (low, high) = self.vector().split();
         let (low, high) = (low + high).split();
         let [a, b, c, d] = (low + high).to_array();
         (a + c) + (b + d)
     }
+}
+
+/// How many sums [`totals`] adds up.
+pub(crate) const AT_ONCE: usize = 4;
+
+/// [`Sums::total`] of several vectors, with the same bits in half the time.
+#[inline(always)]
+pub(crate) fn totals<S: Simd>([a, b, c, d]: [f32x16<S>; AT_ONCE]) -> [f32; AT_ONCE] {
+    // Each fold adds the halves of two vectors, and interleaves the results.
+    let (ac, bd) = (a.zip_low(c) + a.zip_high(c), b.zip_low(d) + b.zip_high(d));
+    let (low, high) = (ac.zip_low(bd) + ac.zip_high(bd)).split();
+    let (low, high) = (low + high).split();
+    (low + high).to_array()
 }
 
 /// Without vectors, the same arithmetic takes far less code as a loop that is called.

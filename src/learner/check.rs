@@ -1,13 +1,15 @@
 //! Has the committee vote on random rows, for as long as the stop rule wants evidence.
 
-use super::round::{BLOCK, Round, Stage};
+use super::round::{Round, Stage};
 use super::status::State;
+use super::update::next_few;
 use crate::committee::estimate::{Diameter, distinct_share, sign};
 use crate::committee::stop::{Evidence, Verdict, doubtful_label, judge};
 use crate::committee::votes::{ayes, is_divided, words_for};
+use crate::kernel::dispatch;
 use crate::random::Random;
 use crate::store::log::Mark;
-use crate::store::{run, run_mut};
+use crate::store::{put, run, run_mut};
 
 /// The shares of pairs divided, summed over rows, that give the diameter to about a fifth.
 const ENOUGH_DISAGREEMENT: f32 = 7.0;
@@ -43,15 +45,22 @@ impl Round<'_, '_> {
     /// Votes on a block of the pool's rows. Returns whether it is time for the rule to take a look:
     /// after every `sample_rows` rows, at the end of the pool, and once the diameter is plainly large.
     pub(super) fn vote_on_random_rows(&mut self, random: &mut Random) -> bool {
-        (0..BLOCK).any(|_| {
-            let row = self.progress.sample_walk.next_in(self.pool);
-            self.sampler.load(self.pool, row);
-            self.vote();
-            let (log, entries) = (&self.arrays.log, self.progress.entries);
-            let mark = log.slot_of(entries, row).map_or(Mark::PENDING, |slot| log.mark(slot));
-            self.tally(row, mark, random)
-                || self.progress.check.rows_this_draw as usize == self.pool.count()
-        }) || self.is_plainly_large()
+        self.begin_draw();
+        let (done, sample) = (self.progress.check.rows_this_draw as usize, self.config.sample_rows);
+        // A stream's reservoir may be gone through more than once.
+        let before = |count: usize| count - done % count.max(1);
+        let left = before(sample).min(before(self.pool.count()));
+        let block = &mut self.progress.sample_walk.block(self.pool, self.config.committee, left);
+        self.sampler.vote_on(self.pool, block);
+        let logged = self.arrays.log.which_of(self.progress.entries, block.rows());
+        dispatch!(_ => for (place, &row) in block.rows().iter().enumerate() {
+            let (votes, log) = (block.votes_on(place), &self.arrays.log);
+            let start = self.progress.sampled * votes.len();
+            (start..).zip(votes).for_each(|(word, &votes)| put(self.arrays.votes, word, votes));
+            let slot = (logged >> place & 1 == 1).then(|| log.slot_of(self.progress.entries, row));
+            self.tally(row, slot.flatten().map_or(Mark::PENDING, |slot| log.mark(slot)), random);
+        });
+        block.rows().len() == left || self.is_plainly_large()
     }
 
     fn is_plainly_large(&self) -> bool {
@@ -65,13 +74,18 @@ impl Round<'_, '_> {
             && diameter * open.rows as f32 >= ENOUGH_DISAGREEMENT
     }
 
-    /// Puts the votes on the loaded row at the end of the sample, and returns how many say 1.
-    pub(super) fn vote(&mut self) -> u32 {
+    /// Clears what was kept of the last draw, if this one has yet to vote.
+    fn begin_draw(&mut self) {
         if self.progress.check.rows_this_draw == 0 {
             self.progress.check.rivalry = self.rivalry();
             self.arrays.signatures.iter_mut().for_each(|signatures| signatures.fill(0));
             self.progress.sampled = 0;
         }
+    }
+
+    /// Puts the votes on the loaded row at the end of the sample, and returns how many say 1.
+    pub(super) fn vote(&mut self) -> u32 {
+        self.begin_draw();
         let width = words_for(self.config.committee);
         let votes = run_mut(self.arrays.votes, self.progress.sampled, width);
         self.sampler.vote(votes);
@@ -91,6 +105,7 @@ impl Round<'_, '_> {
     }
 
     /// Counts the last votes as evidence. Returns whether they complete `sample_rows` more rows.
+    #[cfg_attr(target_feature = "sse2", inline(always))]
     pub(super) fn tally(&mut self, row: usize, mark: Mark, random: &mut Random) -> bool {
         let (members, progress) = (self.config.committee, &mut *self.progress);
         let check = &mut progress.check;
@@ -179,16 +194,16 @@ impl Round<'_, '_> {
     }
 
     pub(super) fn refresh(&mut self, moves: usize, random: &mut Random) -> Stage {
-        let Some(moves) = moves.checked_sub(1) else {
+        let Some(last) = moves.checked_sub(1) else {
             self.summarise();
             return Stage::Check;
         };
-        let member = moves % self.config.committee.max(1);
-        if self.progress.check.draws == 1 {
-            self.sampler.leap(member, self.progress.learned, random);
+        let members = &next_few((0..=last % self.config.committee.max(1)).rev());
+        let moved = if self.progress.check.draws == 1 {
+            self.sampler.leap(members, self.progress.learned, random)
         } else {
-            self.sampler.step(member, self.progress.learned, random);
-        }
-        Stage::Refresh { moves }
+            self.sampler.step_several(members, self.progress.learned, random)
+        };
+        Stage::Refresh { moves: moves.saturating_sub(moved) }
     }
 }

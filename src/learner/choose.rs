@@ -1,12 +1,13 @@
 //! Finds the next question: tops up the shortlist, with the committee's votes on it, and selects.
 
-use super::round::{BLOCK, Round, Stage};
+use super::round::{Round, Stage};
 use super::status::State;
+use crate::class::Block;
 use crate::committee::select::select;
 use crate::committee::votes::{Votes, is_divided, words_for};
 use crate::kernel::math::max;
 use crate::store::log::{Answer, Mark};
-use crate::store::{at, first, first_mut, put, run, set_bits};
+use crate::store::{at, first, put, run};
 
 /// The search for a hidden class goes on until the rarer label has been given this often.
 const FOUND_LABELS: usize = 4;
@@ -41,7 +42,7 @@ pub(super) enum Task {
 
 impl Round<'_, '_> {
     pub(super) fn choose(&mut self, mut choose: Choose) -> Stage {
-        let listed = self.progress.shortlisted;
+        let (members, listed) = (self.config.committee, self.progress.shortlisted);
         choose.task = match choose.task {
             Task::Start => {
                 // Select alone never finds a class that the committee gives no chance, so while
@@ -49,34 +50,20 @@ impl Round<'_, '_> {
                 let asked = self.progress.logged.count + self.progress.batch;
                 choose.exploring = asked % 2 == 1 && self.wants_far_rows();
                 self.progress.shortlisted = 0;
+                self.arrays.shortlist.reopen(listed > 0 && !choose.exploring);
                 Task::Carry { next: 0, end: listed }
             }
             Task::Carry { next, end } if next < end => {
                 // The list is refilled from its front, so no place is written before it is read.
-                let stop = end.min(next + BLOCK);
-                for place in next..stop {
-                    let (row, print) =
-                        (self.arrays.shortlist.row(place), self.arrays.shortlist.print(place));
-                    self.try_row(row, Some(print), choose, &mut None);
-                }
-                Task::Carry { next: stop, end }
+                let mut rows = (next..).map(|place| self.arrays.shortlist.row(place));
+                let block = &mut Block::new(members, end - next, || rows.next().unwrap_or(0));
+                self.try_rows(block, Some(next), choose);
+                Task::Carry { next: next + block.rows().len(), end }
             }
             Task::Carry { .. } => Task::Scan { tried: 0 },
-            Task::Scan { tried } => {
-                // If every row tried was already labelled, the search covers the whole pool.
-                let wanted = if listed == 0 { usize::MAX } else { self.config.scan_rows };
-                let count = wanted.min(self.pool.count()).saturating_sub(tried).min(BLOCK);
-                self.scan(count, choose);
-                if count > 0 {
-                    Task::Scan { tried: tried + count }
-                } else {
-                    self.list_witness(choose);
-                    Task::Select
-                }
-            }
+            Task::Scan { tried } => self.scan(tried, choose),
             Task::Select => {
                 let place = self.select_from_shortlist(choose, &[]);
-                let members = self.config.committee;
                 let votes = |place| {
                     run(self.arrays.votes, self.progress.sampled + place, words_for(members))
                 };
@@ -99,35 +86,43 @@ impl Round<'_, '_> {
             && self.sampler.explores()
     }
 
-    fn scan(&mut self, count: usize, choose: Choose) {
-        let mut bar = self.arrays.shortlist.bar(self.progress.shortlisted);
-        let (mut rows, mut hopeful) = ([0; BLOCK], u32::MAX);
-        let rows = first_mut(&mut rows, count);
-        rows.fill_with(|| self.progress.scan_walk.next());
-        if let (Some(bar), false) = (bar, choose.exploring) {
-            hopeful = self.sampler.screen(self.pool, rows, f32::from_bits(bar));
+    /// Tries a block of new rows, unless the search is over.
+    fn scan(&mut self, tried: usize, choose: Choose) -> Task {
+        let (shortlist, listed) = (&mut self.arrays.shortlist, self.progress.shortlisted);
+        let left = self.config.scan_rows.min(self.pool.count()).saturating_sub(tried);
+        if left == 0 && 4 * listed < self.config.shortlist && shortlist.welcome_any(listed) {
+            return Task::Scan { tried: 0 };
         }
-        for place in set_bits([hopeful.into()].into_iter()).take_while(|&place| place < count) {
-            if hopeful == u32::MAX {
-                self.pool.prefetch(at(rows, place + 2));
-            }
-            self.try_row(at(rows, place), None, choose, &mut bar);
+        // If every row tried was already labelled, the search covers the whole pool.
+        let left =
+            if listed == 0 { left.max(self.pool.count().saturating_sub(tried)) } else { left };
+        if left == 0 || (tried >= listed && shortlist.is_good_enough(listed, shortlist.bar())) {
+            self.list_witness(choose);
+            return Task::Select;
         }
+        let block = &mut self.progress.scan_walk.block(self.pool, self.config.committee, left);
+        self.try_rows(block, None, choose);
+        Task::Scan { tried: tried + block.rows().len() }
     }
 
-    /// Lets a row into the shortlist if it scores below the `bar`, which is kept up to date, and is
-    /// worth asking about. `print` is its fingerprint, if that is known.
-    fn try_row(&mut self, row: usize, print: Option<u32>, choose: Choose, bar: &mut Option<u32>) {
-        self.sampler.load(self.pool, row);
-        // Floats that are not negative have the same order as their bits.
-        let score = if choose.exploring {
-            !max(self.sampler.novelty(self.progress.entries), 0.0).to_bits()
-        } else {
-            self.score(bar.map_or(f32::INFINITY, f32::from_bits))
-        };
-        if bar.is_none_or(|bar| score < bar) {
-            self.list(row, print, score, choose);
-            *bar = self.arrays.shortlist.bar(self.progress.shortlisted);
+    /// Lets into the shortlist the rows that beat its bar and are worth asking about. They may be
+    /// those that it held last time, from place `carried` on.
+    fn try_rows(&mut self, block: &mut Block, carried: Option<usize>, choose: Choose) {
+        let mut bar = self.arrays.shortlist.bar();
+        if !choose.exploring {
+            self.sampler.score_each(self.pool, block, f32::from_bits(bar.min(f32::MAX.to_bits())));
+        }
+        for (place, &row) in block.rows().iter().enumerate() {
+            let score = if choose.exploring {
+                self.sampler.load(self.pool, row);
+                !max(self.sampler.novelty(self.progress.entries), 0.0).to_bits() - 1
+            } else {
+                at(&block.scores, place).to_bits()
+            };
+            let print = carried.map(|first| self.arrays.shortlist.print(first + place));
+            if score < bar && self.list(row, print, score, block.votes_on(place), choose) {
+                bar = self.arrays.shortlist.bar();
+            }
         }
     }
 
@@ -135,37 +130,42 @@ impl Round<'_, '_> {
     /// score, which is only a guess, may not favour it.
     fn list_witness(&mut self, choose: Choose) {
         if let Some(row) = self.progress.check.witness.filter(|_| !choose.exploring) {
-            self.sampler.load(self.pool, row);
-            self.score(f32::INFINITY);
-            self.list(row, None, u32::MAX, choose);
+            let block = &mut Block::new(self.config.committee, 1, || row);
+            self.sampler.vote_on(self.pool, block);
+            self.list(row, None, self.arrays.shortlist.bar(), block.votes_on(0), choose);
         }
     }
 
-    /// Adds the loaded row to the shortlist, unless it is there already or may not be asked about.
-    fn list(&mut self, row: usize, print: Option<u32>, score: u32, choose: Choose) {
-        let print = print.unwrap_or_else(|| self.sampler.fingerprint(self.pool, row));
-        if !self.arrays.shortlist.holds(self.progress.shortlisted, print)
+    /// Adds a row to the shortlist, unless it is there already or may not be asked about. Its
+    /// fingerprint is `known` if it is carried over. Returns whether the bar may have fallen.
+    fn list(
+        &mut self,
+        row: usize,
+        known: Option<u32>,
+        score: u32,
+        votes: &[u64],
+        choose: Choose,
+    ) -> bool {
+        let print = known.unwrap_or_else(|| self.sampler.fingerprint(self.pool, row));
+        let listed = self.progress.shortlisted;
+        if (known.is_some() || !self.arrays.shortlist.holds(listed, print))
             && self.may_ask(Some(row), print, choose.batched)
         {
-            self.enlist(row, score, print);
+            self.enlist(row, score, print, votes);
         }
+        self.progress.shortlisted == self.config.shortlist
     }
 
-    /// The loaded row's score, as bits. If it is below `bar`, its votes wait in the last place.
-    pub(super) fn score(&mut self, bar: f32) -> u32 {
-        self.sampler.score(bar, self.arrays.spare_votes(self.config)).to_bits()
-    }
-
-    /// Gives the row that was last scored a place in the shortlist.
-    pub(super) fn enlist(&mut self, row: usize, score: u32, print: u32) {
+    /// Gives a row a place in the shortlist.
+    pub(super) fn enlist(&mut self, row: usize, score: u32, print: u32, votes: &[u64]) {
         let place = self.arrays.shortlist.insert(&mut self.progress.shortlisted, row, score, print);
-        let (votes, width) = (&mut *self.arrays.votes, words_for(self.config.committee));
-        let (from, to) = (votes.len() - width, (self.progress.sampled + place) * width);
-        (0..width).for_each(|word| put(votes, to + word, at(votes, from + word)));
+        let start = (self.progress.sampled + place) * votes.len();
+        (start..).zip(votes).for_each(|(word, &votes)| put(self.arrays.votes, word, votes));
     }
 
-    /// Whether the loaded row is new to the log. A copy of a labelled row counts only outside a
-    /// batch, and only if the committee is still divided on it, and so doubts the first answer.
+    /// Whether a row of the pool, or else the loaded row, is new to the log. A copy of a labelled
+    /// row counts only outside a batch, and only if the committee is still divided on it, and so
+    /// doubts the first answer.
     pub(super) fn may_ask(&mut self, row: Option<usize>, print: u32, batched: bool) -> bool {
         let (log, mut answers) = (&self.arrays.log, 0);
         for slot in log.copies(self.progress.entries, print) {
@@ -179,6 +179,9 @@ impl Round<'_, '_> {
         }
         if answers == 0 || answers >= MOST_COPIES {
             return answers == 0;
+        }
+        if let Some(row) = row {
+            self.sampler.load(self.pool, row);
         }
         let votes = self.arrays.spare_votes(self.config);
         self.sampler.vote(votes);

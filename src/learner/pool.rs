@@ -129,7 +129,6 @@ impl Round<'_, '_> {
     }
 
     pub(super) fn print_of(&mut self, row: usize) -> u32 {
-        self.sampler.load(self.pool, row);
         self.sampler.fingerprint(self.pool, row)
     }
 

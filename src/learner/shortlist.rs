@@ -6,9 +6,17 @@ use crate::store::arena::Arena;
 use crate::store::tape::Tape;
 use crate::store::{at, first, put};
 
+/// A row of this score, a vote of about 60 to 40, teaches nearly as much as any.
+const EVEN_ENOUGH: u32 = 0.25_f32.to_bits();
+/// Rows in doubt are plentiful if a whole list of them scores below this.
+const PLENTIFUL: u32 = 1_f32.to_bits();
+/// Adding this to a float's bits raises it by a fifth or so.
+const A_LITTLE_MORE: u32 = 1 << 21;
+
 /// The shortlist's arrays. How much of them is in use, `len` below, is the caller's to keep.
 pub(super) struct Shortlist<'a> {
     rows: &'a mut [u32],
+    /// Floats as bits, which have the same order. A vacant place holds the score to beat.
     scores: &'a mut [u32],
     /// Each row's fingerprint.
     prints: &'a mut [u32],
@@ -41,20 +49,43 @@ impl<'a> Shortlist<'a> {
         self.scores
     }
 
-    /// The score that a row must beat to get in, if the list is full.
-    pub(super) fn bar(&self, len: usize) -> Option<u32> {
-        let worst = || dispatch!(simd => largest(simd, self.scores));
-        (len == self.scores.len()).then(worst)
+    /// Prepares to fill the list again. Where rows in doubt are plentiful, most of those that an
+    /// empty list let in would only be pushed out again. So it is as choosy as it ended last time.
+    pub(super) fn reopen(&mut self, choosy: bool) {
+        let last = self.bar();
+        let plentiful = choosy && last < PLENTIFUL;
+        self.scores.fill(if plentiful {
+            (last + A_LITTLE_MORE).max(EVEN_ENOUGH)
+        } else {
+            u32::MAX
+        });
+    }
+
+    /// Lets any row take a vacant place. Returns whether that is a change.
+    pub(super) fn welcome_any(&mut self, len: usize) -> bool {
+        let was_choosy = self.bar() < u32::MAX;
+        self.scores.get_mut(len..).unwrap_or_default().fill(u32::MAX);
+        was_choosy
+    }
+
+    /// The score that a row must beat to get in.
+    pub(super) fn bar(&self) -> u32 {
+        dispatch!(simd => largest(simd, self.scores))
+    }
+
+    /// Whether better rows would hardly be worth the search.
+    pub(super) fn is_good_enough(&self, len: usize, bar: u32) -> bool {
+        len == self.scores.len() && bar <= EVEN_ENOUGH
     }
 
     pub(super) fn holds(&self, len: usize, print: u32) -> bool {
-        find(first(self.prints, len), print, 0).is_some()
+        find(first(self.prints, len), print).is_some()
     }
 
     /// Adds a row, in place of the worst if the list is full, and returns its place.
     pub(super) fn insert(&mut self, len: &mut usize, row: usize, score: u32, print: u32) -> usize {
-        let worst = self.bar(*len).and_then(|bar| find(self.scores, bar, 0));
-        let place = worst.unwrap_or(*len);
+        let full = *len == self.scores.len();
+        let place = if full { find(self.scores, self.bar()).unwrap_or(0) } else { *len };
         *len = (*len).max(place + 1);
         put(self.rows, place, row as u32);
         put(self.scores, place, score);

@@ -177,7 +177,10 @@ impl Round<'_, '_> {
         let wanted = smaller_side >= standard
             || (wish == Wish::Confirm && doubtful_label(self.progress.logged) == Some(majority))
             || (farthest > 0.0 && self.sampler.novelty(self.progress.entries) > farthest);
-        wanted && self.may_ask(None, self.sampler.fingerprint(row, 0), false)
+        wanted && {
+            let print = self.sampler.fingerprint(row, 0);
+            self.may_ask(None, print, false)
+        }
     }
 
     fn budget_allows(&self) -> bool {

@@ -56,8 +56,10 @@ impl Round<'_, '_> {
         if self.progress.shortlisted < self.config.shortlist {
             let seed = random.below(CLEARING as u32) as usize;
             self.compose(seed);
-            let score = self.score(f32::INFINITY);
-            self.enlist(seed, score, 0);
+            let mut votes = [0; words_for(MAX_COMMITTEE)];
+            let votes = first_mut(&mut votes, words_for(self.config.committee));
+            let score = self.sampler.score(f32::INFINITY, votes);
+            self.enlist(seed, score.to_bits(), 0, votes);
             return Stage::Choose(choose);
         }
         let place = self.select_from_shortlist(choose, &[]);

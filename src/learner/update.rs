@@ -4,7 +4,7 @@
 use super::check::Check;
 use super::round::{Round, Stage};
 use super::status::State;
-use crate::class::Probes;
+use crate::class::{ABREAST, Probes};
 use crate::committee::resample::{effective_share, resample};
 use crate::kernel::math::{max, min};
 use crate::random::Random;
@@ -39,6 +39,14 @@ impl Update {
         Self::Repair { member: 0, record: f32::INFINITY, stalled: 0 };
 }
 
+/// As many of these members as one step could move.
+#[inline(always)]
+pub(super) fn next_few(mut members: impl Iterator<Item = usize>) -> heapless::Vec<usize, ABREAST> {
+    let mut few = heapless::Vec::new();
+    members.try_for_each(|member| few.push(member)).ok();
+    few
+}
+
 impl Round<'_, '_> {
     pub(super) fn update(&mut self, update: Update, random: &mut Random) -> Stage {
         let (learned, members) = (self.progress.learned, self.config.committee);
@@ -60,18 +68,19 @@ impl Round<'_, '_> {
             }
 
             Update::Part { member } => {
-                match (member..members).find(|&member| at(self.arrays.weights, member) == 0.0) {
-                    Some(member) => {
-                        self.sampler.step(member, learned, random);
-                        put(self.arrays.weights, member, 1.0);
-                        Update::Part { member: member + 1 }
-                    }
-                    None => Update::Weigh { in_hand: 0 },
-                }
+                let weights = &mut *self.arrays.weights;
+                let twins =
+                    next_few((member..members).filter(|&member| at(weights, member) == 0.0));
+                let Some(&member) = twins.first() else {
+                    return Stage::Update(Update::Weigh { in_hand: 0 });
+                };
+                let moved = self.sampler.step_several(&twins, learned, random);
+                twins.iter().take(moved).for_each(|&twin| put(weights, twin, 1.0));
+                Update::Part { member: member + 1 }
             }
             Update::Move { member, sweeps } if member < members => {
-                self.sampler.step(member, learned, random);
-                Update::Move { member: member + 1, sweeps }
+                let moved = self.sampler.step_several(&next_few(member..members), learned, random);
+                Update::Move { member: member + moved, sweeps }
             }
             Update::Move { sweeps, .. } => Update::Move { member: 0, sweeps: sweeps - 1 },
 

@@ -51,9 +51,9 @@ impl Rows<'_> {
     /// Fills `out` with a row of zeros and ones, as bits.
     #[inline(always)]
     pub(crate) fn read_bits(&self, simd: impl Simd, row: usize, out: &mut [u64]) {
-        if VECTORS && self.cells_lie_together() {
-            for (word, bits) in out.iter_mut().enumerate() {
-                *bits = self.read_word(simd, row, word * 64);
+        if VECTORS {
+            for (index, word) in out.iter_mut().enumerate() {
+                [*word] = self.read_words(simd, &[row], index);
             }
             return;
         }
@@ -71,26 +71,50 @@ impl Rows<'_> {
         }
     }
 
+    /// Word `index` of each of these rows.
     #[inline(always)]
-    fn read_word(&self, simd: impl Simd, row: usize, start: usize) -> u64 {
-        let width = self.dim().saturating_sub(start).min(64);
-        let mut bits = 0;
-        if self.format() == Format::Bits {
+    pub(crate) fn read_words<const N: usize>(
+        &self,
+        simd: impl Simd,
+        rows: &[usize; N],
+        index: usize,
+    ) -> [u64; N] {
+        let (mut words, start) = ([0; N], 64 * index);
+        let table = if self.format() == Format::U8 && self.is_dense() {
+            self.bytes_from(0, 0)
+        } else {
+            &[]
+        };
+        let live = u64::MAX.unbounded_shr(64 - self.dim().saturating_sub(start).min(64) as u32);
+        for (word, &row) in words.iter_mut().zip(rows) {
+            let cells = table
+                .get(row.wrapping_mul(self.dim()).wrapping_add(start)..)
+                .and_then(<[u8]>::first_chunk);
+            // Cells past the row's end are read too, and masked.
+            *word = live
+                & match cells {
+                    Some(cells) => u8x64::load_array_ref(simd, cells).simd_gt(0).to_bitmask(),
+                    None => self.read_word(row, start),
+                };
+        }
+        words
+    }
+
+    #[inline(never)]
+    fn read_word(&self, row: usize, start: usize) -> u64 {
+        let (width, mut bits) = (self.dim().saturating_sub(start).min(64), 0);
+        if self.format() == Format::Bits && self.cells_lie_together() {
             let bytes = super::first(self.bytes_from(row, start / 8), width.div_ceil(8));
-            bits = bytes.first_chunk().map_or_else(
+            return bytes.first_chunk().map_or_else(
                 || bytes.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte)),
                 |&word| u64::from_le_bytes(word),
             );
-        } else if let (Format::U8, true, Some(cells)) =
-            (self.format(), self.is_dense(), self.bytes_from(row, start).first_chunk())
-        {
-            // Cells past the row's end are read too, and masked.
-            bits = u8x64::load_array_ref(simd, cells).simd_gt(0).to_bitmask();
-        } else {
+        }
+        dispatch!(simd => {
             let mut values = [0.0; 64];
             self.read_in_loop(row, start, Scaling::NONE, first_mut(&mut values, width));
             positive_bits(simd, &values, core::slice::from_mut(&mut bits));
-        }
-        bits & u64::MAX.unbounded_shr(64 - width as u32)
+        });
+        bits
     }
 }

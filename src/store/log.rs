@@ -6,7 +6,8 @@
 
 use super::arena::Arena;
 use super::{at, first, put, run, swap};
-use crate::kernel::search::find;
+use crate::kernel::dispatch;
+use crate::kernel::search::{contains, find};
 
 /// What is known of a logged row's label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -115,12 +116,24 @@ impl<'a> Log<'a> {
     }
 
     pub(crate) fn slot_of(&self, entries: usize, key: usize) -> Option<usize> {
-        find(first(self.keys, entries), u32::try_from(key).ok()?, 0)
+        find(first(self.keys, entries), u32::try_from(key).ok()?)
+    }
+
+    /// Bit `i` is set if `rows[i]` has an entry.
+    pub(crate) fn which_of(&self, entries: usize, rows: &[usize]) -> u32 {
+        let keys = first(self.keys, entries);
+        dispatch!(simd => {
+            let mut found = 0;
+            for (place, &row) in rows.iter().enumerate() {
+                found |= u32::from(contains(simd, keys, row as u32)) << place;
+            }
+            found
+        })
     }
 
     /// The slots whose rows have this fingerprint.
     pub(crate) fn copies(&self, entries: usize, print: u32) -> impl Iterator<Item = usize> {
-        let start = find(first(self.prints, entries), print, 0).unwrap_or(entries);
+        let start = find(first(self.prints, entries), print).unwrap_or(entries);
         (start..entries).filter(move |&slot| self.print(slot) == print)
     }
 

@@ -4,6 +4,9 @@ use crate::config::MAX_ROWS;
 use crate::error::Error;
 use crate::kernel::VECTORS;
 
+/// A table this small is likely in the cache.
+const CACHED_BYTES: usize = 1 << 22;
+
 /// How one value is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -212,6 +215,12 @@ impl<'a> Rows<'a> {
     #[inline(always)]
     pub(crate) fn is_dense(&self) -> bool {
         self.strides == self.format.strides(self.dim) && self.format != Format::Bits
+    }
+
+    /// Whether rows are worth fetching ahead. In a small table that only takes time.
+    #[inline(always)]
+    pub(crate) fn is_large(&self) -> bool {
+        VECTORS && self.bytes.len() > CACHED_BYTES
     }
 
     /// Starts fetching the front of a row from memory, if its cells lie together.

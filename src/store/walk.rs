@@ -2,6 +2,7 @@
 
 use super::rows::Rows;
 use super::tape::Tape;
+use crate::class::Block;
 use crate::config::MAX_ROWS;
 use crate::random::Random;
 
@@ -52,6 +53,16 @@ impl Walk {
         ahead.next();
         pool.prefetch(ahead.next());
         row
+    }
+
+    /// A block of up to `most` rows. It starts fetching the block after.
+    pub(crate) fn block(&mut self, pool: &Rows<'_>, members: usize, most: usize) -> Block {
+        let block = Block::new(members, most, || self.next());
+        if pool.is_large() {
+            let mut ahead = *self;
+            block.rows().iter().for_each(|_| pool.prefetch(ahead.next()));
+        }
+        block
     }
 
     pub(crate) fn next(&mut self) -> usize {

@@ -3,20 +3,24 @@
 //! Each feature has a bit column over the labelled rows. The mistakes of "the other literals, or
 //! this feature" are then an OR, an XOR and a popcount for every 64 labels.
 
+use core::hint::select_unpredictable;
+
+use fearless_simd::Simd;
+
 use super::{VACANT, literals, seat_count};
 use crate::class::{Arena, Random};
 use crate::config::{Config, Noise};
 use crate::kernel::math::ones;
-use crate::kernel::search::{count_of, find, least};
-use crate::kernel::{dispatch, padded};
+use crate::kernel::search::{count_of, find_at, least};
+use crate::kernel::{dispatch, padded, small_functions};
 use crate::learner::Kind;
-use crate::store::{at, bit, first_mut, put, run, run_mut};
+use crate::store::{at, bit, put, run, run_mut};
 
 /// The flip rate's prior is Beta(1, this).
 const FLIP_PRIOR: u32 = 19;
 /// Candidates with this many mistakes more than the best are never drawn, nor are those that
 /// together have less than this share of the chance.
-const DEPTH: usize = 12;
+const DEPTH: u32 = 12;
 const NEGLIGIBLE: f32 = 1e-4;
 /// The tally of a feature that may not be drawn.
 const BARRED: u32 = 1 << 30;
@@ -45,6 +49,11 @@ impl<'a> Columns<'a> {
         let words = config.max_labels.div_ceil(64);
         let (bits, labels) = (arena.take(words.saturating_mul(config.dim)), arena.take(words));
         Self { config, bits, labels, tallies: arena.take(padded(config.dim)) }
+    }
+
+    /// The tallies' padding is never drawn.
+    pub(super) fn start(&mut self) {
+        self.tallies.fill(BARRED);
     }
 
     pub(super) fn push(&mut self, slot: usize, row: &[u64], label: bool) {
@@ -87,8 +96,15 @@ impl<'a> Columns<'a> {
     /// For one word of labels, where any of the literals is on.
     #[inline(always)]
     fn fired(&self, seats: &[u32], word: usize) -> u64 {
-        let columns = run(self.bits, word, self.config.dim);
-        literals(seats).fold(0, |fired, literal| fired | at(columns, literal))
+        let (dim, mut fired) = (self.config.dim, 0);
+        for &seat in seats {
+            // No branch here depends on which seats are vacant, since none could be predicted.
+            let Some(column) = self.bits.get(word * dim + (seat as usize).min(dim - 1)) else {
+                break;
+            };
+            fired |= select_unpredictable(seat == VACANT, 0, *column);
+        }
+        fired
     }
 
     /// How many of the first `count` labels a hypothesis gets wrong.
@@ -98,28 +114,29 @@ impl<'a> Columns<'a> {
         dispatch!(_ => (0..count.div_ceil(64)).fold(0, |sum, word| sum + ones(wrong(word))))
     }
 
+    small_functions! {
+        /// Tallies, for each feature but the `barred`, the mistakes of `others` together with it.
+        /// Returns the least, and the mistakes of `others` alone.
+        pub(super) fn tally(&mut self, simd: impl Simd, others: &[u32], barred: &[u32], count: usize) -> [u32; 2] {
+            let (dim, mut alone) = (self.config.dim, 0);
+            for word in 0..count.div_ceil(64).max(1) {
+                let (fired, labels, live) =
+                    (self.fired(others, word), at(self.labels, word), live_bits(count, word));
+                let earlier = if word == 0 { 0 } else { u32::MAX };
+                for (tally, column) in self.tallies.iter_mut().zip(run(self.bits, word, dim)) {
+                    *tally = (*tally & earlier) + ones(((fired | column) ^ labels) & live);
+                }
+                alone += ones((fired ^ labels) & live);
+            }
+            barred.iter().for_each(|&seat| put(self.tallies, seat as usize, BARRED));
+            [least(simd, self.tallies), alone]
+        }
+    }
+
     pub(super) fn is_on_in_a_pass(&self, feature: usize, count: usize) -> bool {
         let passes = |word| !at(self.labels, word) & live_bits(count, word);
         (0..count.div_ceil(64))
             .any(|word| at(self.bits, word * self.config.dim + feature) & passes(word) != 0)
-    }
-
-    /// Tallies, for each feature but the `barred`, the mistakes of `others` together with it.
-    /// Returns the least.
-    pub(super) fn tally(&mut self, others: &[u32], barred: &[u32], count: usize) -> u32 {
-        dispatch!(simd => {
-            self.tallies.fill(BARRED);
-            first_mut(self.tallies, self.config.dim).fill(0);
-            for word in 0..count.div_ceil(64) {
-                let (fired, labels, live) =
-                    (self.fired(others, word), at(self.labels, word), live_bits(count, word));
-                for (tally, column) in self.tallies.iter_mut().zip(run(self.bits, word, self.config.dim)) {
-                    *tally += ones(((fired | column) ^ labels) & live);
-                }
-            }
-            literals(barred).for_each(|literal| put(self.tallies, literal, BARRED));
-            least(simd, self.tallies)
-        })
     }
 
     pub(super) fn tallies(&self) -> &[u32] {
@@ -150,6 +167,7 @@ impl<'a> Columns<'a> {
     }
 
     /// The likelihood of `mistakes + 1` over that of `mistakes`, the flip rate integrated out.
+    #[inline(always)]
     fn next_mistake_odds(&self, mistakes: u32, count: usize) -> f32 {
         let [flips, others] = self.flip_odds(mistakes, count.saturating_sub(1));
         flips / others
@@ -185,24 +203,26 @@ impl<'a> Columns<'a> {
     ) {
         // Until the set changes, all its vacant seats have the same chance of staying so.
         let mut stays_vacant = None;
-        for seat in 0..seats.len() {
+        dispatch!(simd => for seat in 0..seats.len() {
             let (old, point) = (at(seats, seat), random.uniform());
             if old == VACANT && stays_vacant.is_some_and(|chance| point < chance) {
                 continue;
             }
             put(seats, seat, VACANT);
-            let (new, chance) = self.draw_seat(seats, count, strictness, point, random);
+            let (new, chance) = self.draw_seat(simd, seats, count, strictness, point, random);
             put(seats, seat, new);
             if new == VACANT || new != old {
                 stays_vacant = (new == VACANT).then_some(chance);
             }
-        }
+        });
     }
 
     /// Draws what joins `others`: a feature, or nothing if the number of literals is free and the
     /// uniform `point` is below the chance of that. Returns that chance too.
+    #[inline(always)]
     fn draw_seat(
         &mut self,
+        simd: impl Simd,
         others: &[u32],
         count: usize,
         strictness: Strictness,
@@ -210,34 +230,41 @@ impl<'a> Columns<'a> {
         random: &mut Random,
     ) -> (u32, f32) {
         let may_stay_vacant = self.config.literals.is_none();
-        let if_vacant = if may_stay_vacant { self.mistakes(others, count) } else { BARRED };
-        let least = self.tally(others, others, count).min(if_vacant);
+        let [least, alone] = self.tally(simd, others, others, count);
+        let if_vacant = if may_stay_vacant { alone } else { BARRED };
+        let least = least.min(if_vacant);
         // A larger set can be reached through any vacant seat, so each gets a share of its prior.
         let size = literals(others).count();
         let prior = self.next_literal_odds(size) / (seat_count(self.config) - size) as f32;
 
         // Features with as many mistakes are as likely, so one of those tiers is drawn first.
-        let (mut running, mut weight, mut filled, mut vacant) = ([0.0; DEPTH], 1.0, 0.0, 0.0);
-        dispatch!(simd => for (mistakes, running) in (least..).zip(&mut running) {
-            // The tier may yet hold every feature, or the empty seat.
-            if weight * (prior * self.config.dim as f32 + 1.0) >= NEGLIGIBLE * (filled + vacant) {
-                filled += weight * prior * count_of(simd, self.tallies, mistakes) as f32;
-                vacant = if mistakes == if_vacant { weight } else { vacant };
-                weight *= match strictness {
-                    Strictness::Posterior => self.next_mistake_odds(mistakes, count),
-                    Strictness::Loose(odds) => odds,
-                };
+        let (mut weight, mut filled, mut vacant, mut unseen) =
+            (1.0, 0.0, 0.0, self.config.dim as u32);
+        let (mut tier, mut tied) = (least, 0);
+        for mistakes in least..least + DEPTH {
+            // The tier may yet hold every feature that is left, or the empty seat.
+            let room = prior * unseen as f32 + f32::from(mistakes <= if_vacant && may_stay_vacant);
+            if weight * room < NEGLIGIBLE * (filled + vacant) {
+                break;
             }
-            *running = filled;
-        });
+            let features = count_of(simd, self.tallies, mistakes);
+            let share = weight * prior * features as f32;
+            (filled, unseen) = (filled + share, unseen - features);
+            // Each tier takes over with its share of the chance so far.
+            let takes_over = random.uniform() * filled < share;
+            (tier, tied) = select_unpredictable(takes_over, (mistakes, features), (tier, tied));
+            vacant = if mistakes == if_vacant { weight } else { vacant };
+            weight *= match strictness {
+                Strictness::Posterior => self.next_mistake_odds(mistakes, count),
+                Strictness::Loose(odds) => odds,
+            };
+        }
         let chance = vacant / (vacant + filled);
         if point < chance {
             return (VACANT, chance);
         }
-        let point = random.uniform() * filled;
-        let mistakes = least + running.iter().filter(|&&running| running < point).count() as u32;
-        let rank = random.below(dispatch!(simd => count_of(simd, self.tallies, mistakes)));
-        (find(self.tallies, mistakes, rank).map_or(VACANT, |feature| feature as u32), chance)
+        let feature = find_at(simd, self.tallies, tier, random.below(tied));
+        (feature.map_or(VACANT, |feature| feature as u32), chance)
     }
 }
 

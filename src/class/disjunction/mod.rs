@@ -7,6 +7,7 @@ mod gibbs;
 mod neighbours;
 mod sampler;
 mod summary;
+mod votes;
 
 use super::{Arena, Class, Sampler};
 use crate::config::{Config, MAX_LITERALS};

@@ -6,9 +6,10 @@
 use super::gibbs::Columns;
 use super::{Seats, VACANT, literals, seat_count};
 use crate::class::{Arena, Tape};
-use crate::committee::votes::common;
 use crate::config::Config;
-use crate::store::{at, bit, put, run, run_mut};
+use crate::kernel::dispatch;
+use crate::kernel::math::ones;
+use crate::store::{at, put, run_mut};
 
 /// Neighbours are sorted into so many tiers, by the mistakes that they make beyond the best set's.
 const TIERS: usize = 4;
@@ -56,7 +57,7 @@ impl<'a> Neighbours<'a> {
                 // One literal more costs about as much prior as a mistake costs likelihood.
                 let handicap =
                     |tally: u32| tally.saturating_sub(mistakes) + u32::from(literal == VACANT);
-                let least = columns.tally(&others, best, count);
+                let [least, _] = dispatch!(simd => columns.tally(simd, &others, best, count));
                 first_tier = first_tier.min(handicap(least));
                 let tiers = run_mut(self.tiers, seat, TIERS * words);
                 let tiers: &mut [u32] = bytemuck::try_cast_slice_mut(tiers).unwrap_or_default();
@@ -74,35 +75,52 @@ impl<'a> Neighbours<'a> {
         }
     }
 
-    /// The share of the neighbours, by weight, that disagree with `best` on this row.
+    /// The share of the neighbours, by weight, that disagree with `best` on each of some rows.
+    /// `words` gives one word of each row.
     #[inline(always)]
-    pub(super) fn tested_by(&self, best: &[u32], row: &[u64]) -> f32 {
-        let mut fired = literals(best).enumerate().filter(|&(_, literal)| bit(row, literal));
-        let (first, second) = (fired.next(), fired.next());
-        let (mut tested, mut all) = (0_u32, 1_u32);
-        for (seat, &total) in self.totals.iter().enumerate().filter(|&(_, &total)| total > 0) {
-            all = all.saturating_add(total);
-            if second.is_some() || first.is_some_and(|(only, _)| only != seat) {
-                continue;
+    pub(super) fn tested_by<const N: usize>(
+        &self,
+        best: &[u32],
+        words: &impl Fn(usize) -> [u64; N],
+    ) -> [f32; N] {
+        // Where the best set says 0, so does each neighbour unless its new feature is on. Where it
+        // says 1 through one literal, that one's stand-ins say 0 unless they are on too.
+        let (mut fired, mut tested, mut all) = ([0_u32; N], [0_u32; N], 1_u32);
+        for (seat, literal) in literals(best).enumerate() {
+            for (fired, word) in fired.iter_mut().zip(words(literal / 64)) {
+                *fired |= u32::from(word & 1 << (literal % 64) != 0) << (seat % 32);
             }
-            let mut present = 0_u32;
-            for tier in 0..TIERS {
-                let features = run(self.tiers, seat * TIERS + tier, row.len());
-                present =
-                    present.saturating_add(common(features, row).saturating_mul(weight(tier)));
-            }
-            // Where the best set says 0, so does each neighbour unless its new feature is on. Where
-            // it says 1 through one literal, that one's stand-ins say 0 unless they are on too.
-            tested = tested.saturating_add(if first.is_none() {
-                present
-            } else {
-                total.saturating_sub(present)
-            });
         }
-        tested as f32 / all as f32
+        let width = self.config.dim.div_ceil(64);
+        for index in 0..width {
+            let words = words(index);
+            for (seat, &total) in self.totals.iter().enumerate().filter(|&(_, &total)| total > 0) {
+                let mut present = [0_u32; N];
+                for tier in 0..TIERS {
+                    let features = at(self.tiers, (seat * TIERS + tier) * width + index);
+                    for (present, word) in present.iter_mut().zip(words) {
+                        *present += ones(features & word) * weight(tier);
+                    }
+                }
+                let total = if index == 0 { total } else { 0 };
+                all = all.saturating_add(total);
+                for ((tested, fired), present) in tested.iter_mut().zip(fired).zip(present) {
+                    let if_alone =
+                        if fired == 1 << (seat % 32) { total.wrapping_sub(present) } else { 0 };
+                    *tested = tested.wrapping_add(if fired == 0 { present } else { if_alone });
+                }
+            }
+        }
+        let mut shares = [0.0; N];
+        shares
+            .iter_mut()
+            .zip(tested)
+            .for_each(|(share, tested)| *share = tested as f32 / all as f32);
+        shares
     }
 }
 
+#[inline(always)]
 fn weight(tier: usize) -> u32 {
     1 << (MISTAKE_BITS * (TIERS - 1 - tier))
 }

@@ -4,32 +4,32 @@ use super::gibbs::{Columns, Strictness};
 use super::neighbours::Neighbours;
 use super::summary::Summary;
 use super::{Seats, VACANT, literals, seat_count};
-use crate::class::{Arena, Labels, Probes, Random, Sampler, Tape};
+use crate::class::{Arena, Block, Labels, Probes, Random, Sampler, Tape};
 use crate::committee::votes::{ayes, clear_spare_bits, words_for};
 use crate::config::Config;
-use crate::kernel::dispatch;
 use crate::kernel::math::{Variates, max, min};
+use crate::kernel::{VECTORS, dispatch};
 use crate::store::print::fingerprint;
 use crate::store::rows::Rows;
-use crate::store::{at, bit, first_mut, put, run, run_mut, set_bit, set_bits, swap};
+use crate::store::{at, bit, first_mut, put, run, run_mut, set_bit, swap};
 
 /// The odds of a mistake in each sweep of a fresh chain, from lenient to strict.
 const COOLING: [f32; 4] = [0.4, 0.25, 0.12, 0.05];
 
 pub(super) struct Committee<'a> {
-    config: &'a Config,
-    summary: &'a mut [u32],
+    pub(super) config: &'a Config,
+    pub(super) summary: &'a mut [u32],
     /// Each member's seats, one run after another.
     members: &'a mut [u32],
     /// For each feature, the vote bits of the members that name it. Half words spare a small committee
     /// half of this.
-    backers: &'a mut [u32],
+    pub(super) backers: &'a mut [u32],
     /// Which features any member names.
-    named: &'a mut [u64],
+    pub(super) named: &'a mut [u64],
     columns: Columns<'a>,
-    neighbours: Neighbours<'a>,
+    pub(super) neighbours: Neighbours<'a>,
     // Scratch: the loaded row, and one row's votes.
-    row: &'a mut [u64],
+    pub(super) row: &'a mut [u64],
     votes: &'a mut [u64],
 }
 
@@ -61,10 +61,9 @@ impl<'a> Committee<'a> {
     /// Replaces a member, and keeps `backers` and `named` in step.
     fn replace(&mut self, member: usize, seats: &[u32]) {
         let old = self.copy_of(member);
-        if old.iter().eq(seats) {
-            return;
-        }
-        for literal in literals(&old).chain(literals(seats)) {
+        let changed = old.iter().zip(seats).filter(|(old, new)| old != new);
+        for literal in changed.flat_map(|(&old, &new)| [old, new]).filter(|&seat| seat != VACANT) {
+            let literal = literal as usize;
             let backers = run_mut(self.backers, literal, self.config.committee.div_ceil(32));
             let named = u32::from(seats.contains(&(literal as u32))) << (member % 32);
             put(backers, member / 32, at(backers, member / 32) & !(1 << (member % 32)) | named);
@@ -124,7 +123,7 @@ impl<'a> Committee<'a> {
 }
 
 #[inline(always)]
-fn word_of(halves: &[u32], word: usize) -> u64 {
+pub(super) fn word_of(halves: &[u32], word: usize) -> u64 {
     u64::from(at(halves, 2 * word)) | u64::from(at(halves, 2 * word + 1)) << 32
 }
 
@@ -135,6 +134,7 @@ impl Sampler for Committee<'_> {
         self.backers.fill(0);
         self.named.fill(0);
         self.row.fill(0);
+        self.columns.start();
         self.neighbours.start();
     }
 
@@ -154,7 +154,8 @@ impl Sampler for Committee<'_> {
         first_mut(words, self.config.dim.div_ceil(32))
     }
 
-    fn fingerprint(&self, _: &Rows<'_>, _: usize) -> u32 {
+    fn fingerprint(&mut self, rows: &Rows<'_>, row: usize) -> u32 {
+        self.load(rows, row);
         fingerprint(bytemuck::try_cast_slice(self.row).unwrap_or_default())
     }
 
@@ -175,25 +176,23 @@ impl Sampler for Committee<'_> {
     }
 
     fn vote(&mut self, votes: &mut [u64]) {
-        let width = self.config.committee.div_ceil(32);
-        for (part, votes) in votes.iter_mut().enumerate() {
-            let on = set_bits(self.row.iter().zip(&*self.named).map(|(row, named)| row & named));
-            *votes = on
-                .fold(0, |votes, feature| votes | word_of(run(self.backers, feature, width), part));
-        }
-        clear_spare_bits(votes, self.config.committee);
+        self.vote_on_loaded(votes);
     }
 
-    /// How uneven the vote is. Among equal votes, the row that tests more neighbours wins.
     fn score(&mut self, bar: f32, votes: &mut [u64]) -> f32 {
-        self.vote(votes);
-        let imbalance = (ayes(votes) as f32 / self.config.committee as f32 - 0.5).abs();
-        if imbalance >= bar {
-            return imbalance;
+        self.score_loaded(bar, votes)
+    }
+
+    fn vote_on(&mut self, pool: &Rows<'_>, block: &mut Block) {
+        self.score_each(pool, block, 0.0);
+    }
+
+    fn score_each(&mut self, pool: &Rows<'_>, block: &mut Block, bar: f32) {
+        if VECTORS && block.rows().len() > 4 {
+            self.poll(pool, block, bar)
+        } else {
+            block.score_singly(self, pool, bar)
         }
-        let tested =
-            dispatch!(_ => self.neighbours.tested_by(Summary::view(self.summary).seats, self.row));
-        imbalance + max(1.0 - tested, 0.0) / self.config.committee as f32
     }
 
     fn draw(&mut self, member: usize, random: &mut Random) {
@@ -224,7 +223,8 @@ impl Sampler for Committee<'_> {
 
     /// Single swaps can be trapped on the wrong literals, however many are made. So this anneals
     /// a fresh chain, and weighs the set that it finds by its exact posterior.
-    fn leap(&mut self, member: usize, labels: Labels, random: &mut Random) {
+    fn leap(&mut self, members: &[usize], labels: Labels, random: &mut Random) -> usize {
+        let member = at(members, 0);
         let mut fresh = self.draw_from_prior(random);
         for strictness in
             COOLING.map(Strictness::Loose).into_iter().chain([Strictness::Posterior; 2])
@@ -234,10 +234,11 @@ impl Sampler for Committee<'_> {
         if random.uniform() < self.columns.odds(&fresh, self.seats(member), labels.count) {
             self.replace(member, &fresh);
         }
+        1
     }
 
     fn repair(&mut self, member: usize, labels: Labels, random: &mut Random) -> f32 {
-        self.leap(member, labels, random);
+        self.leap(&[member], labels, random);
         self.step(member, labels, random);
         self.columns.mistakes(self.seats(member), labels.count) as f32
     }

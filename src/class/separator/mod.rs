@@ -10,6 +10,7 @@ mod sampler;
 mod span;
 mod summary;
 mod survey;
+mod walls;
 
 use super::{Arena, Class, POOR_NOISE, Sampler};
 use crate::config::Config;

@@ -6,11 +6,13 @@
 //! weights. Given `xi`, and given which labels are mere coin flips, the labels are walls again as
 //! in the paper, and the same billiard serves.
 
+use fearless_simd::Simd;
+
 use super::billiard::FAR;
 use crate::class::{Labels, Random};
 use crate::kernel::math::{Variates, ln, min, normal_cdf, normal_quantile};
 use crate::kernel::vector::Sums;
-use crate::kernel::{LANES, dispatch, each};
+use crate::kernel::{LANES, each, small_functions};
 
 /// The blur's square root is uniform between these, beside margins of about 1. Questions that split
 /// the committee evenly say little about the blur, so a prior that leaned to sharp labels would
@@ -60,12 +62,14 @@ pub(super) struct Seen<'a> {
 }
 
 impl Seen<'_> {
-    /// Each label's chance at this level.
-    fn chances(&self, level: Level, chances: &mut [f32]) {
-        let (sharpness, trusted) = (1.0 / level.blur, self.trusted_sign);
-        dispatch!(_ => each(chances, [self.margins, self.signs], |_, _, [margin, sign]| {
-            likelihood(margin * sharpness, level.flip_rate_of(sign, margin, trusted))
-        }));
+    small_functions! {
+        /// Each label's chance at this level.
+        fn chances(&self, level: Level, chances: &mut [f32]) {
+            let (sharpness, trusted) = (1.0 / level.blur, self.trusted_sign);
+            each(chances, [self.margins, self.signs], |_, _, [margin, sign]| {
+                likelihood(margin * sharpness, level.flip_rate_of(sign, margin, trusted))
+            });
+        }
     }
 }
 
@@ -84,74 +88,76 @@ impl Level {
         if (sign_of(sign) == trusted_sign) | (margin == FAR) { 0.0 } else { self.flip_rate }
     }
 
-    /// The prior's log density over the logarithms of both numbers, where it is not zero.
-    fn log_prior(self) -> Option<f32> {
+    /// The prior's density over the logarithms of both numbers.
+    #[inline(always)]
+    fn prior(self) -> f32 {
         let [least, most] = BLUR_ROOTS;
         let coin = 2.0 * self.flip_rate;
         let inside =
-            (least * least..=most * most).contains(&self.blur) && (1e-12..1.0).contains(&coin);
-        inside.then(|| 0.5 * ln(self.blur) + ln(coin) + (COIN_PRIOR - 1) as f32 * ln(1.0 - coin))
+            (least * least..=most * most).contains(&self.blur) && (1e-12..0.9).contains(&coin);
+        let power = (0..(COIN_PRIOR - 1) / 2).fold(1.0, |power, _| power * (1.0 - coin));
+        if inside { libm::sqrtf(self.blur) * coin * power * power } else { 0.0 }
     }
 
-    /// Metropolis steps, with every `xi` and coin flip integrated out. They leave each label's
-    /// chance in `chances`.
-    #[inline(never)]
-    pub(super) fn step(
+    /// Metropolis steps, with every `xi` and coin flip integrated out. Of the two arrays of scratch,
+    /// it returns the one that is left with each label's chance.
+    #[inline(always)]
+    pub(super) fn step<'s>(
         &mut self,
+        simd: impl Simd,
         seen: &Seen<'_>,
-        chances: &mut [f32],
-        spare: &mut [f32],
+        [mut chances, mut proposed_chances]: [&'s mut [f32]; 2],
         random: &mut Random,
-    ) {
+    ) -> &'s [f32] {
         seen.chances(*self, chances);
-        (0..PROPOSALS).for_each(|_| self.propose(seen, chances, spare, random));
-    }
-
-    fn propose(
-        &mut self,
-        seen: &Seen<'_>,
-        chances: &mut [f32],
-        proposed_chances: &mut [f32],
-        random: &mut Random,
-    ) {
-        // A random reach suits both a wide posterior and a narrow one. Each factor is as likely as
-        // its reciprocal.
-        let reach = 1.4 * random.uniform();
-        let mut nudge = |value: f32| {
-            let t = reach * (random.uniform() - 0.5);
-            value * (1.0 + t) / (1.0 - t)
-        };
-        let proposed = Self { blur: nudge(self.blur), flip_rate: nudge(self.flip_rate) };
-        let (Some(new_prior), Some(old_prior)) = (proposed.log_prior(), self.log_prior()) else {
-            return;
-        };
-        seen.chances(proposed, proposed_chances);
-        let log_ratio = dispatch!(simd => {
+        for _ in 0..PROPOSALS {
+            let proposed = self.nudged(random);
+            let prior = proposed.prior();
+            if prior == 0.0 {
+                continue;
+            }
+            let bar = ln(random.uniform() * self.prior() / prior);
+            seen.chances(proposed, proposed_chances);
             let (mut sums, mut terms) = (Sums::new(simd), [0.0; LANES]);
-            for (new, old) in proposed_chances.as_chunks::<LANES>().0.iter().zip(chances.as_chunks::<LANES>().0) {
+            for (new, old) in
+                proposed_chances.as_chunks::<LANES>().0.iter().zip(chances.as_chunks::<LANES>().0)
+            {
                 each(&mut terms, [new, old], |_, _, [new, old]| ln(new / old));
                 sums.add_products(&terms, &[1.0; LANES]);
             }
-            sums.total()
-        });
-        if ln(random.uniform()) < log_ratio + new_prior - old_prior {
-            *self = proposed;
-            chances.iter_mut().zip(proposed_chances).for_each(|(old, new)| *old = *new);
+            if sums.total() > bar {
+                *self = proposed;
+                core::mem::swap(&mut chances, &mut proposed_chances);
+            }
+        }
+        chances
+    }
+
+    /// A random reach suits both a wide posterior and a narrow one. Each factor is as likely as its
+    /// reciprocal.
+    #[inline(always)]
+    fn nudged(self, random: &mut Random) -> Self {
+        let reach = 1.4 * random.uniform();
+        let [s, t] = [reach * (random.uniform() - 0.5), reach * (random.uniform() - 0.5)];
+        Self {
+            blur: self.blur * (1.0 + s) / (1.0 - s),
+            flip_rate: self.flip_rate * (1.0 + t) / (1.0 - t),
         }
     }
 
     /// Draws each label's `xi`, given its margin and its chance, and turns the margin into the
     /// distance to that label's wall. The wall of a label drawn as a coin flip is moved out of reach.
+    #[inline(always)]
     pub(super) fn place_walls(self, seen: Seen<'_>, chances: &[f32], random: &mut Random) {
         let (variates, trusted) = (Variates::new(random), seen.trusted_sign);
         let stretch = 1.0 / (1.0 - 2.0 * self.flip_rate);
-        dispatch!(_ => each(seen.margins, [chances, seen.signs], |place, margin, [chance, sign]| {
+        each(seen.margins, [chances, seen.signs], |place, margin, [chance, sign]| {
             let flip_rate = self.flip_rate_of(sign, margin, trusted);
             // One uniform point under the likelihood: the part below the flip rate is the coin's,
             // and the rest maps onto the values of xi that agree with the label.
             let point = variates.uniform(place) * chance - flip_rate;
             let xi = -normal_quantile(point * if flip_rate > 0.0 { stretch } else { 1.0 });
             if point < 0.0 { FAR } else { margin + xi * self.blur }
-        }));
+        });
     }
 }

@@ -59,20 +59,21 @@ impl<'a> Summary<'a> {
         self.intercept + dot(simd, self.weights, row)
     }
 
-    /// The margin of one of the caller's rows, with no scratch memory but the stack.
+    /// The weights times one of the caller's rows, with no scratch memory but the stack.
     #[inline(never)]
-    pub(super) fn margin(&self, rows: &Rows<'_>, row: usize) -> f32 {
+    fn product(&self, rows: &Rows<'_>, row: usize) -> f32 {
+        let unclamped = Scaling { limit: f32::INFINITY, ..self.scaling };
         dispatch!(simd => {
             // Past the last column this holds stale values, and the weights are zero.
             let (mut piece, mut sums) = ([0.0; PIECE], Sums::new(simd));
             for (index, weights) in self.weights.chunks(PIECE).enumerate() {
                 let start = index * PIECE;
                 let values = first_mut(&mut piece, rows.dim().saturating_sub(start));
-                let Some(scaling) = self.scaling.columns(start..start + values.len()) else { break };
+                let Some(scaling) = unclamped.columns(start..start + values.len()) else { break };
                 rows.read_in_loop(row, start, scaling, values);
                 sums.add_products(weights, &piece);
             }
-            self.intercept + sums.total()
+            sums.total()
         })
     }
 
@@ -87,12 +88,14 @@ impl<'a> Summary<'a> {
     ) -> bool {
         let (done, tame) =
             rows.dense_dots::<SCATTERED>(&row_at, self.scaling, self.weights, margins);
-        let (dense, rest) = margins.split_at_mut_checked(done).unwrap_or_default();
-        dense.iter_mut().for_each(|margin| *margin += self.intercept);
-        (done..)
-            .zip(&mut *rest)
-            .for_each(|(place, margin)| *margin = self.margin(rows, row_at(place)));
-        tame && rest.is_empty()
+        let all_done = done == margins.len();
+        for (place, margin) in margins.iter_mut().enumerate().skip(done) {
+            *margin = self.product(rows, row_at(place));
+        }
+        // Values some 1e38 spreads from the centre overflow, and may leave no sign to go by.
+        let finish = |product: f32| if product.is_nan() { 0.0 } else { product + self.intercept };
+        dispatch!(_ => margins.iter_mut().for_each(|margin| *margin = finish(*margin)));
+        tame && all_done
     }
 
     pub(super) fn probability(&self, margin: f32) -> f32 {

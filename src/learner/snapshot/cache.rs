@@ -14,7 +14,7 @@ use crate::learner::stream::Wish;
 use crate::learner::update::Update;
 
 /// Raise this when what is kept here changes, or its meaning. Older caches are then rebuilt.
-pub(super) const LAYOUT: u32 = 1;
+pub(super) const LAYOUT: u32 = 2;
 /// Far above any true count, and far enough below overflow.
 const PLENTY: u32 = 1 << 30;
 

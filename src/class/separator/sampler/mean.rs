@@ -48,10 +48,10 @@ impl Committee<'_> {
     /// The share of the first `count` labels that the summary gets wrong.
     pub(super) fn share_misfitted(&mut self, count: usize) -> f32 {
         let parts = Parts::of(self.summary, self.config.dim);
-        put(self.position, self.config.dim, at(parts.scalars, INTERCEPT) / BIAS_FEATURE);
-        self.position.iter_mut().zip(parts.weights).for_each(|(out, weight)| *out = *weight);
+        put(self.positions, self.config.dim, at(parts.scalars, INTERCEPT) / BIAS_FEATURE);
+        self.positions.iter_mut().zip(parts.weights).for_each(|(out, weight)| *out = *weight);
         let [margins, ..] = self.by_label.fronts(padded(count));
-        self.walls.rows.dots(self.position, margins);
+        self.walls.rows.dots(self.positions, margins);
         margins.iter().take(count).filter(|&&margin| margin < 0.0).count() as f32 / count as f32
     }
 
@@ -61,7 +61,8 @@ impl Committee<'_> {
         self.members.add_combination(self.shrinks, first_mut(self.row, self.dim));
         if labels < self.dim {
             let [misses, changes, ..] = self.by_label.fronts(padded(labels));
-            let scratch = [misses, changes, &mut *self.position, &mut *self.velocity];
+            let scratch =
+                [misses, changes, first_mut(self.positions, padded(self.dim)), &mut *self.velocity];
             project(&self.walls.rows, labels, self.row, scratch);
         }
         let members = self.config.committee as f32;

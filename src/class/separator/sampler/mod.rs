@@ -2,29 +2,28 @@
 
 mod mean;
 mod moves;
+mod votes;
 
 use core::ops::Range;
 
-use super::billiard::{FAR, Walls};
+use super::billiard::{FAR, Flight};
 use super::noise::{Level, likelihood, sign_of, trusted_sign};
 use super::rescale::{Stored, rescale, wake_columns};
 use super::summary::{Parts, Summary};
 use super::survey::Survey;
-use crate::class::{Arena, Labels, Probes, Random, Sampler, Tape};
-use crate::committee::votes::clear_spare_bits;
+use super::walls::Walls;
+use crate::class::{ABREAST, Arena, Block, Labels, Probes, Random, Sampler, Tape};
 use crate::config::{Config, Noise};
-use crate::kernel::math::{max, min};
+use crate::kernel::math::min;
 use crate::kernel::panel::Panel;
-use crate::kernel::vector::{dot, positive_bits};
-use crate::kernel::{LANES, VECTORS, dispatch, each, padded};
+use crate::kernel::vector::dot;
+use crate::kernel::{dispatch, padded};
 use crate::store::rows::Rows;
-use crate::store::{at, first, first_mut, put, swap};
+use crate::store::{at, first, first_mut, put, run_mut, swap};
 use moves::{LONGEST_FLIGHT, Motion};
 
 /// The constant feature that the bias multiplies, beside rows of length about 1.
 const BIAS_FEATURE: f32 = 0.3;
-/// For the shortlist, a row's spread counts as at most so many times the typical one.
-const WIDEST_SPREAD: f32 = 2.0;
 const STEPS_BEFORE_A_STOP: usize = 8;
 
 /// Arrays of one length, side by side. One slice for them all keeps the stack small.
@@ -38,8 +37,18 @@ impl<'a, const COUNT: usize> Arrays<'a, COUNT> {
     /// The first `length` of each.
     #[inline(always)]
     fn fronts(&mut self, length: usize) -> [&mut [f32]; COUNT] {
+        self.runs(0, length.min(self.0.len() / COUNT))
+    }
+
+    /// Run number `index` of each.
+    #[inline(always)]
+    fn runs(&mut self, index: usize, length: usize) -> [&mut [f32]; COUNT] {
         let (whole, mut rest) = (self.0.len() / COUNT, &mut *self.0);
-        core::array::from_fn(|_| first_mut(rest.split_off_mut(..whole).unwrap_or_default(), length))
+        let mut runs: [&mut [f32]; COUNT] = core::array::from_fn(|_| Default::default());
+        for run in &mut runs {
+            *run = run_mut(rest.split_off_mut(..whole).unwrap_or_default(), index, length);
+        }
+        runs
     }
 }
 
@@ -54,12 +63,14 @@ pub(super) struct Committee<'a> {
     /// One over each member's length.
     shrinks: &'a mut [f32],
     motion: &'a mut Motion,
+    flights: &'a mut [Flight],
     walls: Walls<'a>,
     /// Each stored row's squared length, with the sign of its label.
     squares: &'a mut [f32],
     // The rest is scratch: by coordinate, by member, by label, and by feature.
     row: &'a mut [f32],
-    position: &'a mut [f32],
+    /// One run for each flight.
+    positions: &'a mut [f32],
     velocity: &'a mut [f32],
     margins: &'a mut [f32],
     by_label: Arrays<'a, 4>,
@@ -75,6 +86,8 @@ impl<'a> Committee<'a> {
     ) -> Option<Self> {
         let dim = config.dim + usize::from(config.bias);
         let (members, labels) = (padded(config.committee), padded(config.max_labels));
+        let with_gram = padded(config.max_labels.min(config.gram_labels));
+        let lanes = if with_gram > 0 { ABREAST } else { 1 };
         // Whole vectors come first, so that they keep the arena's alignment.
         Some(Self {
             config,
@@ -86,12 +99,13 @@ impl<'a> Committee<'a> {
             margins: arena.take(members),
             shrinks: arena.take(members),
             row: arena.take(padded(dim)),
-            position: arena.take(padded(dim)),
+            positions: arena.take(lanes * padded(dim)),
             velocity: arena.take(padded(dim)),
             squares: arena.take(labels),
-            by_label: Arrays::carve(arena, labels.max(members)),
+            by_label: Arrays::carve(arena, labels.max(members).max(lanes * with_gram)),
             walls: Walls::carve(arena, config.max_labels, config.gram_labels, dim),
             by_feature: Arrays::carve(arena, config.dim),
+            flights: arena.take(lanes),
             motion: arena.take(1).first_mut()?,
         })
     }
@@ -117,12 +131,6 @@ impl<'a> Committee<'a> {
     }
 }
 
-/// With a row's spread capped, its mean margin alone rules out most rows.
-#[inline(always)]
-fn least_score(mean: f32, summary: &Summary<'_>) -> f32 {
-    mean.abs() / max(WIDEST_SPREAD * summary.spread, f32::MIN_POSITIVE)
-}
-
 impl Sampler for Committee<'_> {
     fn start(&mut self) {
         self.summary.fill(0);
@@ -137,7 +145,7 @@ impl Sampler for Committee<'_> {
         self.squares.fill(0.0);
         self.by_feature.0.fill(0.0);
         self.row.fill(0.0);
-        self.position.fill(0.0);
+        self.positions.fill(0.0);
     }
 
     fn keep(&mut self, tape: &mut dyn Tape) {
@@ -154,7 +162,7 @@ impl Sampler for Committee<'_> {
     fn survey(&mut self, rows: &Rows<'_>, columns: Range<usize>) {
         self.land();
         let [middle, middle_rest, shift, spread, spare] = self.by_feature.fronts(usize::MAX);
-        let scratch = [&mut *self.row, self.position, self.velocity, spare];
+        let scratch = [&mut *self.row, self.positions, self.velocity, spare];
         Survey { middle, middle_rest, shift, spread }.take(self.config, rows, columns, scratch);
     }
 
@@ -180,14 +188,8 @@ impl Sampler for Committee<'_> {
     }
 
     fn load(&mut self, rows: &Rows<'_>, row: usize) {
-        let dim = self.config.dim;
-        let scaling = Summary::view(self.summary, dim).scaling;
-        // Whole vectors are quicker, even if they run into the next row. Its values are scaled by 0.
-        let whole = VECTORS
-            && rows.is_dense()
-            && (rows.count() - row.min(rows.count())) * dim >= padded(dim);
-        rows.read(row, 0, scaling, first_mut(self.row, if whole { padded(dim) } else { dim }));
-        self.append_bias();
+        let scaling = Summary::view(self.summary, self.config.dim).scaling;
+        dispatch!(_ => votes::read(rows, row, scaling, self.config.bias, self.row));
     }
 
     fn loaded(&mut self) -> &mut [u32] {
@@ -226,46 +228,19 @@ impl Sampler for Committee<'_> {
     }
 
     fn vote(&mut self, votes: &mut [u64]) {
-        self.members.dots(self.row, self.margins);
-        dispatch!(simd => positive_bits(simd, self.margins, votes));
-        clear_spare_bits(votes, self.config.committee);
+        self.vote_on_loaded(votes);
     }
 
-    /// The mean margin over the members' spread on this row. Where the classes lie well apart,
-    /// the rows in doubt are those of large spread, not of small margin.
-    fn score(&mut self, bar: f32, votes: &mut [u64]) -> f32 {
-        let summary = Summary::view(self.summary, self.config.dim);
-        let mean = dispatch!(simd => summary.scaled_margin(simd, self.row));
-        let at_widest = least_score(mean, &summary);
-        if at_widest > bar {
-            return at_widest;
-        }
-        self.vote(votes);
-        let squares = dispatch!(simd => {
-            each(self.margins, [self.shrinks], |_, margin, [shrink]| {
-                if shrink > 0.0 { margin * shrink - mean } else { 0.0 }
-            });
-            dot(simd, self.margins, self.margins)
-        });
-        max(mean.abs() / libm::sqrtf(squares / self.config.committee as f32), at_widest)
+    fn score(&mut self, _: f32, votes: &mut [u64]) -> f32 {
+        self.score_loaded(votes)
     }
 
-    fn screen(&mut self, rows: &Rows<'_>, indices: &[usize], bar: f32) -> u32 {
-        if !(VECTORS && rows.is_dense()) {
-            return u32::MAX;
-        }
-        let (summary, mut means) = (Summary::view(self.summary, self.config.dim), [0.0; LANES]);
-        summary.margins::<true>(
-            rows,
-            |place| at(indices, place),
-            first_mut(&mut means, indices.len()),
-        );
-        let mut ruled_out = [0];
-        dispatch!(simd => {
-            each(&mut means, [], |_, mean, []| least_score(mean, &summary) - bar);
-            positive_bits(simd, &means, &mut ruled_out);
-        });
-        !ruled_out[0] as u32
+    fn vote_on(&mut self, pool: &Rows<'_>, block: &mut Block) {
+        self.poll(pool, block, None);
+    }
+
+    fn score_each(&mut self, pool: &Rows<'_>, block: &mut Block, bar: f32) {
+        self.poll(pool, block, Some(bar));
     }
 
     fn explores(&self) -> bool {
@@ -293,19 +268,19 @@ impl Sampler for Committee<'_> {
     }
 
     fn copy(&mut self, from: usize, to: usize) {
-        self.members.get(from, self.position);
-        self.members.set(to, self.position, 1.0);
+        self.members.get(from, self.positions);
+        self.members.set(to, self.positions, 1.0);
         self.set_level(to, self.level(from));
     }
 
     fn weigh(&mut self, labels: Labels, weights: &mut [f32]) {
         let slot = labels.count.saturating_sub(1);
-        self.walls.rows.get(slot, self.position);
+        self.walls.rows.get(slot, self.positions);
         // A row of zeros is on every boundary, and its label says nothing.
         if at(self.squares, slot) == 0.0 {
             return;
         }
-        self.members.dots(self.position, self.margins);
+        self.members.dots(self.positions, self.margins);
         let doubt = if sign_of(at(self.squares, slot)) == trusted_sign(labels) { 0.0 } else { 1.0 };
         let noisy = self.config.noise == Noise::Auto;
         for (member, (weight, &margin)) in weights.iter_mut().zip(&*self.margins).enumerate() {
@@ -319,8 +294,13 @@ impl Sampler for Committee<'_> {
     }
 
     fn step(&mut self, member: usize, labels: Labels, random: &mut Random) {
-        self.take_off(member, labels, random);
+        self.step_several(&[member], labels, random);
+    }
+
+    fn step_several(&mut self, members: &[usize], labels: Labels, random: &mut Random) -> usize {
+        let count = self.launch(members, labels, random);
         self.fly_on();
+        count
     }
 
     fn resume(&mut self) -> bool {
