@@ -2,6 +2,8 @@
 
 mod cache;
 mod header;
+#[cfg(test)]
+mod tests;
 
 use super::Learner;
 use super::layout::Front;
