@@ -8,6 +8,7 @@
 # make size           flash, RAM, stack and instructions on microcontrollers: see mk/firmware.mk
 # make wheel          the Python package; mk/python.mk also has its tests and its benchmark
 # make js             the npm package; mk/js.mk also has its tests and the demo page
+# make fuzz           fuzz the C ABI and the snapshot reader: see mk/fuzz.mk
 # make lint           formatters and linters; .ci/run installs what they need
 # make header         regenerate include/dbal.h
 # make figures        the paper's two figures, in docs/figures/

@@ -47,8 +47,9 @@ mod config;
 #[forbid(unsafe_code)]
 mod error;
 #[cfg(feature = "capi")]
+#[doc(hidden)] // public for the fuzz targets
 #[expect(unsafe_code)]
-mod ffi;
+pub mod ffi;
 mod kernel;
 #[forbid(unsafe_code)]
 mod learner;

@@ -6,6 +6,7 @@ use super::pointer::{attempt, output, outputs};
 use super::result::dbal_result;
 
 /// What an audit's labels say of the current model.
+#[derive(bytemuck::Zeroable)]
 #[repr(C)]
 pub struct dbal_audit {
     /// Audit rows that have been labelled.

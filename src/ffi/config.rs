@@ -54,6 +54,7 @@ pub const DBAL_NOISE_AUTO: u32 = 0;
 pub const DBAL_NOISE_NONE: u32 = 1;
 
 /// A learner's settings. Fill it with dbal_config_default, then change what matters to you.
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct dbal_config {
     /// sizeof(dbal_config), by which the library knows the header's version.

@@ -7,6 +7,7 @@ use super::rows::{dbal_rows, read_rows};
 use crate::{Interval, Split};
 
 /// An estimate, and an interval that holds the true value about 95% of the time.
+#[derive(bytemuck::Zeroable)]
 #[repr(C)]
 pub struct dbal_interval {
     /// The estimate.
@@ -24,6 +25,7 @@ impl From<Interval> for dbal_interval {
 }
 
 /// How a point x divides the committee.
+#[derive(bytemuck::Zeroable)]
 #[repr(C)]
 pub struct dbal_split {
     /// The share of members that vote 1 on x.

@@ -178,6 +178,7 @@ pub unsafe extern "C" fn dbal_set_epsilon(learner: *mut dbal_learner, epsilon: f
 }
 
 /// Where a learner stands. The estimates are those of the last finished update.
+#[derive(bytemuck::Zeroable)]
 #[repr(C)]
 pub struct dbal_status {
     /// DBAL_OK while learning, or the outcome that dbal_ask returns.

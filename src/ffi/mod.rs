@@ -8,6 +8,7 @@
 //! misalignment are checked. Each `unsafe` block below relies on the rest.
 
 #![expect(non_camel_case_types, reason = "these are the names in the header")]
+#![expect(clippy::missing_safety_doc, reason = "the one contract is above")]
 
 mod audit;
 mod committee;
@@ -25,6 +26,11 @@ mod rows;
 mod snapshot;
 
 use core::ffi::c_char;
+
+pub use self::{
+    audit::*, config::*, corrections::*, inspect::*, learner::*, model::*, questions::*, result::*,
+    rows::*, snapshot::*,
+};
 
 /// The library's version, such as "0.1.0".
 #[unsafe(no_mangle)]

@@ -7,11 +7,11 @@ mod tests;
 
 use super::Learner;
 use super::layout::Front;
-use super::round::Round;
+use super::round::{Round, Stage};
 use super::source::Kind;
 use super::status::State;
 use crate::class::Tape;
-use crate::config::Config;
+use crate::config::{Config, FIRST_ID};
 use crate::error::Error;
 use crate::store::arena::Arena;
 use crate::store::log::Mark;
@@ -90,14 +90,14 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         let (mut summary, mut entries, mut cache) = sections().ok_or(Error::DamagedSnapshot)?;
         let config = Config { epsilon: saved.epsilon, seed: saved.seed, ..self.config };
         config.validate().map_err(|_| Error::DamagedSnapshot)?;
+        let (has_pool, mut checked) = (self.pool().is_ok(), Ok(()));
+        self.open(None, &mut |round| checked = round.check_entries(entries, entry_bytes, has_pool));
+        checked?;
         self.reserve((saved.entries as usize).saturating_sub(self.progress.entries));
         let config = Config { max_labels: self.config.max_labels, ..config };
         if saved.entries as usize > config.max_labels {
             return Err(Error::SnapshotTooLarge);
         }
-        let (has_pool, mut checked) = (self.pool().is_ok(), Ok(()));
-        self.open(None, &mut |round| checked = round.check_entries(entries, entry_bytes, has_pool));
-        checked?;
 
         // Nothing can fail from here on.
         self.config = config;
@@ -158,7 +158,10 @@ impl Round<'_, '_> {
     fn check_entries(&mut self, entries: &[u8], size: usize, has_pool: bool) -> Result<(), Error> {
         for mut entry in entries.chunks(size.max(1)) {
             let [key, print, mark] = read_head(&mut entry);
-            if mark > Mark::PENDING_AUDIT.0.into() {
+            // Only rows of a pool are audited.
+            let last_mark =
+                if (key as usize) < FIRST_ID { Mark::PENDING_AUDIT } else { Mark::SKIPPED };
+            if mark > last_mark.0.into() {
                 return Err(Error::DamagedSnapshot);
             }
             if has_pool && self.is_elsewhere(key as usize, print) {
@@ -188,7 +191,11 @@ impl Round<'_, '_> {
             self.adopt_pool(true);
         }
         let full = self.progress.state == State::LogFull || self.room() == 0;
-        if full && self.config.max_labels != saved_max_labels {
+        // Only a stream waits with neither a question nor an outcome, unless the cache is forged.
+        let mute = matches!(self.progress.stage, Stage::Waiting { question: None })
+            && self.progress.state == State::Learning
+            && self.config.source.kind != Kind::Stream;
+        if mute || (full && self.config.max_labels != saved_max_labels) {
             self.reconsider();
         }
     }

@@ -1,0 +1,58 @@
+//! Settings of every kind, all small enough to run quickly.
+
+use dbal::ffi::*;
+
+use crate::input::Input;
+
+pub fn defaults(model: *const dbal_class, dim: usize) -> dbal_config {
+    let mut config = std::mem::MaybeUninit::uninit();
+    assert_eq!(c!(dbal_config_default(config.as_mut_ptr(), model, dim)), DBAL_OK);
+    // SAFETY: the call filled it.
+    unsafe { config.assume_init() }
+}
+
+pub(crate) fn arbitrary(input: &mut Input) -> dbal_config {
+    let model = input.pick(&[dbal_separator(), dbal_disjunction()]);
+    let dim = input.pick(&[2, 1, 3, 3, 5, 8, 16, 17, 33, 65]);
+    let config = dbal_config {
+        seed: input.byte().into(),
+        epsilon: input.pick(&[0.1, 0.0, 0.01, 0.3, 0.9]),
+        bias: (!input.one_in(4)).into(),
+        standardize: (!input.one_in(4)).into(),
+        max_literals: input.pick(&[2, 1, 3]),
+        literals: input.pick(&[0, 0, 1, 2]).min(dim as u32),
+        ..defaults(model, dim)
+    };
+    retuned(config, input)
+}
+
+/// Other values for the settings in which a learner may differ from a snapshot that it restores.
+pub(crate) fn retuned(config: dbal_config, input: &mut Input) -> dbal_config {
+    let last = if config.model == dbal_disjunction() { dbal_trials() } else { dbal_pool() };
+    let source = input.pick(&[dbal_pool(), dbal_pool(), dbal_stream(), last]);
+    dbal_config {
+        source,
+        noise: input.pick(&[DBAL_NOISE_AUTO, DBAL_NOISE_AUTO, DBAL_NOISE_NONE]),
+        max_labels: input.pick(&[12, 1, 2, 5, 16, 17, 33, 70]),
+        committee: input.pick(&[8, 8, 8, 8, 8, 16, 24, 72]),
+        shortlist: input.pick(&[4, 1, 17]),
+        sample_rows: input.pick(&[16, 1, 5, 40]),
+        scan_rows: input.pick(&[8, 1, 40]),
+        bounces: input.pick(&[2, 1, 6]),
+        gram_labels: input.pick(&[70, 0, 4]),
+        reservoir: input.pick(&[4, 2, 17]),
+        reservoir_format: input.pick(&[DBAL_FORMAT_F64, DBAL_FORMAT_F64, DBAL_FORMAT_F32]),
+        rows_per_question: input.pick(&[1, 1, 3]),
+        allowance: input.pick(&[0, 2]),
+        drop_oldest: (source == dbal_stream() && input.one_in(2)).into(),
+        max_items: input.pick(&[0, 0, 1, 3]),
+        ..config
+    }
+}
+
+/// Whether settings that came from a forged snapshot are still quick to run.
+pub(crate) fn is_small(config: &dbal_config) -> bool {
+    let sizes = [config.dim, config.max_labels, config.committee, config.shortlist];
+    let efforts = [config.sample_rows, config.scan_rows, config.bounces, config.reservoir];
+    sizes.into_iter().chain(efforts).all(|value| value <= 72)
+}

@@ -1,0 +1,28 @@
+# make fuzz        each target in fuzz/targets/ for an hour, under ASan; it needs cargo-fuzz
+#     SECONDS=n    for so long instead
+# make fuzz-calls  one target; also fuzz-snapshot
+# make soak        a million mixed calls; part of make check-release
+# make lint-fuzz   part of make lint
+
+SECONDS := 3600
+FUZZ_TARGETS := $(patsubst fuzz/targets/%.rs,fuzz-%,$(wildcard fuzz/targets/*.rs))
+
+.PHONY: fuzz $(FUZZ_TARGETS) soak lint-fuzz
+
+fuzz: $(FUZZ_TARGETS)
+
+# RUSTC_BOOTSTRAP lets a stable compiler use the sanitiser. Its counters do not link under LTO.
+$(FUZZ_TARGETS): fuzz-%:
+	RUSTC_BOOTSTRAP=1 CARGO_PROFILE_RELEASE_LTO=false $(CARGO) fuzz run $* \
+		--features libfuzzer-sys/link_libfuzzer -- \
+		-max_total_time=$(SECONDS) -max_len=512 -len_control=0 -timeout=60 -print_final_stats=1
+
+soak:
+	$(CARGO) test --locked -p dbal-fuzz --test soak -- --ignored
+
+check-release: soak
+
+lint: lint-fuzz
+
+lint-fuzz:
+	$(CARGO) clippy --locked -p dbal-fuzz --bins --features libfuzzer-sys -- -D warnings
