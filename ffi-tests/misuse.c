@@ -1,39 +1,7 @@
 /* Each kind of bad input gets its own code and message, and changes nothing. */
 #include <math.h>
 
-#include "check.h"
-
-enum { ROWS = 50, DIM = 3, BYTES = DBAL_MEMORY_SIZE(DBAL_SEPARATOR, DIM, 32) };
-
-static float data[ROWS][DIM];
-static dbal_config config;
-static dbal_rows pool;
-static dbal_learner *learner;
-static uint64_t memory[BYTES / 8], saved[BYTES / 8];
-
-/* Everything that a call might write. */
-static struct {
-    dbal_learner *learner;
-    dbal_status status;
-    size_t size, list[DIM];
-    int32_t labels[ROWS];
-    float chances[ROWS];
-    double weights[DIM], bias;
-    uint32_t words[200];
-    uint8_t items[DIM];
-    dbal_entry entries[1];
-    dbal_suspect suspects[1];
-    dbal_audit audit;
-    dbal_interval interval;
-    dbal_config config;
-} out;
-static unsigned char untouched[sizeof out];
-
-static int nothing_changed(void) {
-    return !memcmp(memory, saved, BYTES) && !memcmp((unsigned char *)&out, untouched, sizeof out);
-}
-
-#define REFUSED(code, call) CHECK((call) == (code) && nothing_changed())
+#include "misuse.h"
 
 #define BAD_SETTING(code, field, value)                                                            \
     do {                                                                                           \
@@ -48,92 +16,14 @@ static int nothing_changed(void) {
         dbal_rows bad = pool;                                                                      \
         bad.field = (value);                                                                       \
         REFUSED(code, dbal_set_pool(learner, &bad));                                               \
+        REFUSED(code, dbal_replace_pool(learner, &bad));                                           \
+        REFUSED(code, dbal_add(learner, &bad, zeros, &out.size));                                  \
+        REFUSED(code, dbal_estimate_diameter(learner, &bad, &out.interval));                       \
         REFUSED(code, dbal_predict(learner, &bad, out.labels));                                    \
     } while (0)
 
 static int32_t give_up(void *context, const void *part, size_t bytes) {
     return context == NULL && part != NULL && bytes > 0;
-}
-
-static void every_call_refuses(dbal_learner *handle, dbal_result code) {
-    CHECK(dbal_set_pool(handle, &pool) == code);
-    CHECK(dbal_ask(handle, &out.size) == code);
-    CHECK(dbal_tell(handle, 0, 0) == code);
-    CHECK(dbal_record(handle, 0, 0) == code);
-    CHECK(dbal_work(handle, 1) == code);
-    CHECK(dbal_set_epsilon(handle, 0.1F) == code);
-    CHECK(dbal_get_status(handle, &out.status) == code);
-    CHECK(dbal_predict(handle, &pool, out.labels) == code);
-    CHECK(dbal_predict_proba(handle, &pool, out.chances) == code);
-    CHECK(dbal_weights(handle, out.weights, DIM, &out.bias) == code);
-    CHECK(dbal_literals(handle, out.list, DIM, &out.size) == code);
-    CHECK(dbal_twins(handle, 0, out.list, DIM, &out.size) == code);
-    CHECK(dbal_export_size(handle, &out.size) == code);
-    CHECK(dbal_export(handle, out.words, 200) == code);
-    CHECK(dbal_replace_pool(handle, &pool) == code);
-    CHECK(dbal_ask_batch(handle, out.list, DIM, &out.size) == code);
-    CHECK(dbal_offer(handle, &pool, &out.size) == code);
-    CHECK(dbal_ask_trial(handle, out.items, DIM) == code);
-    CHECK(dbal_tell_many(handle, out.list, out.labels, 1) == code);
-    CHECK(dbal_skip(handle, 0) == code);
-    CHECK(dbal_forget(handle, 0) == code);
-    CHECK(dbal_add(handle, &pool, out.labels, &out.size) == code);
-    CHECK(dbal_record_examples(handle, &pool, out.labels, &out.size) == code);
-    CHECK(dbal_entries(handle, out.entries, 1, &out.size) == code);
-    CHECK(dbal_suspects(handle, out.suspects, 1, &out.size) == code);
-    CHECK(dbal_ask_audit(handle, out.list, DIM, &out.size) == code);
-    CHECK(dbal_get_audit(handle, &out.audit) == code);
-    CHECK(dbal_end_audit(handle) == code);
-    CHECK(dbal_snapshot_size(handle, DBAL_SAVE_LABELS, &out.size) == code);
-    CHECK(dbal_save(handle, DBAL_SAVE_LABELS, out.words, 800, &out.size) == code);
-    CHECK(dbal_save_in_parts(handle, DBAL_SAVE_LABELS, out.words, 8, give_up, NULL) == code);
-    CHECK(dbal_restore(handle, out.words, 800) == code);
-    CHECK(nothing_changed());
-}
-
-static void bad_handles(void) {
-    static uint64_t junk[128];
-    every_call_refuses(NULL, DBAL_ERROR_NULL);
-    every_call_refuses((dbal_learner *)junk, DBAL_ERROR_HANDLE);
-    memset(junk, 0xA5, sizeof junk);
-    every_call_refuses((dbal_learner *)junk, DBAL_ERROR_HANDLE);
-    every_call_refuses((dbal_learner *)((char *)memory + 1), DBAL_ERROR_MISALIGNED);
-}
-
-static void null_arguments(void) {
-    dbal_config other;
-    REFUSED(DBAL_ERROR_NULL, dbal_config_default(NULL, DBAL_SEPARATOR, DIM));
-    REFUSED(DBAL_ERROR_NULL, dbal_config_default(&other, NULL, DIM));
-    REFUSED(DBAL_ERROR_NULL, dbal_memory_size(NULL, &out.size));
-    REFUSED(DBAL_ERROR_NULL, dbal_memory_size(&config, NULL));
-    REFUSED(DBAL_ERROR_NULL, dbal_init(NULL, memory, BYTES, &out.learner));
-    REFUSED(DBAL_ERROR_NULL, dbal_init(&config, NULL, BYTES, &out.learner));
-    REFUSED(DBAL_ERROR_NULL, dbal_init(&config, memory, BYTES, NULL));
-    REFUSED(DBAL_ERROR_NULL, dbal_set_pool(learner, NULL));
-    REFUSED(DBAL_ERROR_NULL, dbal_ask(learner, NULL));
-    REFUSED(DBAL_ERROR_NULL, dbal_get_status(learner, NULL));
-    REFUSED(DBAL_ERROR_NULL, dbal_predict(learner, NULL, out.labels));
-    REFUSED(DBAL_ERROR_NULL, dbal_predict(learner, &pool, NULL));
-    REFUSED(DBAL_ERROR_NULL, dbal_predict_proba(learner, &pool, NULL));
-    REFUSED(DBAL_ERROR_NULL, dbal_weights(learner, NULL, DIM, &out.bias));
-    REFUSED(DBAL_ERROR_NULL, dbal_weights(learner, out.weights, DIM, NULL));
-    REFUSED(DBAL_ERROR_NULL, dbal_twins(learner, 0, NULL, DIM, &out.size));
-    REFUSED(DBAL_ERROR_NULL, dbal_twins(learner, 0, out.list, DIM, NULL));
-    REFUSED(DBAL_ERROR_NULL, dbal_export_size(learner, NULL));
-    REFUSED(DBAL_ERROR_NULL, dbal_export(learner, NULL, 200));
-    REFUSED(DBAL_ERROR_NULL, dbal_model_predict(NULL, out.words, 200, &pool, out.labels));
-    REFUSED(DBAL_ERROR_NULL, dbal_model_predict(DBAL_SEPARATOR, NULL, 200, &pool, out.labels));
-    REFUSED(DBAL_ERROR_NULL, dbal_check_rows(DBAL_SEPARATOR, &pool, NULL, &out.size));
-    REFUSED(DBAL_ERROR_NULL, dbal_ask_batch(learner, NULL, 1, &out.size));
-    REFUSED(DBAL_ERROR_NULL, dbal_ask_batch(learner, out.list, 1, NULL));
-    REFUSED(DBAL_ERROR_NULL, dbal_ask_audit(learner, out.list, 1, NULL));
-    REFUSED(DBAL_ERROR_NULL, dbal_add(learner, &pool, NULL, &out.size));
-    REFUSED(DBAL_ERROR_NULL, dbal_tell_many(learner, NULL, out.labels, 1));
-    REFUSED(DBAL_ERROR_NULL, dbal_save(learner, DBAL_SAVE_LABELS, out.words, 800, NULL));
-    REFUSED(DBAL_ERROR_NULL,
-            dbal_save_in_parts(learner, DBAL_SAVE_LABELS, out.words, 8, NULL, NULL));
-    REFUSED(DBAL_ERROR_NULL, dbal_restore(learner, NULL, 800));
-    REFUSED(DBAL_ERROR_NULL, dbal_committee_diameter(NULL, &out.interval));
 }
 
 static void bad_settings(void) {
@@ -142,8 +32,6 @@ static void bad_settings(void) {
     REFUSED(DBAL_ERROR_MEMORY_TOO_SMALL, dbal_init(&config, memory, bytes - 1, &out.learner));
     REFUSED(DBAL_ERROR_MISALIGNED, dbal_init(&config, (char *)memory + 4, BYTES - 4, &out.learner));
 
-    BAD_SETTING(DBAL_ERROR_CONFIG_SIZE, struct_size, sizeof config - 4);
-    BAD_SETTING(DBAL_ERROR_CONFIG_SIZE, struct_size, sizeof config + 4);
     BAD_SETTING(DBAL_ERROR_NULL, model, NULL);
     BAD_SETTING(DBAL_ERROR_DIM, dim, 0);
     BAD_SETTING(DBAL_ERROR_DIM, dim, DBAL_MAX_DIM + 1);
@@ -170,6 +58,128 @@ static void bad_settings(void) {
     BAD_SETTING(DBAL_ERROR_DROP_OLDEST, drop_oldest, 1);
     BAD_SETTING(DBAL_ERROR_MAX_ITEMS, max_items, DBAL_MAX_DIM + 1);
     REFUSED(DBAL_ERROR_EPSILON, dbal_set_epsilon(learner, 1));
+}
+
+/* A program that was built with an older or a newer dbal.h, whose configs have this type. Each is
+ * in a block of its own size, so that Valgrind sees any byte that is touched beyond it. */
+#define WITH_CONFIGS_OF(type)                                                                      \
+    do {                                                                                           \
+        typedef type dbal_config;                                                                  \
+        typedef type dbal_paper_config;                                                            \
+        void *other = calloc(1, sizeof(type));                                                     \
+        CHECK(other != NULL);                                                                      \
+        REFUSED(DBAL_ERROR_CONFIG_SIZE, dbal_config_default(other, DBAL_SEPARATOR, DIM));          \
+        REFUSED(DBAL_ERROR_CONFIG_SIZE,                                                            \
+                dbal_config_from_snapshot(other, snapshot, sizeof snapshot));                      \
+        REFUSED(DBAL_ERROR_CONFIG_SIZE, dbal_paper_config_default(other, DIM));                    \
+        CHECK(*(uint32_t *)other == 0);                                                            \
+        is_refused_with_its_size(other, sizeof(type));                                             \
+        free(other);                                                                               \
+    } while (0)
+
+static void is_refused_with_its_size(void *other, uint32_t struct_size) {
+    memcpy(other, &struct_size, sizeof struct_size);
+    REFUSED(DBAL_ERROR_CONFIG_SIZE, dbal_memory_size(other, &out.size));
+    REFUSED(DBAL_ERROR_CONFIG_SIZE, dbal_init(other, memory, BYTES, &out.learner));
+    REFUSED(DBAL_ERROR_CONFIG_SIZE, dbal_paper_memory_size(other, &out.size));
+    REFUSED(DBAL_ERROR_CONFIG_SIZE, dbal_paper_init(other, memory, BYTES, &out.paper));
+}
+
+static void another_header(void) {
+    typedef struct {
+        uint32_t fields[4];
+    } older;
+    typedef struct {
+        dbal_config known;
+        uint64_t added;
+    } newer;
+    dbal_config zeroed = {0};
+    WITH_CONFIGS_OF(older);
+    WITH_CONFIGS_OF(newer);
+    is_refused_with_its_size(&zeroed, 0);
+}
+
+/* A size that would wrap round to a small one is refused. A capacity may be as large as it likes.
+ */
+static void sizes_that_overflow(void) {
+    const size_t wraps_to_dim = SIZE_MAX / 2 + 1 + DIM;
+    const dbal_rows too_wide = dbal_rows_f64(NULL, 0, SIZE_MAX),
+                    wrapping = dbal_rows_f32(data[0], 2, wraps_to_dim);
+    dbal_ballot ballot = {saved, SIZE_MAX / 8 + 2, 64};
+    dbal_config wide;
+    dbal_entry entry;
+    size_t count;
+
+    OK(dbal_config_default(&wide, DBAL_SEPARATOR, wraps_to_dim));
+    REFUSED(DBAL_ERROR_DIM, dbal_memory_size(&wide, &out.size));
+    REFUSED(DBAL_ERROR_DIM, dbal_check_rows(DBAL_SEPARATOR, &too_wide, &out.size, out.list));
+    REFUSED(DBAL_ERROR_ROW_LAYOUT, dbal_predict(learner, &wrapping, out.labels));
+    REFUSED(DBAL_ERROR_ROW_INDEX, dbal_tell(learner, SIZE_MAX / 2 + 1 + TOLD_ROW, 0));
+    REFUSED(DBAL_ERROR_ROW_INDEX, dbal_estimate_split(learner, &pool, SIZE_MAX, &pool, &out.split));
+    REFUSED(DBAL_ERROR_FEATURE_INDEX, dbal_twins(learner, SIZE_MAX, out.list, DIM, &out.size));
+    REFUSED(DBAL_ERROR_TOO_MANY_ROWS, dbal_committee_diameter(&ballot, &out.interval));
+    ballot.rows = 1;
+    ballot.members = SIZE_MAX;
+    REFUSED(DBAL_ERROR_VOTES, dbal_committee_diameter(&ballot, &out.interval));
+
+    OK(dbal_entries(learner, &entry, SIZE_MAX, &count));
+    CHECK(count == 1 && entry.index == TOLD_ROW);
+}
+
+/* fuzz/ tries calls in every order. These are the ones that come too soon. */
+static void calls_out_of_order(void) {
+    const size_t row = 0;
+    OK(dbal_init(&config, memory, BYTES, &learner));
+    remember();
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_ask(learner, &out.size));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_ask_batch(learner, out.list, DIM, &out.size));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_ask_audit(learner, out.list, DIM, &out.size));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_get_audit(learner, &out.audit));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_end_audit(learner));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_tell(learner, row, 1));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_record(learner, row, 1));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_tell_many(learner, &row, zeros, 1));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_add(learner, &pool, zeros, &out.size));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_skip(learner, row));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_forget(learner, row));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_work(learner, 1));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_suspects(learner, out.suspects, 1, &out.size));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_twins(learner, 0, out.list, DIM, &out.size));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_estimate_diameter(learner, &pool, &out.interval));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_votes(learner, &pool, out.votes, ROWS));
+
+    /* Reads work at every moment, and undoing what was never done is no mistake. */
+    OK(dbal_predict_proba(learner, &pool, out.chances));
+    CHECK(out.chances[0] == 0.5F);
+    OK(dbal_set_pool(learner, &pool));
+    OK(dbal_forget(learner, row));
+    OK(dbal_end_audit(learner));
+    OK(dbal_get_audit(learner, &out.audit));
+    CHECK(out.audit.rows == 0 && status_of(learner).entries == 0);
+    set_up();
+}
+
+static void calls_for_another_source(void) {
+    const dbal_rows one_row = dbal_rows_f32(data[0], 1, DIM);
+    REFUSED(DBAL_ERROR_WRONG_SOURCE, dbal_offer(learner, &one_row, &out.size));
+    REFUSED(DBAL_ERROR_WRONG_SOURCE, dbal_ask_trial(learner, out.items, DIM));
+
+    config.source = DBAL_STREAM;
+    config.max_labels = config.reservoir = 8;
+    config.reservoir_format = DBAL_FORMAT_I16;
+    OK(dbal_init(&config, memory, BYTES, &learner));
+    remember();
+    REFUSED(DBAL_ERROR_WRONG_SOURCE, dbal_set_pool(learner, &pool));
+    REFUSED(DBAL_ERROR_WRONG_SOURCE, dbal_replace_pool(learner, &pool));
+    REFUSED(DBAL_ERROR_WRONG_SOURCE, dbal_ask(learner, &out.size));
+    REFUSED(DBAL_ERROR_WRONG_SOURCE, dbal_ask_batch(learner, out.list, DIM, &out.size));
+    REFUSED(DBAL_ERROR_WRONG_SOURCE, dbal_ask_audit(learner, out.list, DIM, &out.size));
+    REFUSED(DBAL_ERROR_WRONG_SOURCE, dbal_get_audit(learner, &out.audit));
+    REFUSED(DBAL_ERROR_WRONG_SOURCE, dbal_end_audit(learner));
+    REFUSED(DBAL_ERROR_NOT_ONE_ROW, dbal_offer(learner, &pool, &out.size));
+    REFUSED(DBAL_ERROR_STREAM_FORMAT, dbal_offer(learner, &one_row, &out.size));
+    REFUSED(DBAL_ERROR_UNKNOWN_ID, dbal_tell(learner, DBAL_FIRST_ID, 1));
+    set_up();
 }
 
 static void bad_rows(void) {
@@ -199,11 +209,6 @@ static void bad_rows(void) {
 }
 
 static void bad_calls(void) {
-    dbal_learner *no_pool = new_learner(&config, NULL);
-    REFUSED(DBAL_ERROR_NO_POOL, dbal_ask(no_pool, &out.size));
-    REFUSED(DBAL_ERROR_NO_POOL, dbal_tell(no_pool, 0, 1));
-    free(no_pool);
-
     REFUSED(DBAL_ERROR_ROW_INDEX, dbal_tell(learner, ROWS, 1));
     REFUSED(DBAL_ERROR_ROW_INDEX, dbal_record(learner, SIZE_MAX, 1));
     REFUSED(DBAL_ERROR_LABEL, dbal_tell(learner, 1, 2));
@@ -217,7 +222,7 @@ static void bad_calls(void) {
 }
 
 static void bad_corrections(void) {
-    static const int32_t zeros[ROWS], one_bad[] = {0, 2};
+    const int32_t one_bad[] = {0, 2};
     const size_t rows[] = {1, 2}, one_past[] = {1, ROWS};
     const uint64_t stray_bit = 1U << 5;
     const dbal_ballot ballot = {&stray_bit, 1, 5};
@@ -227,8 +232,6 @@ static void bad_corrections(void) {
     REFUSED(DBAL_LOG_FULL, dbal_add(learner, &pool, zeros, &out.size));
     REFUSED(DBAL_ERROR_ROW_INDEX, dbal_skip(learner, ROWS));
     REFUSED(DBAL_ERROR_ROW_INDEX, dbal_forget(learner, DBAL_FIRST_ID));
-    REFUSED(DBAL_ERROR_WRONG_SOURCE, dbal_offer(learner, &pool, &out.size));
-    REFUSED(DBAL_ERROR_WRONG_SOURCE, dbal_ask_trial(learner, out.items, DIM));
     REFUSED(DBAL_ERROR_OUTPUT_TOO_SMALL, dbal_ask_batch(learner, out.list, 0, &out.size));
     REFUSED(DBAL_ERROR_OUTPUT_TOO_SMALL, dbal_entries(learner, out.entries, 0, &out.size));
     REFUSED(DBAL_ERROR_VOTES, dbal_committee_diameter(&ballot, &out.interval));
@@ -261,22 +264,13 @@ static void each_code_has_its_own_message(void) {
 }
 
 int main(void) {
-    for (size_t row = 0; row < ROWS; row++)
-        for (size_t k = 0; k < DIM; k++) data[row][k] = (float)(next_random() % 100);
-    pool = dbal_rows_f32(&data[0][0], ROWS, DIM);
-    OK(dbal_config_default(&config, DBAL_SEPARATOR, DIM));
-    config.max_labels = 32;
-    OK(dbal_init(&config, memory, BYTES, &learner));
-    OK(dbal_set_pool(learner, &pool));
-    OK(dbal_tell(learner, 7, 1));
-    memcpy(saved, memory, BYTES);
-    memset(&out, 0x5A, sizeof out);
-    memset(untouched, 0x5A, sizeof out);
-
-    bad_handles();
-    null_arguments();
+    set_up();
     bad_settings();
+    another_header();
+    sizes_that_overflow();
     bad_rows();
+    calls_out_of_order();
+    calls_for_another_source();
     bad_calls();
     bad_corrections();
     bad_snapshots();

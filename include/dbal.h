@@ -663,7 +663,7 @@ typedef int32_t (*dbal_write_fn)(void *context, const void *part, size_t bytes);
 #define DBAL_ERROR_HANDLE -3
 
 /**
- * The config's struct_size is not this library's. Start from dbal_config_default.
+ * The config did not come from dbal_config_default, or dbal.h is not this library's.
  */
 #define DBAL_ERROR_CONFIG_SIZE -4
 
@@ -983,6 +983,12 @@ const struct dbal_source *dbal_stream(void);
  * holds none of that code.
  */
 const struct dbal_source *dbal_trials(void);
+
+/**
+ * Returns DBAL_ERROR_CONFIG_SIZE unless these are the sizes of this library's two configs. The
+ * header calls it for you, so that a program built for another version has no config overrun.
+ */
+dbal_result dbal_check_header(size_t config_bytes, size_t paper_config_bytes);
 
 /**
  * Fills `config` with the defaults for rows of `dim` features. The settings, `dim` among them,
@@ -1388,3 +1394,11 @@ dbal_result dbal_config_from_snapshot(struct dbal_config *config,
 #endif  // __cplusplus
 
 #endif  /* DBAL_H */
+
+/* Only the caller's compiler knows how large its configs are, so each call that fills one asks. */
+#define DBAL_IF_HEADER_FITS_(call)                                                                \
+    (dbal_check_header(sizeof(dbal_config), sizeof(dbal_paper_config)) ? DBAL_ERROR_CONFIG_SIZE   \
+                                                                       : (call))
+#define dbal_config_default(...) DBAL_IF_HEADER_FITS_(dbal_config_default(__VA_ARGS__))
+#define dbal_config_from_snapshot(...) DBAL_IF_HEADER_FITS_(dbal_config_from_snapshot(__VA_ARGS__))
+#define dbal_paper_config_default(...) DBAL_IF_HEADER_FITS_(dbal_paper_config_default(__VA_ARGS__))

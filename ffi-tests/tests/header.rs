@@ -3,6 +3,22 @@
 use std::path::Path;
 
 #[test]
+fn pointers_c_spoils_every_pointer_of_every_call() {
+    let spoiled = include_str!("../pointers.c");
+    for declaration in include_str!("../../include/dbal.h").split("\ndbal_result ").skip(1) {
+        let (name, rest) = declaration.split_once('(').unwrap();
+        let parameters = rest.split_once(')').unwrap().0.split(',');
+        // A callback's context is the one pointer that may be NULL.
+        let pointers = parameters.filter(|text| text.contains('*') && !text.contains("context"));
+        let call =
+            spoiled.split("EACH(").find(|call| call.trim_start().starts_with(&format!("{name}(")));
+        let call = call.and_then(|call| call.split(';').next()).unwrap_or_default();
+        let marks: usize = ["H(", "P(", "B("].iter().map(|mark| call.matches(mark).count()).sum();
+        assert_eq!(marks, pointers.count(), "{name}");
+    }
+}
+
+#[test]
 fn the_header_is_current() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
     let config = cbindgen::Config::from_file(root.join("cbindgen.toml")).unwrap();

@@ -76,6 +76,11 @@ fn forge(snapshot: &[u8], input: &mut Input) -> Vec<u8> {
         let length = bytes.len() as u32 + 4;
         bytes[4 * LENGTH..][..4].copy_from_slice(&length.to_le_bytes());
     }
+    sealed(bytes)
+}
+
+/// Appends the checksum.
+pub fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
     static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
     bytes.extend(CRC.checksum(&bytes).to_le_bytes());
     bytes

@@ -1,7 +1,8 @@
 //! Hypothesis classes and settings.
 
+use super::paper::dbal_paper_config;
 use super::pointer::{attempt, input, output};
-use super::result::{DBAL_ERROR_CONFIG_SIZE, DBAL_ERROR_NOISE, Refusal, dbal_result};
+use super::result::{DBAL_ERROR_CONFIG_SIZE, DBAL_ERROR_NOISE, DBAL_OK, Refusal, dbal_result};
 use super::rows::format_of;
 use crate::class::Class;
 use crate::{Config, Disjunction, Noise, Separator, Source};
@@ -141,6 +142,14 @@ impl dbal_config {
             max_items: config.max_items.unwrap_or(0) as u32,
         }
     }
+}
+
+/// Returns DBAL_ERROR_CONFIG_SIZE unless these are the sizes of this library's two configs. The
+/// header calls it for you, so that a program built for another version has no config overrun.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_check_header(config_bytes: usize, paper_config_bytes: usize) -> dbal_result {
+    let own = (size_of::<dbal_config>(), size_of::<dbal_paper_config>());
+    if (config_bytes, paper_config_bytes) == own { DBAL_OK } else { DBAL_ERROR_CONFIG_SIZE }
 }
 
 /// Fills `config` with the defaults for rows of `dim` features. The settings, `dim` among them,

@@ -31,7 +31,7 @@ pub const DBAL_ERROR_NULL: dbal_result = -1;
 pub const DBAL_ERROR_MISALIGNED: dbal_result = -2;
 /// The handle did not come from dbal_init.
 pub const DBAL_ERROR_HANDLE: dbal_result = -3;
-/// The config's struct_size is not this library's. Start from dbal_config_default.
+/// The config did not come from dbal_config_default, or dbal.h is not this library's.
 pub const DBAL_ERROR_CONFIG_SIZE: dbal_result = -4;
 /// The noise setting is not a DBAL_NOISE_ constant.
 pub const DBAL_ERROR_NOISE: dbal_result = -5;
@@ -231,7 +231,9 @@ fn message(result: dbal_result) -> &'static CStr {
         DBAL_ERROR_NULL => c"a pointer is NULL",
         DBAL_ERROR_MISALIGNED => c"a pointer is misaligned: memory needs a multiple of 8",
         DBAL_ERROR_HANDLE => c"the handle did not come from dbal_init",
-        DBAL_ERROR_CONFIG_SIZE => c"struct_size is wrong: start from dbal_config_default",
+        DBAL_ERROR_CONFIG_SIZE => {
+            c"struct_size is wrong: use dbal_config_default, and this library's dbal.h"
+        }
         DBAL_ERROR_NOISE => c"noise must be DBAL_NOISE_AUTO or DBAL_NOISE_NONE",
         DBAL_ERROR_CONTENTS => c"contents must be DBAL_SAVE_EVERYTHING or DBAL_SAVE_LABELS",
         DBAL_ERROR_FORMAT => c"a format must be a DBAL_FORMAT_ constant",

@@ -76,7 +76,9 @@ impl Round<'_, '_> {
             choose = next;
         }
         let Some(place) = self.select_from_shortlist(choose, chosen) else { return false };
-        self.append_pool_row(self.arrays.shortlist.row(place), Mark::PENDING);
+        // Only a forged snapshot could name a row past the end.
+        let row = self.arrays.shortlist.row(place).min(self.pool.count().saturating_sub(1));
+        self.append_pool_row(row, Mark::PENDING);
         self.progress.batch += 1;
         true
     }

@@ -108,7 +108,7 @@ impl Round<'_, '_> {
     }
 
     /// An unanswered pool row needs no entry: its answer would still find it.
-    fn is_releasable(&self, slot: usize) -> bool {
+    pub(super) fn is_releasable(&self, slot: usize) -> bool {
         self.arrays.log.mark(slot) == Mark::PENDING && self.arrays.log.key(slot) < FIRST_ID
     }
 

@@ -20,6 +20,8 @@ impl<'a> Arena<'a> {
 
     /// The next `count` items. They hold whatever was last written there, or the caller's junk.
     pub fn take<T: Pod>(&mut self, count: usize) -> &'a mut [T] {
+        // The cast below would fail, or not, by where the buffer happens to lie.
+        const { assert!(align_of::<T>() <= align_of::<u64>()) };
         let words = count.saturating_mul(size_of::<T>()).div_ceil(size_of::<u64>());
         self.words = self.words.saturating_add(words);
         let whole = core::mem::take(&mut self.rest);

@@ -14,7 +14,8 @@ import dbal
 
 MANUAL = REPOSITORY / "docs/python.md"
 # Python describes rows itself, keeps a snapshot in memory, and predicts through a Model.
-HAS_AN_EQUIVALENT = r"dbal_(rows_\w+|save_in_parts|predict_proba)"
+# Its wheel always has the library's own header.
+HAS_AN_EQUIVALENT = r"dbal_(rows_\w+|save_in_parts|predict_proba|check_header)"
 
 
 def test_every_call_of_the_core_is_used():

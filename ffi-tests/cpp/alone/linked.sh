@@ -17,7 +17,7 @@ holds_only() {
 holds_only "$1" disjunction 'separator|stream|trials|snapshot|alloc|free|operator (new|delete)'
 holds_only "$2" separator 'disjunction|(::|dbal_)(stream|trials)|paper'
 
-sed -nE '/dbal_paper_/d; s/^[a-z].*[ *](dbal_[a-z0-9_]+)\(.*/\1/p' include/dbal.h |
+sed -nE '/dbal_paper_|dbal_check_header/d; s/^[a-z].*[ *](dbal_[a-z0-9_]+)\(.*/\1/p' include/dbal.h |
     while read -r name; do
         grep -qw "$name" include/dbal.hpp || fail "dbal.hpp does not wrap $name"
     done

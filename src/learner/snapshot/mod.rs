@@ -190,6 +190,8 @@ impl Round<'_, '_> {
         } else if self.pool.count() > 0 {
             self.adopt_pool(true);
         }
+        let unanswered = self.held().rev().take_while(|&slot| self.is_releasable(slot)).count();
+        self.progress.batch = self.progress.batch.min(unanswered);
         let full = self.progress.state == State::LogFull || self.room() == 0;
         // Only a stream waits with neither a question nor an outcome, unless the cache is forged.
         let mute = matches!(self.progress.stage, Stage::Waiting { question: None })

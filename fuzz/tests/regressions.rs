@@ -1,0 +1,83 @@
+//! What fuzzing has found, each as the shortest calls that show it.
+
+use dbal::{Config, Contents, Disjunction, Error, FIRST_ID, Learner, Rows, Source, State};
+
+const DIM: usize = 4;
+/// From docs/snapshot-format.md, for a disjunction of 4 features.
+const SUMMARY: usize = 152;
+const ENTRIES: usize = SUMMARY + 4 * (2 + DIM);
+const ENTRY: usize = 16;
+
+/// Every combination of the features, with row `i` the bits of `i`.
+fn pool() -> Rows<'static> {
+    Rows::bits(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], DIM).unwrap()
+}
+
+fn with_word(snapshot: &[u8], offset: usize, word: u32) -> Vec<u8> {
+    let mut forged = snapshot[..snapshot.len() - 4].to_vec();
+    forged[offset..][..4].copy_from_slice(&word.to_le_bytes());
+    dbal_fuzz::snapshot::sealed(forged)
+}
+
+/// The learner, restored with each word of its cache forged in turn.
+fn forgeries(
+    mut learner: Learner<'static, Vec<u64>>,
+    word: u32,
+) -> impl Iterator<Item = Learner<'static, Vec<u64>>> {
+    let snapshot = learner.to_snapshot(Contents::Everything);
+    let cache = ENTRIES + ENTRY * learner.status().entries;
+    (cache..snapshot.len() - 4).step_by(4).map(move |offset| {
+        let mut restored = Learner::load(&with_word(&snapshot, offset, word)).unwrap();
+        if restored.config().source == Source::POOL {
+            restored.set_pool(pool()).unwrap();
+        }
+        restored
+    })
+}
+
+fn small(source: &'static Source) -> Learner<'static, Vec<u64>> {
+    let mut config = Config::new(&Disjunction, DIM);
+    (config.source, config.committee, config.shortlist, config.sample_rows) = (source, 8, 4, 4);
+    let mut learner = Learner::growing(config).unwrap();
+    if source == Source::POOL {
+        learner.set_pool(pool()).unwrap();
+    }
+    learner
+}
+
+#[test]
+fn with_no_question_there_is_always_an_outcome() {
+    for mut learner in forgeries(small(Source::POOL), 13) {
+        assert!(learner.ask().unwrap().is_some() || learner.status().state != State::Learning);
+    }
+    for mut learner in forgeries(small(Source::TRIALS), 13) {
+        let composed = learner.ask_trial(&mut [0; DIM]).unwrap();
+        assert!(composed || learner.status().state != State::Learning);
+    }
+}
+
+#[test]
+fn a_forged_cache_gives_no_batch_from_outside_the_pool() {
+    let mut learner = small(Source::POOL);
+    let id = learner.add(&pool().only(3).unwrap(), &[1]).unwrap();
+    learner.skip(id).unwrap();
+    learner.ask().unwrap();
+    for mut learner in forgeries(learner, 1000) {
+        let mut rows = [0; 8];
+        learner.ask_batch(&mut rows).unwrap();
+        assert!(rows.iter().all(|&row| row < pool().count()), "{rows:?}");
+    }
+}
+
+#[test]
+fn an_audit_row_from_outside_the_pool_is_refused_before_the_log_grows() {
+    let mut learner = small(Source::POOL);
+    learner.ask_audit(&mut [0; 3]).unwrap();
+    let forged = with_word(&learner.to_snapshot(Contents::Labels), ENTRIES, FIRST_ID as u32);
+
+    let mut config = *learner.config();
+    config.max_labels = 2;
+    let mut learner = Learner::growing(config).unwrap();
+    assert_eq!(learner.restore(&forged), Err(Error::DamagedSnapshot));
+    assert_eq!(learner.config().max_labels, 2);
+}
