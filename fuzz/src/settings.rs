@@ -4,15 +4,18 @@ use dbal::ffi::*;
 
 use crate::input::Input;
 
-pub fn defaults(model: *const dbal_class, dim: usize) -> dbal_config {
+/// `dbal_separator` or `dbal_disjunction`.
+pub type Class = extern "C" fn() -> *const dbal_class;
+
+pub fn defaults(model: Class, dim: usize) -> dbal_config {
     let mut config = std::mem::MaybeUninit::uninit();
-    assert_eq!(c!(dbal_config_default(config.as_mut_ptr(), model, dim)), DBAL_OK);
+    assert_eq!(c!(dbal_config_default(config.as_mut_ptr(), model(), dim)), DBAL_OK);
     // SAFETY: the call filled it.
     unsafe { config.assume_init() }
 }
 
 pub(crate) fn arbitrary(input: &mut Input) -> dbal_config {
-    let model = input.pick(&[dbal_separator(), dbal_disjunction()]);
+    let model = input.pick(&[dbal_separator, dbal_disjunction]);
     let dim = input.pick(&[2, 1, 3, 3, 5, 8, 16, 17, 33, 65]);
     let config = dbal_config {
         seed: input.byte().into(),

@@ -132,6 +132,6 @@ fn fingerprint(words: &[u32]) -> u32 {
 
 #[test]
 fn the_forged_checksum_is_the_one_that_dbal_checks() {
-    let words = Session::new(settings::defaults(dbal_separator(), 3)).export();
+    let words = Session::new(settings::defaults(dbal_separator, 3)).export();
     assert_eq!(fingerprint(&words[..words.len() - 1]), words[words.len() - 1]);
 }

@@ -16,7 +16,7 @@ const CALLS_BETWEEN_LOOKS: usize = 100;
 const TWINS: usize = 8;
 
 struct Problem {
-    model: *const dbal_class,
+    model: settings::Class,
     dim: usize,
     row: fn(&mut Random) -> Vec<f64>,
     label: fn(&[f64]) -> bool,
@@ -27,7 +27,7 @@ struct Problem {
 
 fn separator() -> Problem {
     Problem {
-        model: dbal_separator(),
+        model: dbal_separator,
         dim: 4,
         row: |random| (0..4).map(|_| 2.0 * f64::from(random.uniform()) - 1.0).collect(),
         label: |x| x[0] - 2.0 * x[1] + x[2] > 0.3,
@@ -39,7 +39,7 @@ fn separator() -> Problem {
 /// No label can tell the twins apart, so a true sample of the posterior names several.
 fn disjunction() -> Problem {
     Problem {
-        model: dbal_disjunction(),
+        model: dbal_disjunction,
         dim: 2 * TWINS,
         row: |random| {
             let mut on = || f64::from(random.below(3) == 0);

@@ -8,7 +8,6 @@
 //! misalignment are checked. Each `unsafe` block below relies on the rest.
 
 #![expect(non_camel_case_types, reason = "these are the names in the header")]
-#![expect(clippy::missing_safety_doc, reason = "the one contract is above")]
 
 mod audit;
 mod committee;
