@@ -18,20 +18,29 @@ pub struct Block {
 }
 
 impl Block {
-    /// Takes up to `most` rows from `next`: fewer where a large committee's votes fill the room.
+    /// A block of up to `most` rows: fewer where a large committee's votes fill the room.
     #[inline(always)]
-    pub(crate) fn new(members: usize, most: usize, next: impl FnMut() -> usize) -> Self {
+    pub(crate) fn new(members: usize, most: usize) -> Self {
         let width = words_for(members).max(1);
         let count = most.min(LANES / width);
-        let mut block =
-            Self { count, width, rows: [0; LANES], votes: [0; LANES], scores: [0.0; LANES] };
-        first_mut(&mut block.rows, count).fill_with(next);
-        block
+        Self { count, width, rows: [0; LANES], votes: [0; LANES], scores: [0.0; LANES] }
+    }
+
+    /// Says which row is at each place.
+    #[inline(always)]
+    pub(crate) fn fill(&mut self, mut row_at: impl FnMut(usize) -> usize) {
+        for (place, row) in first_mut(&mut self.rows, self.count).iter_mut().enumerate() {
+            *row = row_at(place);
+        }
     }
 
     /// The rows' indices. A row's place is its position here.
     pub fn rows(&self) -> &[usize] {
         first(&self.rows, self.count)
+    }
+
+    pub(super) fn rows_and_scores(&mut self) -> (&[usize], &mut [f32]) {
+        (first(&self.rows, self.count), first_mut(&mut self.scores, self.count))
     }
 
     /// The votes on the row at this place.
@@ -41,6 +50,14 @@ impl Block {
 
     pub(crate) fn votes_on(&self, place: usize) -> &[u64] {
         run(&self.votes, place, self.width)
+    }
+
+    /// Votes on the rows one at a time.
+    pub(super) fn vote_singly(&mut self, sampler: &mut (impl Sampler + ?Sized), pool: &Rows<'_>) {
+        for place in 0..self.count {
+            sampler.load(pool, at(&self.rows, place));
+            sampler.vote(self.votes(place));
+        }
     }
 
     /// Scores the rows one at a time.

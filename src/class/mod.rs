@@ -192,10 +192,7 @@ pub trait Sampler {
 
     /// [`vote`](Self::vote) on each row of a block, for a class that has a quicker way.
     fn vote_on(&mut self, pool: &Rows<'_>, block: &mut Block) {
-        for place in 0..block.rows().len() {
-            self.load(pool, at(block.rows(), place));
-            self.vote(block.votes(place));
-        }
+        block.vote_singly(self, pool);
     }
 
     /// The same for [`score`](Self::score).

@@ -3,6 +3,7 @@
 use super::round::{Round, Stage};
 use super::status::State;
 use super::update::next_few;
+use crate::class::Block;
 use crate::committee::estimate::{Diameter, distinct_share, sign};
 use crate::committee::stop::{Evidence, Verdict, doubtful_label, judge};
 use crate::committee::votes::{ayes, is_divided, words_for};
@@ -50,7 +51,8 @@ impl Round<'_, '_> {
         // A stream's reservoir may be gone through more than once.
         let before = |count: usize| count - done % count.max(1);
         let left = before(sample).min(before(self.pool.count()));
-        let block = &mut self.progress.sample_walk.block(self.pool, self.config.committee, left);
+        let block = &mut Block::new(self.config.committee, left);
+        self.progress.sample_walk.fill(block, self.pool);
         self.sampler.vote_on(self.pool, block);
         let logged = self.arrays.log.which_of(self.progress.entries, block.rows());
         dispatch!(_ => for (place, &row) in block.rows().iter().enumerate() {
@@ -105,7 +107,7 @@ impl Round<'_, '_> {
     }
 
     /// Counts the last votes as evidence. Returns whether they complete `sample_rows` more rows.
-    #[cfg_attr(target_feature = "sse2", inline(always))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(super) fn tally(&mut self, row: usize, mark: Mark, random: &mut Random) -> bool {
         let (members, progress) = (self.config.committee, &mut *self.progress);
         let check = &mut progress.check;

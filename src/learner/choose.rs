@@ -5,9 +5,10 @@ use super::status::State;
 use crate::class::Block;
 use crate::committee::select::select;
 use crate::committee::votes::{Votes, is_divided, words_for};
+use crate::config::MAX_COMMITTEE;
 use crate::kernel::math::max;
 use crate::store::log::{Answer, Mark};
-use crate::store::{at, first, put, run};
+use crate::store::{at, first, first_mut, put, run};
 
 /// The search for a hidden class goes on until the rarer label has been given this often.
 const FOUND_LABELS: usize = 4;
@@ -55,10 +56,7 @@ impl Round<'_, '_> {
             }
             Task::Carry { next, end } if next < end => {
                 // The list is refilled from its front, so no place is written before it is read.
-                let mut rows = (next..).map(|place| self.arrays.shortlist.row(place));
-                let block = &mut Block::new(members, end - next, || rows.next().unwrap_or(0));
-                self.try_rows(block, Some(next), choose);
-                Task::Carry { next: next + block.rows().len(), end }
+                Task::Carry { next: next + self.try_rows(end - next, Some(next), choose), end }
             }
             Task::Carry { .. } => Task::Scan { tried: 0 },
             Task::Scan { tried } => self.scan(tried, choose),
@@ -100,14 +98,19 @@ impl Round<'_, '_> {
             self.list_witness(choose);
             return Task::Select;
         }
-        let block = &mut self.progress.scan_walk.block(self.pool, self.config.committee, left);
-        self.try_rows(block, None, choose);
-        Task::Scan { tried: tried + block.rows().len() }
+        Task::Scan { tried: tried + self.try_rows(left, None, choose) }
     }
 
-    /// Lets into the shortlist the rows that beat its bar and are worth asking about. They may be
-    /// those that it held last time, from place `carried` on.
-    fn try_rows(&mut self, block: &mut Block, carried: Option<usize>, choose: Choose) {
+    /// Of up to `most` rows, lets into the shortlist those that beat its bar and are worth asking
+    /// about, and returns how many it tried. They are new rows, or those that it held last time, from
+    /// place `carried` on.
+    #[inline(never)]
+    fn try_rows(&mut self, most: usize, carried: Option<usize>, choose: Choose) -> usize {
+        let block = &mut Block::new(self.config.committee, most);
+        match carried {
+            Some(first) => block.fill(|place| self.arrays.shortlist.row(first + place)),
+            None => self.progress.scan_walk.fill(block, self.pool),
+        }
         let mut bar = self.arrays.shortlist.bar();
         if !choose.exploring {
             self.sampler.score_each(self.pool, block, f32::from_bits(bar.min(f32::MAX.to_bits())));
@@ -124,15 +127,19 @@ impl Round<'_, '_> {
                 bar = self.arrays.shortlist.bar();
             }
         }
+        block.rows().len()
     }
 
     /// Gives the witness the shortlist's last place. The scan may not meet so rare a row, and the
     /// score, which is only a guess, may not favour it.
+    #[inline(never)]
     fn list_witness(&mut self, choose: Choose) {
         if let Some(row) = self.progress.check.witness.filter(|_| !choose.exploring) {
-            let block = &mut Block::new(self.config.committee, 1, || row);
-            self.sampler.vote_on(self.pool, block);
-            self.list(row, None, self.arrays.shortlist.bar(), block.votes_on(0), choose);
+            let mut votes = [0; words_for(MAX_COMMITTEE)];
+            let votes = first_mut(&mut votes, words_for(self.config.committee));
+            self.sampler.load(self.pool, row);
+            self.sampler.vote(votes);
+            self.list(row, None, self.arrays.shortlist.bar(), votes, choose);
         }
     }
 

@@ -56,14 +56,19 @@ impl Round<'_, '_> {
         if self.progress.shortlisted < self.config.shortlist {
             let seed = random.below(CLEARING as u32) as usize;
             self.compose(seed);
-            let mut votes = [0; words_for(MAX_COMMITTEE)];
-            let votes = first_mut(&mut votes, words_for(self.config.committee));
-            let score = self.sampler.score(f32::INFINITY, votes);
-            self.enlist(seed, score.to_bits(), 0, votes);
+            self.enlist_loaded(seed);
             return Stage::Choose(choose);
         }
         let place = self.select_from_shortlist(choose, &[]);
         Stage::Waiting { question: place.map(|place| self.arrays.shortlist.row(place)) }
+    }
+
+    #[inline(never)]
+    fn enlist_loaded(&mut self, seed: usize) {
+        let mut votes = [0; words_for(MAX_COMMITTEE)];
+        let votes = first_mut(&mut votes, words_for(self.config.committee));
+        let score = self.sampler.score(f32::INFINITY, votes);
+        self.enlist(seed, score.to_bits(), 0, votes);
     }
 
     /// Measures the committee on the trials of one item each, which tell any two sets apart.

@@ -15,8 +15,8 @@ const TAME: f32 = 1e28;
 const BYTES_AHEAD: usize = 4096;
 
 impl Rows<'_> {
-    /// The dot products of some scaled rows with `weights`, which is padded like the scaling. Values
-    /// are not clamped. Returns how many were done, since it stops near a row that it cannot read in
+    /// The dot products of some scaled rows with `weights`, which is padded like the scaling. Only
+    /// `SCATTERED` rows are clamped. Returns how many were done, since it stops near a row that it cannot read in
     /// whole vectors; and whether all their values are within [`TAME`] of the centre.
     #[inline(always)]
     pub(crate) fn dense_dots<const SCATTERED: bool>(
@@ -56,7 +56,7 @@ impl<F: Fn(usize) -> usize, const SCATTERED: bool> Dots<'_, F, SCATTERED> {
         out: &mut [f32],
         less_centre: impl Fn([u8; SIZE], f32) -> f32,
     ) -> (usize, bool) {
-        let Scaling { centre, centre_rest, scale, .. } = self.scaling;
+        let Scaling { centre, centre_rest, scale, limit } = self.scaling;
         let tiles =
             [self.weights, centre, centre_rest, scale].map(|array| array.as_chunks::<LANES>().0);
         let (width, count) = (tiles[0].len(), out.len());
@@ -97,7 +97,9 @@ impl<F: Fn(usize) -> usize, const SCATTERED: bool> Dots<'_, F, SCATTERED> {
                     if !SCATTERED {
                         largest = largest.max(values.abs().bitcast::<u32x16<S>>());
                     }
-                    *sum += load(weights) * ((values - load(rest)) * load(scale));
+                    let scaled = (values - load(rest)) * load(scale);
+                    *sum += load(weights)
+                        * if SCATTERED { scaled.min(limit).max(-limit) } else { scaled };
                 }
             }
             match out.first_chunk_mut() {

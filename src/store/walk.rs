@@ -55,14 +55,13 @@ impl Walk {
         row
     }
 
-    /// A block of up to `most` rows. It starts fetching the block after.
-    pub(crate) fn block(&mut self, pool: &Rows<'_>, members: usize, most: usize) -> Block {
-        let block = Block::new(members, most, || self.next());
+    /// Fills a block with the next rows, and starts fetching those of the block after.
+    pub(crate) fn fill(&mut self, block: &mut Block, pool: &Rows<'_>) {
+        block.fill(|_| self.next());
         if pool.is_large() {
             let mut ahead = *self;
             block.rows().iter().for_each(|_| pool.prefetch(ahead.next()));
         }
-        block
     }
 
     pub(crate) fn next(&mut self) -> usize {

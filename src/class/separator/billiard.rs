@@ -11,9 +11,9 @@
 use fearless_simd::prelude::*;
 
 use super::walls::Course;
-use crate::kernel::VECTORS;
 use crate::kernel::math::max;
 use crate::kernel::vector::{lane_numbers, lanes, lanes_mut, load, splat};
+use crate::kernel::{VECTORS, small_functions};
 use crate::store::{at, put};
 
 /// The gap of a wall that is not there. No flight lasts long enough to reach it.
@@ -86,47 +86,48 @@ impl Flight {
         self.advance(simd, table.gaps, table.speeds, products, [kick, -speed]);
     }
 
-    /// Moves on to the next wall, where the velocity gains `kick` times that wall's row and its own
-    /// speed becomes `rebound`. Then finds the wall after it.
-    ///
-    /// That is the one of most negative `speed / gap`, which as bits is the largest. Each wall's number
-    /// rides in the last few bits, so one maximum gives both, and ties go the same way at every level.
-    #[inline(always)]
-    fn advance<S: Simd>(
-        &mut self,
-        simd: S,
-        gaps: &mut [f32],
-        speeds: &mut [f32],
-        products: &[f32],
-        [kick, rebound]: [f32; 2],
-    ) {
-        let number_bits = u32::MAX >> (gaps.len() as u32 | 1).leading_zeros();
-        let mut most = 0;
-        if VECTORS {
-            let (mut numbers, mut mosts) = (lane_numbers(simd), S::u32s::splat(simd, 0));
-            let pieces = lanes_mut(simd, gaps).zip(lanes_mut(simd, speeds));
-            for ((gaps, speeds), products) in pieces.zip(lanes(simd, products)) {
-                let gap = (load(simd, gaps) + load(simd, speeds) * self.time).max(TOUCHING);
-                let speed = load(simd, speeds) + load(simd, products) * kick;
-                let speed = numbers.simd_eq(self.wall).select(splat(simd, rebound), speed);
-                gap.store_slice(gaps);
-                speed.store_slice(speeds);
-                mosts = mosts.max(((speed / gap).bitcast::<S::u32s>() | number_bits) ^ numbers);
-                numbers += S::u32s::LEN as u32;
+    small_functions! {
+        /// Moves on to the next wall, where the velocity gains `kick` times that wall's row and its own
+        /// speed becomes `rebound`. Then finds the wall after it.
+        ///
+        /// That is the one of most negative `speed / gap`, which as bits is the largest. Each wall's number
+        /// rides in the last few bits, so one maximum gives both, and ties go the same way at every level.
+        fn advance<S: Simd>(
+            &mut self,
+            simd: S,
+            gaps: &mut [f32],
+            speeds: &mut [f32],
+            products: &[f32],
+            [kick, rebound]: [f32; 2],
+        ) {
+            let number_bits = u32::MAX >> (gaps.len() as u32 | 1).leading_zeros();
+            let mut most = 0;
+            if VECTORS {
+                let (mut numbers, mut mosts) = (lane_numbers(simd), S::u32s::splat(simd, 0));
+                let pieces = lanes_mut(simd, gaps).zip(lanes_mut(simd, speeds));
+                for ((gaps, speeds), products) in pieces.zip(lanes(simd, products)) {
+                    let gap = (load(simd, gaps) + load(simd, speeds) * self.time).max(TOUCHING);
+                    let speed = load(simd, speeds) + load(simd, products) * kick;
+                    let speed = numbers.simd_eq(self.wall).select(splat(simd, rebound), speed);
+                    gap.store_slice(gaps);
+                    speed.store_slice(speeds);
+                    mosts = mosts.max(((speed / gap).bitcast::<S::u32s>() | number_bits) ^ numbers);
+                    numbers += S::u32s::LEN as u32;
+                }
+                most = mosts.reduce_max();
+            } else {
+                for (wall, ((gap, speed), product)) in
+                    (0..).zip(gaps.iter_mut().zip(speeds).zip(products))
+                {
+                    *gap = max(*gap + *speed * self.time, TOUCHING);
+                    *speed = if wall == self.wall { rebound } else { *speed + product * kick };
+                    most = most.max(((*speed / *gap).to_bits() | number_bits) ^ wall);
+                }
             }
-            most = mosts.reduce_max();
-        } else {
-            for (wall, ((gap, speed), product)) in
-                (0..).zip(gaps.iter_mut().zip(speeds).zip(products))
-            {
-                *gap = max(*gap + *speed * self.time, TOUCHING);
-                *speed = if wall == self.wall { rebound } else { *speed + product * kick };
-                most = most.max(((*speed / *gap).to_bits() | number_bits) ^ wall);
-            }
+            // Rounding the urgency up stops a member just short of the wall.
+            let urgency = -f32::from_bits(most | number_bits);
+            (self.wall, self.time) = (!most & number_bits, 1.0 / urgency);
+            self.remaining = if urgency > 0.0 { self.remaining - self.time } else { -1.0 };
         }
-        // Rounding the urgency up stops a member just short of the wall.
-        let urgency = -f32::from_bits(most | number_bits);
-        (self.wall, self.time) = (!most & number_bits, 1.0 / urgency);
-        self.remaining = if urgency > 0.0 { self.remaining - self.time } else { -1.0 };
     }
 }

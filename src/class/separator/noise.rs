@@ -88,15 +88,16 @@ impl Level {
         if (sign_of(sign) == trusted_sign) | (margin == FAR) { 0.0 } else { self.flip_rate }
     }
 
-    /// The prior's density over the logarithms of both numbers.
-    #[inline(always)]
-    fn prior(self) -> f32 {
-        let [least, most] = BLUR_ROOTS;
-        let coin = 2.0 * self.flip_rate;
-        let inside =
-            (least * least..=most * most).contains(&self.blur) && (1e-12..0.9).contains(&coin);
-        let power = (0..(COIN_PRIOR - 1) / 2).fold(1.0, |power, _| power * (1.0 - coin));
-        if inside { libm::sqrtf(self.blur) * coin * power * power } else { 0.0 }
+    small_functions! {
+        /// The prior's density over the logarithms of both numbers.
+        fn prior(self) -> f32 {
+            let [least, most] = BLUR_ROOTS;
+            let coin = 2.0 * self.flip_rate;
+            let inside =
+                (least * least..=most * most).contains(&self.blur) && (1e-12..0.9).contains(&coin);
+            let power = (0..(COIN_PRIOR - 1) / 2).fold(1.0, |power, _| power * (1.0 - coin));
+            if inside { libm::sqrtf(self.blur) * coin * power * power } else { 0.0 }
+        }
     }
 
     /// Metropolis steps, with every `xi` and coin flip integrated out. Of the two arrays of scratch,

@@ -61,15 +61,14 @@ impl<'a> Summary<'a> {
 
     /// The weights times one of the caller's rows, with no scratch memory but the stack.
     #[inline(never)]
-    fn product(&self, rows: &Rows<'_>, row: usize) -> f32 {
-        let unclamped = Scaling { limit: f32::INFINITY, ..self.scaling };
+    fn product(&self, rows: &Rows<'_>, row: usize, scaling: Scaling<'_>) -> f32 {
         dispatch!(simd => {
             // Past the last column this holds stale values, and the weights are zero.
             let (mut piece, mut sums) = ([0.0; PIECE], Sums::new(simd));
             for (index, weights) in self.weights.chunks(PIECE).enumerate() {
                 let start = index * PIECE;
                 let values = first_mut(&mut piece, rows.dim().saturating_sub(start));
-                let Some(scaling) = unclamped.columns(start..start + values.len()) else { break };
+                let Some(scaling) = scaling.columns(start..start + values.len()) else { break };
                 rows.read_in_loop(row, start, scaling, values);
                 sums.add_products(weights, &piece);
             }
@@ -86,11 +85,13 @@ impl<'a> Summary<'a> {
         row_at: impl Fn(usize) -> usize,
         margins: &mut [f32],
     ) -> bool {
-        let (done, tame) =
-            rows.dense_dots::<SCATTERED>(&row_at, self.scaling, self.weights, margins);
+        // Only rows that the members will vote on need clamping, which takes time.
+        let scaling =
+            Scaling { limit: if SCATTERED { LIMIT } else { f32::INFINITY }, ..self.scaling };
+        let (done, tame) = rows.dense_dots::<SCATTERED>(&row_at, scaling, self.weights, margins);
         let all_done = done == margins.len();
         for (place, margin) in margins.iter_mut().enumerate().skip(done) {
-            *margin = self.product(rows, row_at(place));
+            *margin = self.product(rows, row_at(place), scaling);
         }
         // Values some 1e38 spreads from the centre overflow, and may leave no sign to go by.
         let finish = |product: f32| if product.is_nan() { 0.0 } else { product + self.intercept };

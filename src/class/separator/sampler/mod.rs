@@ -17,7 +17,7 @@ use crate::config::{Config, Noise};
 use crate::kernel::math::min;
 use crate::kernel::panel::Panel;
 use crate::kernel::vector::dot;
-use crate::kernel::{dispatch, padded};
+use crate::kernel::{VECTORS, dispatch, padded, small_functions};
 use crate::store::rows::Rows;
 use crate::store::{at, first, first_mut, put, run_mut, swap};
 use moves::{LONGEST_FLIGHT, Motion};
@@ -40,15 +40,16 @@ impl<'a, const COUNT: usize> Arrays<'a, COUNT> {
         self.runs(0, length.min(self.0.len() / COUNT))
     }
 
-    /// Run number `index` of each.
-    #[inline(always)]
-    fn runs(&mut self, index: usize, length: usize) -> [&mut [f32]; COUNT] {
-        let (whole, mut rest) = (self.0.len() / COUNT, &mut *self.0);
-        let mut runs: [&mut [f32]; COUNT] = core::array::from_fn(|_| Default::default());
-        for run in &mut runs {
-            *run = run_mut(rest.split_off_mut(..whole).unwrap_or_default(), index, length);
+    small_functions! {
+        /// Run number `index` of each.
+        fn runs(&mut self, index: usize, length: usize) -> [&mut [f32]; COUNT] {
+            let (whole, mut rest) = (self.0.len() / COUNT, &mut *self.0);
+            let mut runs: [&mut [f32]; COUNT] = core::array::from_fn(|_| Default::default());
+            for run in &mut runs {
+                *run = run_mut(rest.split_off_mut(..whole).unwrap_or_default(), index, length);
+            }
+            runs
         }
-        runs
     }
 }
 
@@ -231,16 +232,16 @@ impl Sampler for Committee<'_> {
         self.vote_on_loaded(votes);
     }
 
-    fn score(&mut self, _: f32, votes: &mut [u64]) -> f32 {
-        self.score_loaded(votes)
+    fn score(&mut self, bar: f32, votes: &mut [u64]) -> f32 {
+        self.score_loaded(bar, votes)
     }
 
     fn vote_on(&mut self, pool: &Rows<'_>, block: &mut Block) {
-        self.poll(pool, block, None);
+        if VECTORS { self.poll(pool, block, None) } else { block.vote_singly(self, pool) }
     }
 
     fn score_each(&mut self, pool: &Rows<'_>, block: &mut Block, bar: f32) {
-        self.poll(pool, block, Some(bar));
+        if VECTORS { self.screen(pool, block, bar) } else { block.score_singly(self, pool, bar) }
     }
 
     fn explores(&self) -> bool {

@@ -139,7 +139,7 @@ impl Committee<'_> {
         let is_flying = |flight: &Flight| !flight.has_landed() && flight.bounces < most_bounces;
         // Where it pauses must not depend on how much of the Gram matrix is built just now.
         let each = if labels as usize <= config.gram_labels { 1 } else { self.dim + 6 };
-        let turns = WORK_A_STEP / (each.saturating_mul(walls as usize) + 1) + 1;
+        let turns = WORK_A_STEP / each.saturating_mul(walls as usize).max(1) + 1;
 
         let paused = dispatch!(simd => 'turns: {
             for _ in 0..turns {

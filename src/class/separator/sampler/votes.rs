@@ -1,4 +1,5 @@
-//! What the members say about rows: their votes, and how evenly a row divides them.
+//! What the members say about rows: their votes, and how evenly a row divides them. A block of rows
+//! gives the same bits as the rows one at a time, which is how a target with no vectors takes them.
 
 use fearless_simd::Simd;
 
@@ -6,20 +7,27 @@ use super::{BIAS_FEATURE, Committee};
 use crate::class::Block;
 use crate::class::separator::summary::Summary;
 use crate::committee::votes::clear_spare_bits;
-use crate::kernel::math::max;
+use crate::kernel::math::{max, min};
 use crate::kernel::vector::{dot, positive_bits};
-use crate::kernel::{LANES, VECTORS, dispatch, each, padded, small_functions};
+use crate::kernel::{VECTORS, dispatch, each, padded, small_functions};
 use crate::store::read::Scaling;
 use crate::store::rows::Rows;
-use crate::store::{at, first_mut, put, set_bits};
+use crate::store::{at, first_mut, put};
 
 /// For the shortlist, a row's spread counts as at most so many times the typical one.
 const WIDEST_SPREAD: f32 = 2.0;
 
 /// With a row's spread capped, its mean margin alone rules out most rows.
 #[inline(always)]
-fn least_score(mean: f32, typical_spread: f32) -> f32 {
-    mean.abs() / max(WIDEST_SPREAD * typical_spread, f32::MIN_POSITIVE)
+fn widest_spread(typical: f32) -> f32 {
+    max(WIDEST_SPREAD * typical, f32::MIN_POSITIVE)
+}
+
+/// The mean margin over the members' spread on this row. Where the classes lie well apart, the rows
+/// in doubt are those of large spread, not of small margin.
+#[inline(always)]
+fn score(mean: f32, spread: f32, typical_spread: f32) -> f32 {
+    mean.abs() / max(min(spread, widest_spread(typical_spread)), f32::MIN_POSITIVE)
 }
 
 small_functions! {
@@ -36,13 +44,12 @@ small_functions! {
         }
     }
 
-    /// The mean margin over the members' spread on this row. Where the classes lie well apart,
-    /// the rows in doubt are those of large spread, not of small margin.
-    fn score(simd: impl Simd, mean: f32, margins: &mut [f32], shrinks: &[f32], members: usize) -> f32 {
+    /// How far the members' margins stray from the mean. It overwrites them.
+    fn spread(simd: impl Simd, mean: f32, margins: &mut [f32], shrinks: &[f32], members: usize) -> f32 {
         each(margins, [shrinks], |_, margin, [shrink]| {
             if shrink > 0.0 { margin * shrink - mean } else { 0.0 }
         });
-        mean.abs() / libm::sqrtf(dot(simd, margins, margins) / members as f32)
+        libm::sqrtf(dot(simd, margins, margins) / members as f32)
     }
 
     fn signs(simd: impl Simd, margins: &[f32], members: usize, votes: &mut [u64]) {
@@ -57,38 +64,51 @@ impl Committee<'_> {
         dispatch!(simd => signs(simd, self.margins, self.config.committee, votes));
     }
 
-    pub(super) fn score_loaded(&mut self, votes: &mut [u64]) -> f32 {
-        self.vote_on_loaded(votes);
+    pub(super) fn score_loaded(&mut self, bar: f32, votes: &mut [u64]) -> f32 {
         let summary = Summary::view(self.summary, self.config.dim);
-        dispatch!(simd => {
-            let mean = summary.scaled_margin(simd, self.row);
-            let score = score(simd, mean, self.margins, self.shrinks, self.config.committee);
-            max(score, least_score(mean, summary.spread))
-        })
+        let (mean, typical) =
+            (dispatch!(simd => summary.scaled_margin(simd, self.row)), summary.spread);
+        if mean.abs() > bar * widest_spread(typical) {
+            return f32::INFINITY;
+        }
+        self.vote_on_loaded(votes);
+        let members = self.config.committee;
+        score(
+            mean,
+            dispatch!(simd => spread(simd, mean, self.margins, self.shrinks, members)),
+            typical,
+        )
     }
 
-    /// Votes on a block. Given a `bar`, it also scores, and leaves out the rows that cannot beat it.
-    #[inline(never)]
-    pub(super) fn poll(&mut self, rows: &Rows<'_>, block: &mut Block, bar: Option<f32>) {
+    /// Scores the rows of a block, and votes on those that may beat the `bar`.
+    pub(super) fn screen(&mut self, rows: &Rows<'_>, block: &mut Block, bar: f32) {
+        let summary = Summary::view(self.summary, self.config.dim);
+        let (indices, means) = block.rows_and_scores();
+        summary.margins::<true>(rows, |place| at(indices, place), means);
+        let widest = bar * widest_spread(summary.spread);
+        self.poll(rows, block, Some(widest));
+    }
+
+    /// Votes on a block. Given the `widest` margin of interest, it also turns the mean margins, which
+    /// stand in the place of the scores, into scores.
+    pub(super) fn poll(&mut self, rows: &Rows<'_>, block: &mut Block, widest: Option<f32>) {
         let (config, summary) = (self.config, Summary::view(self.summary, self.config.dim));
-        let (count, mut means) = (block.rows().len(), [0.0; LANES]);
-        if bar.is_some() {
-            let row_at = |place| at(block.rows(), place);
-            summary.margins::<true>(rows, row_at, first_mut(&mut means, count));
-        }
         let [margins, more_margins, ..] = self.by_label.fronts(self.margins.len());
         dispatch!(simd => {
-            let mut hopeless = [0];
-            if let Some(bar) = bar {
-                let mut excess = [0.0; LANES];
-                each(&mut block.scores, [&means], |_, _, [mean]| least_score(mean, summary.spread));
-                each(&mut excess, [&block.scores], |_, _, [score]| score - bar);
-                positive_bits(simd, &excess, &mut hopeless);
+            let mut hopeful = 0;
+            for (place, mean) in block.scores.iter_mut().enumerate() {
+                let near = widest.is_none_or(|widest| mean.abs() <= widest);
+                (hopeful, *mean) = (hopeful | u32::from(near) << place, if near { *mean } else { f32::INFINITY });
             }
-            let mut places = set_bits([!hopeless[0] & ((1 << count) - 1)].into_iter());
-            while let Some(place) = places.next() {
+            hopeful &= (1 << block.rows().len()) - 1;
+            let mut next = || {
+                let place = (hopeful != 0).then(|| hopeful.trailing_zeros() as usize);
+                hopeful &= hopeful.wrapping_sub(1);
+                place
+            };
+            while let Some(place) = next() {
                 // Two rows take hardly longer than one, since fetching the members is the slow part.
-                let other = if VECTORS { places.next() } else { None };
+                let other = next();
                 read(rows, at(block.rows(), place), summary.scaling, config.bias, self.row);
                 if let Some(other) = other {
                     read(rows, at(block.rows(), other), summary.scaling, config.bias, self.positions);
@@ -99,10 +119,10 @@ impl Committee<'_> {
                 for (place, margins) in [(Some(place), &mut *margins), (other, more_margins)] {
                     let Some(place) = place else { break };
                     signs(simd, margins, config.committee, block.votes(place));
-                    if bar.is_some() {
-                        let mean = at(&means, place);
-                        let score = score(simd, mean, margins, self.shrinks, config.committee);
-                        block.set_score(place, max(score, at(&block.scores, place)));
+                    if widest.is_some() {
+                        let mean = at(&block.scores, place);
+                        let spread = spread(simd, mean, margins, self.shrinks, config.committee);
+                        block.set_score(place, score(mean, spread, summary.spread));
                     }
                 }
             }
