@@ -2,6 +2,8 @@
 
 mod common;
 
+use std::f32::consts::PI;
+
 use common::exact::*;
 use common::*;
 use dbal::Rows;
@@ -34,6 +36,23 @@ fn algorithm_1_stops_below_epsilon_and_not_far_below() {
         let asked = run_published(&mut published(config, trials.rows()), &trials.labels(), 99);
         assert!(trials.version_space(&asked, 0.25).diameter() <= 0.1 && asked.len() <= 7);
     }
+}
+
+#[test]
+fn select_lowers_its_guess_until_some_point_splits_that_well() {
+    // The first row's label leaves half of the circle. A row that keeps a share s of that arc on its
+    // larger side splits it by 1 - s^3: here 0, 0.14 and 0.39, all under the first guess of 1/2.
+    let at_angle = |share: f32| [(share * PI).cos(), (share * PI).sin()];
+    let pool = [0.0, 0.05, 0.15].map(at_angle);
+    let mut config = config(Problem::separators(2), 2, Method::Dbal, 0);
+    (config.epsilon, config.points, config.budget) = (0.4, 32, 4_000_000);
+    let outcome = |rows: usize| {
+        let mut learner = published(config, Rows::new(pool[..rows].as_flattened(), 2).unwrap());
+        learner.tell(0, 1).unwrap();
+        learner.ask().unwrap()
+    };
+    assert_eq!(outcome(3), Outcome::Question(2));
+    assert_eq!(outcome(1), Outcome::BudgetSpent);
 }
 
 /// Whether CAL would ask about the last row of `pool`, once the others are labelled.
@@ -116,7 +135,7 @@ fn a_spent_budget_and_a_full_log_are_outcomes() {
     (settings.method, settings.max_labels) = (Method::Passive, 5);
     let mut learner = published(settings, points.rows());
     assert_eq!(run_published(&mut learner, &points.labels, 99).len(), 5);
-    assert_eq!(learner.ask(), Ok(Outcome::LogFull));
+    assert_eq!((learner.ask(), learner.labels()), (Ok(Outcome::LogFull), 5));
     assert_eq!(learner.tell(0, 1), Err(dbal::Error::LogFull.into()));
 }
 
@@ -168,4 +187,16 @@ fn bad_settings_are_named() {
         refusal(|config| config.problem = Problem::Disjunctions { literals: 1, density: 1.0 }),
         Error::Density
     );
+}
+
+#[test]
+fn an_estimate_needs_a_pair_and_a_draw_needs_a_hypothesis() {
+    let mut learner = published(Config::new(pairs(), 3), Rows::new(&[1_u8, 1, 0], 3).unwrap());
+    assert_eq!(learner.sides(0, 0), Err(Error::NoPairs));
+    assert_eq!(learner.diameter(0).unwrap_err().to_string(), "an estimate needs at least 1 pair");
+    let past_the_end = learner.sides(1, 1).unwrap_err();
+    assert_eq!(past_the_end.to_string(), dbal::Error::RowIndex.to_string());
+    // This leaves one feature for two literals.
+    learner.tell(0, 0).unwrap();
+    assert_eq!(learner.draw(&mut [0.0; 3]), Err(Error::BudgetSpent));
 }
