@@ -10,6 +10,7 @@
 # make js             the npm package; mk/js.mk also has its tests and the demo page
 # make fuzz           fuzz the C ABI and the snapshot reader: see mk/fuzz.mk
 # make lint           formatters and linters; .ci/run installs what they need
+# make coverage       the lines that the tests reach; mk/quality.mk also has make mutants
 # make header         regenerate include/dbal.h
 # make figures        the paper's two figures, in docs/figures/
 # make bench          dbal beside its peers: see mk/bench.mk
