@@ -4,6 +4,7 @@ use super::*;
 use crate::learner::choose::{Choose, Task};
 use crate::learner::round::Stage;
 use crate::learner::update::Update;
+use crate::{Source, State};
 
 fn choosing(task: Task, exploring: bool) -> Stage {
     Stage::Choose(Choose { task, exploring, ..Choose::default() })
@@ -11,7 +12,7 @@ fn choosing(task: Task, exploring: bool) -> Stage {
 
 /// The stage of a learner that is restored from one that was saved in `stage`.
 fn stage_after_saving(stage: Stage) -> String {
-    let mut learner = poolless(config());
+    let mut learner = poolless(Config { source: Source::STREAM, reservoir: 2, ..config() });
     learner.progress.stage = stage;
     let snapshot = saved(&mut learner);
     assert_eq!(format!("{:?}", learner.progress.stage), format!("{stage:?}"));
@@ -55,6 +56,13 @@ fn a_forged_stage_cannot_run_for_ever() {
 }
 
 #[test]
+fn a_pool_cannot_be_left_with_no_question_and_no_outcome() {
+    let mut learner = taught(config());
+    learner.progress.stage = Stage::IDLE;
+    assert!(restored(config(), &saved(&mut learner)).ask().unwrap().is_some());
+}
+
+#[test]
 fn all_progress_comes_back_at_any_point_of_a_round() {
     let (mut learner, mut copy) = (with_pool(config(), POOL), poolless(config()));
     let mut compare = |learner: &mut Owned| {
@@ -80,7 +88,7 @@ fn saving_and_restoring_keep_what_was_measured() {
     learner.progress.check.diameters[1].psi = 1 << 40;
     learner.progress.check.draws = 3;
     learner.progress.check.witness = Some(0);
-    learner.progress.state = crate::State::Converged;
+    learner.progress.state = State::Converged;
     learner.open(None, &mut |round| {
         round.arrays.weights.fill(0.5);
         round.arrays.votes.fill(0x35);
@@ -118,21 +126,27 @@ fn a_cache_is_used_only_with_its_own_layout_length_and_settings() {
 
 #[test]
 fn the_counts_in_a_forged_cache_stay_within_the_learner() {
-    let mut learner = taught(config());
-    learner.skip(3).unwrap();
-    learner.skip(4).unwrap();
-    let snapshot = saved(&mut learner);
-    let all_ones = edited(&snapshot, |bytes| bytes[entry(&snapshot, 5)..].fill(0xff));
+    let snapshot = saved(&mut taught(config()));
+    let all_ones = edited(&snapshot, |bytes| bytes[entry(&snapshot, 3)..].fill(0xff));
     let mut learner = poolless(config());
     learner.restore(&all_ones).unwrap();
 
-    let Progress { learned, logged, batch, sampled, shortlisted, check, .. } = learner.progress;
-    assert_eq!((learned, batch), (logged, 2));
+    let Progress { learned, logged, sampled, shortlisted, check, .. } = learner.progress;
+    assert_eq!(learned, logged);
     assert_eq!((sampled, shortlisted), (config().sample_rows, config().shortlist));
     // Later sums must not overflow.
     assert!(check.draws <= u32::MAX / 2 && check.diameters[0].psi <= u64::MAX / 2);
     // A committee of 8 has only so many bits.
     learner.open(None, &mut |round| assert!(round.arrays.votes.iter().all(|&row| row == 0xff)));
+}
+
+#[test]
+fn a_forged_batch_holds_only_unanswered_rows() {
+    let mut learner = taught(config());
+    learner.skip(3).unwrap();
+    assert_eq!(learner.ask_batch(&mut [0; 2]), Ok(2));
+    learner.progress.batch = 3;
+    assert_eq!(restored(config(), &saved(&mut learner)).progress.batch, 2);
 }
 
 #[test]

@@ -33,6 +33,17 @@ fn each_mark_has_its_meaning_and_no_other_is_taken() {
 }
 
 #[test]
+fn only_a_row_of_the_pool_can_be_in_an_audit() {
+    let snapshot = saved(&mut taught(config()));
+    let (key, mark) = (entry(&snapshot, 2), entry(&snapshot, 2) + 8);
+    let with = |row: usize, word| forged(&forged(&snapshot, key, row as u32), mark, word);
+    let mut learner = poolless(config());
+    assert_eq!(learner.restore(&with(FIRST_ID - 1, 4)), Ok(()));
+    assert_eq!(learner.restore(&with(FIRST_ID, 3)), Ok(()));
+    assert_refused(&mut learner, &with(FIRST_ID, 4), Error::DamagedSnapshot);
+}
+
+#[test]
 fn each_row_is_checked_against_the_pool_if_there_is_one() {
     let mut learner = taught(config());
     let snapshot = saved(&mut learner);
@@ -78,4 +89,12 @@ fn another_capacity_matters_only_if_one_of_the_logs_is_full() {
     assert_eq!(progress(&restored(holding(3), &saved(&mut full))), progress(&full));
     assert_eq!(restored(holding(3), &saved(&mut roomy)).ask(), Ok(None));
     assert!(restored(holding(4), &saved(&mut full)).ask().unwrap().is_some());
+}
+
+#[test]
+fn a_refused_snapshot_does_not_grow_the_log() {
+    let snapshot = saved(&mut taught(config()));
+    let mut growing = Learner::growing(Config { max_labels: 2, ..config() }).unwrap();
+    let damaged = forged(&snapshot, entry(&snapshot, 2) + 8, 7);
+    assert_refused(&mut growing, &damaged, Error::DamagedSnapshot);
 }
