@@ -51,7 +51,7 @@ test("answers that no line fits are shown as such, to the end", () =>
       const find = (selector) => globalThis.document.querySelector(selector);
       const [blue, orange, message] = ["#blue", "#orange", "#message"].map(find);
       const shown = [];
-      for (let at = 0; !blue.disabled; at++) {
+      for (let at = 0; at < coins.length && !blue.disabled; at++) {
         (coins[at] < 0.5 ? blue : orange).click();
         if (message.className === "poor-fit") shown.push(message.textContent);
       }
