@@ -2,10 +2,12 @@
 
 import os
 import sys
+import warnings
 from argparse import ArgumentParser
 from pathlib import Path
 from time import monotonic
 
+from dbal import PoorFitWarning
 from threadpoolctl import threadpool_limits
 
 from . import features, predict, real, regressions, scale, speed, stops
@@ -35,6 +37,8 @@ def main() -> int:
         if folder and not any(folder.glob("*.csv")):
             parser.error(f"{folder} has no CSV files")
 
+    # Some of the real data sets are very noisy, and their errors are in the tables.
+    warnings.simplefilter("ignore", PoorFitWarning)
     report = Report(options.data, options.wide, options.quick, options.jobs)
     for part in options.parts:
         if part in NEED_DATA and not options.data:

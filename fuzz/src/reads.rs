@@ -11,10 +11,7 @@ impl Session {
     pub(crate) fn check_model(&mut self) {
         if self.is_binary() {
             let literals = self.literals();
-            assert!(
-                self.forged || literals.iter().all(|&literal| literal < self.dim()),
-                "{literals:?}"
-            );
+            assert!(literals.iter().all(|&literal| literal < self.dim()), "{literals:?}");
             assert!(self.forged || literals.is_sorted_by(|a, b| a < b), "{literals:?}");
         } else {
             let (weights, bias) = self.weights();

@@ -78,7 +78,12 @@ impl Session {
             assert_eq!(status.labels as usize, labels().count());
             assert_eq!(status.positives as i32, labels().map(|entry| entry.label).sum());
         }
-        assert!(status.state == DBAL_CONTRADICTION || status.conflict == DBAL_NO_ROW);
+        if status.state == DBAL_CONTRADICTION {
+            let conflict = self.log.get(status.conflict as usize);
+            assert!(self.forged || conflict.is_some_and(|entry| entry.trains()), "stale conflict");
+        } else {
+            assert_eq!(status.conflict, DBAL_NO_ROW);
+        }
         self.check_shares(&[status.diameter, status.noise]);
         self.check_model();
     }

@@ -81,3 +81,22 @@ fn an_audit_row_from_outside_the_pool_is_refused_before_the_log_grows() {
     assert_eq!(learner.restore(&forged), Err(Error::DamagedSnapshot));
     assert_eq!(learner.config().max_labels, 2);
 }
+
+#[test]
+fn a_forged_literal_is_not_reported_past_the_last_feature() {
+    let snapshot = small(Source::POOL).to_snapshot(Contents::Labels);
+    let learner = Learner::load(&with_word(&snapshot, SUMMARY + 8, DIM as u32)).unwrap();
+    assert_eq!(learner.model().literals().unwrap().count(), 0);
+}
+
+#[test]
+fn a_conflict_follows_its_label_out_of_the_pool() {
+    let mut config = Config::new(&Disjunction, DIM);
+    config.noise = dbal::Noise::None;
+    let mut learner = Learner::growing(config).unwrap();
+    learner.set_pool(pool()).unwrap();
+    // No feature is on in row 0.
+    assert_eq!(learner.tell(0, 1), Ok(State::Contradiction));
+    learner.replace_pool(pool().only(5).unwrap()).unwrap();
+    assert_eq!(learner.status().conflict, Some(FIRST_ID));
+}

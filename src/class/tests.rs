@@ -4,25 +4,30 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Beta, StandardNormal};
 
-use super::{Arena, Labels, Random, Sampler};
+use super::{Arena, Block, Class, Labels, Probes, Random, Sampler};
 use crate::committee::resample::resample;
 use crate::committee::votes::ayes;
+use crate::store::walk::Walk;
 use crate::{Config, Disjunction, Noise, Rows, Separator};
 
 fn sweep(sampler: &mut dyn Sampler, members: usize, labels: Labels, random: &mut Random) {
-    for member in 0..members {
-        sampler.step(member, labels, random);
+    let mut waiting: Vec<usize> = (0..members).collect();
+    while !waiting.is_empty() {
+        waiting.drain(..sampler.step_several(&waiting, labels, random));
         while sampler.resume() {}
     }
 }
 
-/// Labels the first rows, and returns how often a long run of the sampler votes 1 on each row.
-fn vote_shares(config: Config, rows: Rows<'_>, labels: &[bool]) -> Vec<f64> {
-    const SWEEPS: usize = 1500;
+/// Labels the first rows, and hands the sampler to `run`.
+fn with_sampler(
+    config: Config,
+    rows: Rows<'_>,
+    labels: &[bool],
+    run: &mut dyn FnMut(&mut dyn Sampler, Labels, &mut Random),
+) {
     let mut memory = vec![0; config.memory_words().unwrap()];
     let mut summary = vec![0; config.model.summary_words(&config)];
     let (random, members) = (&mut Random::new(7, 0), config.committee);
-    let mut shares = vec![0.0; rows.count()];
     config.model.open(&config, &mut summary, &mut Arena::new(&mut memory), &mut |sampler| {
         sampler.start();
         sampler.survey(&rows, 0..config.dim);
@@ -38,6 +43,15 @@ fn vote_shares(config: Config, rows: Rows<'_>, labels: &[bool]) -> Vec<f64> {
             weights.fill(1.0);
             (0..4).for_each(|_| sweep(sampler, members, seen, random));
         }
+        run(sampler, seen, random);
+    });
+}
+
+/// How often a long run of the sampler votes 1 on each row, once the first are labelled.
+fn vote_shares(config: Config, rows: Rows<'_>, labels: &[bool]) -> Vec<f64> {
+    const SWEEPS: usize = 1500;
+    let (members, mut shares) = (config.committee, vec![0.0; rows.count()]);
+    with_sampler(config, rows, labels, &mut |sampler, seen, random| {
         for _ in 0..SWEEPS {
             sweep(sampler, members, seen, random);
             for (row, share) in shares.iter_mut().enumerate() {
@@ -112,6 +126,64 @@ fn separators_follow_the_posterior() {
             )
         });
         assert_matches(&vote_shares(config, Rows::new(&points, 3).unwrap(), &labels), hypotheses);
+    }
+}
+
+#[test]
+fn flights_among_the_near_walls_alone_are_uniform_on_the_arc() {
+    // The row at angle `a` is positive for the weights at angle `w` if `w > a`.
+    let row = |angle: f64| [-angle.sin(), angle.cos()];
+    let closing_in = (0..16).map(|step| 0.8 * 0.75_f64.powi(step));
+    let edges: Vec<f64> = [1.0; 40].into_iter().chain(closing_in).flat_map(|a| [a, -a]).collect();
+    let labels: Vec<bool> = edges.iter().map(|&angle| angle < 0.0).collect();
+    let (half_arc, shares) = (edges[edges.len() - 2], [0.02, 0.25, 0.5, 0.9]);
+    let probes = shares.map(|share| half_arc * (1.0 - 2.0 * share));
+    let points: Vec<f64> = edges.iter().copied().chain(probes).flat_map(row).collect();
+    let config = Config {
+        noise: Noise::None,
+        bias: false,
+        standardize: false,
+        gram_labels: 16,
+        bounces: 3,
+        ..Config::new(&Separator, 2)
+    };
+    let found = vote_shares(config, Rows::new(&points, 2).unwrap(), &labels);
+    let expected = labels.iter().map(|&label| f64::from(u8::from(label))).chain(shares);
+    for (found, expected) in found.iter().zip(expected) {
+        assert!((found - expected).abs() < 0.007, "{found} for {expected}");
+    }
+}
+
+#[test]
+fn a_block_gives_the_bits_of_its_rows_one_at_a_time() {
+    let random = &mut Random::new(3, 0);
+    let values: Vec<u8> = (0..90 * 70).map(|_| u8::from(random.below(5) == 0)).collect();
+    let rows = Rows::new(&values, 70).unwrap();
+    let labels: Vec<bool> = values.chunks(70).take(12).map(|row| row[66] == 1).collect();
+    for (model, committee) in [(&Separator as &dyn Class, 64), (&Separator, 72), (&Disjunction, 72)]
+    {
+        let config = Config { committee, ..Config::new(model, 70) };
+        let mut passed = 0;
+        with_sampler(config, rows, &labels, &mut |sampler, seen, _| {
+            sampler.summarise(seen, &mut Probes::new(&rows, Walk::default(), seen.count, 8));
+            for (count, bar) in (1..=16).zip([0.4, 1.0, f32::MAX].into_iter().cycle()) {
+                let mut blocks = [(); 3].map(|()| Block::new(committee, count));
+                blocks.iter_mut().for_each(|block| block.fill(|place| 89 - 5 * place));
+                let [singly, scored, voted] = &mut blocks;
+                singly.score_singly(sampler, &rows, bar);
+                sampler.score_each(&rows, scored, bar);
+                sampler.vote_on(&rows, voted);
+                for place in 0..singly.rows().len() {
+                    assert_eq!(scored.scores[place].min(bar), singly.scores[place].min(bar));
+                    if singly.scores[place] < bar {
+                        assert_eq!(scored.votes_on(place), singly.votes_on(place));
+                        assert_eq!(voted.votes_on(place), singly.votes_on(place));
+                        passed += 1;
+                    }
+                }
+            }
+        });
+        assert!(passed > 30);
     }
 }
 

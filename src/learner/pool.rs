@@ -145,6 +145,9 @@ impl Round<'_, '_> {
         for slot in 0..self.progress.logged.count {
             if self.has_moved(slot) {
                 let (id, log) = (self.new_ids(1), &mut self.arrays.log);
+                if self.progress.conflict == Some(log.key(slot)) {
+                    self.progress.conflict = Some(id);
+                }
                 log.write(slot, id, log.print(slot), log.mark(slot));
                 self.progress.check_again();
             }

@@ -45,6 +45,8 @@ impl<'a> Model<'a> {
     /// on. Where the pool cannot tell features apart, one stands for all: see
     /// [`Learner::twins`](crate::Learner::twins).
     pub fn literals(&self) -> Result<impl Iterator<Item = usize> + Clone + use<'a>, Error> {
-        Ok(literals(Summary::view(self.summary_of(TAG)?).seats))
+        // Callers index by these, and a forged snapshot could hold any number.
+        let (seats, dim) = (Summary::view(self.summary_of(TAG)?).seats, self.dim());
+        Ok(literals(seats).filter(move |&literal| literal < dim))
     }
 }
