@@ -10,6 +10,8 @@ pub(crate) mod math;
 #[forbid(unsafe_code)]
 pub(crate) mod panel;
 #[forbid(unsafe_code)]
+pub(crate) mod rank;
+#[forbid(unsafe_code)]
 pub(crate) mod search;
 #[forbid(unsafe_code)]
 pub(crate) mod vector;

@@ -3,8 +3,8 @@
 
 use core::ops::Range;
 
-use super::first_mut;
 use super::rows::{Format, Rows, cell};
+use super::{first, first_mut};
 use crate::kernel::{LANES, VECTORS, dispatch};
 
 /// Columns that are read at once where there is only the stack to put them on.
@@ -148,30 +148,63 @@ impl Rows<'_> {
     /// The row and column of the first value that `valid` rejects. Packed bits are always valid.
     #[inline(always)]
     pub(crate) fn find_invalid(&self, valid: impl Fn(f32) -> bool) -> Option<(usize, usize)> {
-        if self.format() == Format::Bits {
+        if self.format() == Format::Bits || (VECTORS && self.is_plainly_valid(&valid)) {
             return None;
         }
-        // Rows with no gaps are read as one long one.
-        let dense = VECTORS && self.is_dense();
-        let (count, dim) =
-            if dense { (1, self.count() * self.dim()) } else { (self.count(), self.dim()) };
         let mut piece = [0.0; PIECE];
-        for row in 0..count {
-            for start in (0..dim).step_by(PIECE) {
-                let values = first_mut(&mut piece, dim - start);
-                self.read_in_loop(row, start, Scaling::NONE, values);
-                // With no early exit this becomes vectors; the search runs only after a failure.
-                if !VECTORS || !values.iter().fold(true, |all, &value| all & valid(value)) {
-                    let Some(place) = values.iter().position(|&value| !valid(value)) else {
-                        continue;
-                    };
-                    let (place, dim) = (start + place, self.dim().max(1));
-                    return Some((row + place / dim, place % dim));
+        for row in 0..self.count() {
+            for start in (0..self.dim()).step_by(PIECE) {
+                let values = first_mut(&mut piece, self.dim() - start);
+                self.read(row, start, Scaling::NONE, values);
+                if let Some(place) = values.iter().position(|&value| !valid(value)) {
+                    return Some((row, start + place));
                 }
             }
         }
         None
     }
+
+    /// Whether the cells lie in runs, by row or by column, and `valid` accepts them all. This goes
+    /// at the speed of memory.
+    #[inline(always)]
+    fn is_plainly_valid(&self, valid: impl Fn(f32) -> bool) -> bool {
+        let (count, dim) = (self.count(), self.dim());
+        let (runs, length, by_row) = match self.cells_lie_together() {
+            true if self.is_dense() => (1, count * dim, true),
+            true => (count, dim, true),
+            false if self.columns_lie_together() => (dim, count, false),
+            false => return false,
+        };
+        for run in 0..runs {
+            let bytes = if by_row { self.bytes_from(run, 0) } else { self.bytes_from(0, run) };
+            let all = match self.format() {
+                Format::F32 => all_cells(bytes, length, |cell| valid(single(cell, 0.0))),
+                Format::F64 => all_cells(bytes, length, |cell| valid(wide(cell, 0.0))),
+                Format::I16 => all_cells(bytes, length, |cell| valid(short(cell, 0.0))),
+                Format::U8 | Format::Bits => {
+                    all_cells(bytes, length, |cell| valid(byte(cell, 0.0)))
+                }
+            };
+            if !all {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+/// Whether the first `count` cells are all valid. With no early exit, this becomes vectors.
+#[inline(always)]
+fn all_cells<const SIZE: usize>(
+    bytes: &[u8],
+    count: usize,
+    valid: impl Fn([u8; SIZE]) -> bool,
+) -> bool {
+    let mut all = true;
+    for &cell in first(bytes.as_chunks().0, count) {
+        all &= valid(cell);
+    }
+    all
 }
 
 /// Reads cells that lie together.

@@ -211,7 +211,13 @@ impl<'a> Rows<'a> {
         self.strides[1] == self.format.cell_size() as isize
     }
 
-    /// Whether the rows do too, with a value in each cell.
+    /// Whether each column's do, as in Fortran and in data frames.
+    #[inline(always)]
+    pub(super) fn columns_lie_together(&self) -> bool {
+        self.strides[0] == self.format.cell_size() as isize
+    }
+
+    /// Whether all the cells do, row after row, with a value in each.
     #[inline(always)]
     pub(crate) fn is_dense(&self) -> bool {
         self.strides == self.format.strides(self.dim) && self.format != Format::Bits

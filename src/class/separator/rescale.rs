@@ -2,10 +2,11 @@
 
 use super::noise::sign_of;
 use super::summary::{INTERCEPT, LIMIT, Parts};
-use super::survey::{FLAT, MIDDLE_ROWS, Survey, ranked};
+use super::survey::{FLAT, Survey};
 use crate::config::Config;
 use crate::kernel::math::{max, min};
 use crate::kernel::panel::Panel;
+use crate::kernel::rank::{Largest, MOST_FOR_MEDIAN};
 use crate::store::rows::Rows;
 use crate::store::{at, put};
 
@@ -53,11 +54,12 @@ pub(super) struct Stored<'a, 'm> {
 impl Stored<'_, '_> {
     /// Roughly the median, over the witnesses, of some measure of one scaled value.
     fn median(&self, k: usize, measure: &dyn Fn(f32) -> f32) -> f32 {
-        let count = self.witnesses.min(MIDDLE_ROWS);
-        ranked(count, count / 2, &mut |index| {
+        let (count, mut values) = (self.witnesses.min(MOST_FOR_MEDIAN), Largest::NONE);
+        for index in 0..count {
             let slot = index * self.witnesses / count.max(1);
-            measure(self.rows.value(slot, k) * sign_of(at(self.signs, slot)))
-        })
+            values.add(measure(self.rows.value(slot, k) * sign_of(at(self.signs, slot))));
+        }
+        values.median()
     }
 }
 
