@@ -264,10 +264,15 @@ pub trait Sampler {
     /// The votes on the set of just one feature, in a class of sets of features.
     fn backers(&self, _feature: usize, _votes: &mut [u64]) {}
 
-    /// The share of the labels that the summary gets wrong, in a class that could put many of them
-    /// down to noise near its boundary.
-    fn misfit(&mut self, _labels: Labels) -> f32 {
+    /// How sure the summary is of the loaded row's label, in about standard deviations, and positive
+    /// where it gives 1. Rows that it is sure of are used to test it before a stop.
+    fn certainty(&mut self) -> f32 {
         0.0
+    }
+
+    /// Whether the labels plainly call for a larger hypothesis than the settings allow.
+    fn is_outgrown(&mut self, _labels: Labels) -> bool {
+        false
     }
 
     /// Rewrites the summary from the committee, or with no labels, to know nothing. Returns the

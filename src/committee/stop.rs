@@ -16,9 +16,6 @@ const FEWEST_ROWS: u32 = 4096;
 const MOST_ROWS: u32 = 65_536;
 /// With the diameter at its target, rows are gathered until so many divide a typical pair.
 const DIVIDING_ROWS: f32 = 64.0;
-/// A model that gets more than this share of its labels wrong is checked on so many random rows.
-const SUSPECT_MISFIT: f32 = 0.17;
-pub(crate) const SPOT_CHECKS: usize = 16;
 /// Standard errors between the estimate and the target.
 const MARGIN: f32 = 1.0;
 
@@ -68,12 +65,6 @@ pub(crate) enum Verdict {
 /// A rare label that has been given too seldom for a whole class to rest on it.
 pub(crate) fn doubtful_label(labels: Labels) -> Option<bool> {
     labels.rare(3)
-}
-
-/// Whether to have a random row labelled before a stop. Questions crowd the boundary, where a rule
-/// outside the class looks just like noise. Only rows away from it can show the difference.
-pub(crate) fn needs_spot_check(misfit: f32, checks_done: usize) -> bool {
-    misfit > SUSPECT_MISFIT && checks_done < SPOT_CHECKS
 }
 
 /// The diameter to get below. With 1% positives, "all negative" is already within 0.01 of

@@ -20,6 +20,7 @@ mod round;
 mod shortlist;
 mod snapshot;
 mod source;
+mod spot_check;
 mod status;
 mod stream;
 mod summary;

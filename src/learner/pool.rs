@@ -2,11 +2,12 @@
 
 use super::Learner;
 use super::choose::Choose;
-use super::round::{BLOCK, Round, Stage};
+use super::round::{Round, Stage};
 use super::source::{Kind, Source};
+use super::spot_check::SpotCheck;
 use super::status::State;
 use crate::class::check_pool;
-use crate::committee::stop::{Verdict, needs_spot_check};
+use crate::committee::stop::Verdict;
 use crate::config::FIRST_ID;
 use crate::error::Error;
 use crate::random::Random;
@@ -87,26 +88,12 @@ impl Round<'_, '_> {
             return Stage::Check;
         }
         let verdict = self.look(self.pool.count() as u32);
-        if let Some(row) = (verdict == Verdict::Converged).then(|| self.spot_check()).flatten() {
+        if let Some(SpotCheck { row, .. }) = self.spot_check(verdict) {
             return self.act_on(Verdict::Confirm).unwrap_or(Stage::Waiting { question: Some(row) });
         }
         self.act_on(verdict).unwrap_or(match verdict {
             Verdict::Confirm => Stage::Waiting { question: self.progress.check.confirmation },
             _ => Stage::Choose(Choose::default()),
-        })
-    }
-
-    /// A random row to ask about in place of a stop, if the fit is in doubt.
-    fn spot_check(&mut self) -> Option<usize> {
-        if !needs_spot_check(self.sampler.misfit(self.progress.learned), self.progress.spot_checks)
-        {
-            return None;
-        }
-        self.progress.spot_checks += 1;
-        (0..BLOCK).find_map(|_| {
-            let row = self.progress.sample_walk.next();
-            let print = self.print_of(row);
-            self.may_ask(Some(row), print, true).then_some(row)
         })
     }
 

@@ -3,6 +3,7 @@
 use super::check::Check;
 use super::choose::Choose;
 use super::layout::{Arrays, LINE};
+use super::spot_check::{Finding, Fit};
 use super::status::{State, Status};
 use super::stream::Listening;
 use super::update::Update;
@@ -16,6 +17,8 @@ use crate::store::walk::Walk;
 pub(super) const BLOCK: usize = 16;
 /// The fit is judged once this many labels have outweighed the prior.
 const POOR_FIT_LABELS: usize = 20;
+/// A model of one class is a poor fit to so many labels of the other.
+const UNEXPLAINED_LABELS: usize = 4;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Stage {
@@ -84,8 +87,7 @@ pub(super) struct Progress {
     /// Rows in `Arrays::sample`, and in the shortlist.
     pub sampled: usize,
     pub shortlisted: usize,
-    /// Random rows that have been asked about to test a poor-looking fit.
-    pub spot_checks: usize,
+    pub fit: Fit,
     pub check: Check,
     pub listening: Listening,
     pub state: State,
@@ -128,11 +130,21 @@ impl Progress {
         }
     }
 
-    pub(super) fn status(&self, config: &Config) -> Status {
-        let contradiction = self.state == State::Contradiction;
+    pub(super) fn is_noisy(&self, config: &Config) -> bool {
         let labels = self.learned.count;
-        let noisy =
-            labels >= POOR_FIT_LABELS && self.noise > config.model.poor_noise(config, labels);
+        labels >= POOR_FIT_LABELS && self.noise > config.model.poor_noise(config, labels)
+    }
+
+    pub(super) fn is_poor_fit(&self, config: &Config) -> bool {
+        match (self.state, self.fit.finding) {
+            (State::Contradiction, _) | (_, Finding::Refuted) => true,
+            // They may be flukes, or a class that no hypothesis can describe.
+            (State::OneClass, _) if self.learned.minority() >= UNEXPLAINED_LABELS => true,
+            (_, finding) => finding == Finding::Open && self.is_noisy(config),
+        }
+    }
+
+    pub(super) fn status(&self, config: &Config) -> Status {
         Status {
             state: self.state,
             labels: self.logged.count,
@@ -140,8 +152,8 @@ impl Progress {
             entries: self.entries,
             diameter: self.diameter.unwrap_or(1.0),
             noise: self.noise,
-            poor_fit: noisy || contradiction,
-            conflict: self.conflict.filter(|_| contradiction),
+            poor_fit: self.is_poor_fit(config),
+            conflict: self.conflict.filter(|_| self.state == State::Contradiction),
         }
     }
 }

@@ -68,7 +68,8 @@ pub struct Status {
     /// The inferred share of rows whose label differs from the best hypothesis of the class:
     /// the error that more labels will not remove. Zero with `noise = none`.
     pub noise: f32,
-    /// The labels contradict the model so often that they are very noisy, or the class is wrong.
+    /// The labels contradict the model so often, or where it is so sure, that they are very noisy
+    /// or the class is wrong.
     pub poor_fit: bool,
     /// In a contradiction, the first row whose label did not fit those before it. The wrong label
     /// is this one or an earlier one.

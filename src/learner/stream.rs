@@ -33,6 +33,8 @@ const EVEN_SHARE: f32 = 0.35;
 const PASSED_ROWS: f32 = 24.0;
 /// So much doubt, the shares of pairs divided summed over rows, is more than chance would bring.
 const ALARM: f32 = 4.0;
+/// A spot check is found in the reservoir, and made on a row whose certainty is in this ratio to it.
+const LIKE: core::ops::Range<f32> = 0.8..1.5;
 /// A question takes one of the next so many ids.
 const ID_SPREAD: usize = 4096;
 /// The reported diameter follows about so many of the latest rows.
@@ -50,6 +52,8 @@ pub(super) enum Wish {
     Split,
     /// A label for one that is predicted to have the doubtful label.
     Confirm,
+    /// A label for one that the model is sure of, as a spot check.
+    Test,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -63,6 +67,8 @@ pub(super) struct Listening {
     pub passed: u32,
     /// The greatest novelty in the reservoir, while a hidden class is being sought.
     pub farthest: f32,
+    /// The size of the certainty that a spot check calls for.
+    pub certainty: f32,
     /// About how many questions are out.
     pub unanswered: u32,
 }
@@ -150,7 +156,7 @@ impl Round<'_, '_> {
             *diameter += (share - *diameter) / RECENT_ROWS;
         }
 
-        let Listening { wish, doubt, passed, farthest, .. } = self.progress.listening;
+        let Listening { wish, doubt, passed, farthest, certainty, .. } = self.progress.listening;
         if matches!(wish, Wish::Watch | Wish::Evidence) {
             // Page's cumulative sum: it stays near zero while the diameter is below its target.
             let expected = target(self.config.epsilon, self.progress.check.minority());
@@ -174,12 +180,16 @@ impl Round<'_, '_> {
         let standard = EVEN_SHARE * patience * patience;
         let smaller_side = ayes.min(members as u32 - ayes) as f32 / members as f32;
         let majority = 2 * ayes as usize > members;
-        let wanted = smaller_side >= standard
-            || (wish == Wish::Confirm && doubtful_label(self.progress.logged) == Some(majority))
-            || (farthest > 0.0 && self.sampler.novelty(self.progress.entries) > farthest);
+        let wanted = if wish == Wish::Test {
+            LIKE.contains(&(self.sampler.certainty().abs() / certainty))
+        } else {
+            smaller_side >= standard
+                || (wish == Wish::Confirm && doubtful_label(self.progress.logged) == Some(majority))
+                || (farthest > 0.0 && self.sampler.novelty(self.progress.entries) > farthest)
+        };
         wanted && {
             let print = self.sampler.fingerprint(row, 0);
-            self.may_ask(None, print, false)
+            self.may_ask(None, print, wish == Wish::Test)
         }
     }
 
@@ -234,13 +244,16 @@ impl Round<'_, '_> {
     }
 
     fn heed(&mut self, verdict: Verdict) -> Stage {
-        let stage = self.act_on(verdict);
+        let spot_check = self.spot_check(verdict);
+        let stage = self.act_on(if spot_check.is_some() { Verdict::Confirm } else { verdict });
         let seeks_far_rows = self.wants_far_rows() && self.progress.entries > 0;
         let listening = &mut self.progress.listening;
         listening.farthest = 0.0;
+        listening.certainty = spot_check.map_or(0.0, |check| check.certainty);
         listening.wish = match (stage, verdict) {
             (Some(Stage::Waiting { .. }), _) => Wish::Watch,
             (Some(_), _) => Wish::Evidence,
+            (None, _) if spot_check.is_some() => Wish::Test,
             (None, Verdict::Confirm) => Wish::Confirm,
             (None, _) => Wish::Split,
         };

@@ -15,6 +15,8 @@ use crate::store::{at, bit, first_mut, put, run, run_mut, set_bit, swap};
 
 /// The odds of a mistake in each sweep of a fresh chain, from lenient to strict.
 const COOLING: [f32; 4] = [0.4, 0.25, 0.12, 0.05];
+/// One more literal that would put so many labels right is no coincidence.
+const TELLING_LABELS: u32 = 3;
 
 pub(super) struct Committee<'a> {
     pub(super) config: &'a Config,
@@ -258,6 +260,27 @@ impl Sampler for Committee<'_> {
         let backers = run(self.backers, feature, self.config.committee.div_ceil(32));
         votes.iter_mut().enumerate().for_each(|(part, votes)| *votes = word_of(backers, part));
         clear_spare_bits(votes, self.config.committee);
+    }
+
+    /// Any one literal may be in question, so only a row with two on is beyond all doubt. A row
+    /// with one is the better test of it the fewer other features could share the blame.
+    fn certainty(&mut self) -> f32 {
+        let seats = Summary::view(self.summary).seats;
+        match literals(seats).filter(|&literal| bit(self.row, literal)).count() {
+            0 => -1.0,
+            1 => 1.0 + 1.0 / ayes(self.row) as f32,
+            _ => 8.0,
+        }
+    }
+
+    fn is_outgrown(&mut self, labels: Labels) -> bool {
+        let seats = Summary::view(self.summary).seats;
+        if seats.contains(&VACANT) {
+            return false;
+        }
+        let [with_one_more, mistakes] =
+            dispatch!(simd => self.columns.tally(simd, seats, seats, labels.count));
+        with_one_more + TELLING_LABELS <= mistakes
     }
 
     fn summarise(&mut self, labels: Labels, probes: &mut Probes<'_>) -> f32 {

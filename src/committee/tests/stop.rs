@@ -2,9 +2,7 @@
 
 use crate::class::Labels;
 use crate::committee::stop::Verdict::{self, *};
-use crate::committee::stop::{
-    Evidence, doubtful_label, judge, judge_trials, needs_spot_check, target,
-};
+use crate::committee::stop::{Evidence, doubtful_label, judge, judge_trials, target};
 
 const fn labels(count: usize, positives: usize) -> Labels {
     Labels { count, positives }
@@ -136,12 +134,6 @@ fn a_label_that_was_given_at_most_three_times_is_confirmed_first() {
     let doubts = [3, 4, 96, 97].map(|positives| doubtful_label(labels(100, positives)));
     assert_eq!(doubts, [Some(true), None, None, Some(false)]);
     assert_verdict(Evidence { can_confirm: true, ..SURE }, Confirm);
-}
-
-#[test]
-fn a_fit_with_over_17_percent_wrong_is_tried_on_16_rows() {
-    assert!(needs_spot_check(0.171, 0) && needs_spot_check(0.171, 15));
-    assert!(!needs_spot_check(0.17, 0) && !needs_spot_check(0.171, 16));
 }
 
 #[test]

@@ -4,11 +4,11 @@
 //! back is bounded, and a forged cache can give bad questions but no endless loop.
 
 use crate::class::{Labels, Tape};
-use crate::committee::stop::SPOT_CHECKS;
 use crate::config::MAX_ROWS;
 use crate::learner::check::Check;
 use crate::learner::choose::{Choose, Task};
 use crate::learner::round::{Round, Stage};
+use crate::learner::spot_check::Finding;
 use crate::learner::status::State;
 use crate::learner::stream::Wish;
 use crate::learner::update::Update;
@@ -37,13 +37,14 @@ impl Round<'_, '_> {
         }
         tape.count(&mut progress.sampled, config.sample_rows);
         tape.count(&mut progress.shortlisted, config.shortlist);
-        tape.count(&mut progress.spot_checks, SPOT_CHECKS);
+        tape.count(&mut progress.fit.next_review, PLENTY as usize);
+        tape.one_of(&mut progress.fit.finding, &[Finding::Open, Finding::Close, Finding::Refuted]);
         keep_check(&mut progress.check, tape);
 
         let listening = &mut progress.listening;
         tape.one_of(
             &mut listening.wish,
-            &[Wish::Watch, Wish::Evidence, Wish::Split, Wish::Confirm],
+            &[Wish::Watch, Wish::Evidence, Wish::Split, Wish::Confirm, Wish::Test],
         );
         tape.count(&mut listening.seen, PLENTY as usize);
         tape.number(&mut listening.passed);
@@ -51,9 +52,13 @@ impl Round<'_, '_> {
         tape.one_of(&mut progress.state, &State::ALL);
         tape.key(&mut progress.conflict);
         let mut diameter = progress.diameter.unwrap_or(-1.0);
-        for number in
-            [&mut listening.doubt, &mut listening.farthest, &mut progress.noise, &mut diameter]
-        {
+        for number in [
+            &mut listening.doubt,
+            &mut listening.farthest,
+            &mut listening.certainty,
+            &mut progress.noise,
+            &mut diameter,
+        ] {
             tape.number(number);
         }
         progress.diameter = Some(diameter).filter(|&diameter| diameter >= 0.0);

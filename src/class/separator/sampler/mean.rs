@@ -45,16 +45,6 @@ impl Committee<'_> {
         noise / members
     }
 
-    /// The share of the first `count` labels that the summary gets wrong.
-    pub(super) fn share_misfitted(&mut self, count: usize) -> f32 {
-        let parts = Parts::of(self.summary, self.config.dim);
-        put(self.positions, self.config.dim, at(parts.scalars, INTERCEPT) / BIAS_FEATURE);
-        self.positions.iter_mut().zip(parts.weights).for_each(|(out, weight)| *out = *weight);
-        let [margins, ..] = self.by_label.fronts(padded(count));
-        self.walls.rows.dots(self.positions, margins);
-        margins.iter().take(count).filter(|&&margin| margin < 0.0).count() as f32 / count as f32
-    }
-
     /// Sets the summary to the mean of the members, each shrunk to length 1.
     fn average(&mut self, labels: usize) {
         self.row.fill(0.0);

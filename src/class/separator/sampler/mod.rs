@@ -14,7 +14,7 @@ use super::survey::Survey;
 use super::walls::Walls;
 use crate::class::{ABREAST, Arena, Block, Labels, Probes, Random, Sampler, Tape};
 use crate::config::{Config, Noise};
-use crate::kernel::math::min;
+use crate::kernel::math::{max, min};
 use crate::kernel::panel::Panel;
 use crate::kernel::vector::dot;
 use crate::kernel::{VECTORS, dispatch, padded, small_functions};
@@ -319,8 +319,10 @@ impl Sampler for Committee<'_> {
         self.move_towards_a_fit(member, labels, random)
     }
 
-    fn misfit(&mut self, labels: Labels) -> f32 {
-        self.share_misfitted(labels.count)
+    fn certainty(&mut self) -> f32 {
+        let summary = Summary::view(self.summary, self.config.dim);
+        dispatch!(simd => summary.scaled_margin(simd, self.row))
+            / max(summary.spread, f32::MIN_POSITIVE)
     }
 
     fn summarise(&mut self, labels: Labels, probes: &mut Probes<'_>) -> f32 {

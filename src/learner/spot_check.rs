@@ -1,0 +1,231 @@
+//! Tests the model on rows that it is sure of.
+//!
+//! Questions go where the committee is split, and there any answer fits: even coin flips can look
+//! like a sharp boundary. Only a row that the model is sure of can prove it wrong. Each such label
+//! teaches little, so few are asked for, and more only after a wrong one.
+//!
+//! The evidence is read from the log each time. So corrections count, and so does any label that
+//! the caller has given unasked.
+
+use core::ops::Range;
+
+use super::round::Round;
+use super::source::Kind;
+use crate::class::Probes;
+use crate::committee::stop::{Verdict, target};
+use crate::config::Noise;
+use crate::kernel::math::max;
+use crate::kernel::rank::{Largest, MOST_FOR_MEDIAN};
+
+/// No model can be judged on fewer labels, so checks make up this number.
+const FEWEST_LABELS: usize = 16;
+/// A model that is wrong on one in so many of its labels is no close fit, and is checked harder.
+const CLOSE_FIT: usize = 10;
+/// Rows that show how certain the model usually is, and rows tried in search of one to ask about.
+const PROBES: usize = MOST_FOR_MEDIAN;
+const TRIES: usize = 64;
+/// Checks begin once the diameter is within this factor of its target, or the inferred noise has
+/// stayed above this share for so many labels a feature.
+const CLOSING: f32 = 2.0;
+const SUSPECT_NOISE: f32 = 0.1;
+const SUSPECT_LABELS: usize = 8;
+/// The least certainty that counts as sure.
+const SURE: f32 = 3.0;
+/// This over the count of labels is the number of checks near the boundary.
+const LUCKY_LABELS: usize = 160;
+/// A row is remote if it is so many times more certain than the median one.
+const REMOTE: f32 = 16.0;
+const REMOTE_CHECKS: u32 = 6;
+/// A label stays in its zone while the model shifts, down to this share of the zone's edge.
+const SLACK: f32 = 0.75;
+/// A zone refutes the model once so many of its labels are against it, and a third of them.
+const REFUTING_LABELS: u32 = 4;
+/// A zone with so many late labels has had its say.
+const MOST_CHECKS: u32 = 16;
+
+/// What the labels say of the model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Finding {
+    /// Many are against it, as they are near any blurred boundary. The inferred noise must decide.
+    #[default]
+    Open,
+    /// So few are against it that a high inferred noise is only the prior's guess.
+    Close,
+    Refuted,
+}
+
+/// What is kept between reviews of the labels.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Fit {
+    /// The count of labels at which the next is due.
+    pub next_review: usize,
+    pub finding: Finding,
+}
+
+/// A row to ask about, and the size of the model's certainty there.
+#[derive(Clone, Copy)]
+pub(super) struct SpotCheck {
+    pub row: usize,
+    pub certainty: f32,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Record {
+    right: u32,
+    wrong: u32,
+}
+
+impl Record {
+    fn add(&mut self, right: bool) {
+        *if right { &mut self.right } else { &mut self.wrong } += 1;
+    }
+
+    fn refutes(self) -> bool {
+        self.wrong >= REFUTING_LABELS && 2 * self.wrong >= self.right
+    }
+}
+
+/// The rows of some certainty, and how the model has fared on those at least as certain.
+struct Zone {
+    certainty: Range<f32>,
+    /// The certainty of the row that would tell most.
+    aim: f32,
+    /// The right answers that it takes to pass.
+    wanted: u32,
+    all: Record,
+    /// The model was shaped to fit the early labels, so only the later half can vouch for it.
+    late: Record,
+}
+
+impl Zone {
+    fn new(certainty: Range<f32>, aim: f32, wanted: u32) -> Self {
+        Self { certainty, aim, wanted, all: Record::default(), late: Record::default() }
+    }
+
+    fn refutes(&self) -> bool {
+        self.all.refutes() || self.late.refutes()
+    }
+
+    /// A wrong answer takes two right ones to make up for.
+    fn wants_more(&self, strictness: u32) -> bool {
+        let Record { right, wrong } = self.late;
+        self.wanted > 0
+            && right < strictness * self.wanted + 2 * wrong
+            && right + wrong < MOST_CHECKS
+    }
+}
+
+/// Fewer labels fit some hypothesis too easily, and more so if it may get some wrong.
+fn fewest_labels(mistakes: usize) -> usize {
+    (FEWEST_LABELS + 5 * mistakes).min(40)
+}
+
+impl Round<'_, '_> {
+    /// Reviews the labels if that is due, and finds any row to ask about in place of the verdict.
+    pub(super) fn spot_check(&mut self, verdict: Verdict) -> Option<SpotCheck> {
+        let (config, progress) = (self.config, &*self.progress);
+        let (labels, stopping) = (progress.learned, verdict == Verdict::Converged);
+        // Reviews thin out as labels grow in number, but any one label may overturn a finding.
+        let due = labels.count >= progress.fit.next_review
+            || config.drop_oldest
+            || progress.fit.finding == Finding::Refuted
+            || (progress.fit.finding == Finding::Close && progress.is_noisy(config));
+        if config.noise == Noise::None || !(stopping || (due && verdict != Verdict::MoreRows)) {
+            return None;
+        }
+        // Confirming a stop is slow, and each label calls for it again. So the checks come sooner.
+        let [all, _, open] = progress.check.diameters;
+        let near = CLOSING * target(config.epsilon, progress.check.minority());
+        let closing = stopping || open.mean(config.committee) < near;
+        let suspect = progress.noise > SUSPECT_NOISE
+            && labels.count >= FEWEST_LABELS.max(SUSPECT_LABELS * config.dim);
+
+        let mut zones = self.zones();
+        let mistakes = self.review_labels(&mut zones);
+        let is_close = CLOSE_FIT * mistakes < labels.count;
+        let finding = if zones.iter().any(Zone::refutes) || self.sampler.is_outgrown(labels) {
+            Finding::Refuted
+        } else if is_close {
+            Finding::Close
+        } else {
+            Finding::Open
+        };
+        self.progress.fit = Fit { next_review: labels.count + 1 + labels.count / 8, finding };
+        if self.progress.is_poor_fit(config) || !(closing || suspect) {
+            return None;
+        }
+        let anywhere = Zone::new(0.0..f32::INFINITY, SURE, 0);
+        let zone = if closing && labels.count < fewest_labels(mistakes) {
+            &anywhere
+        } else {
+            zones.iter().find(|zone| zone.wants_more(if closing && !is_close { 3 } else { 1 }))?
+        };
+        let found = self.find_row(zone)?;
+        self.progress.fit.next_review = 0;
+        self.progress.diameter = Some(all.mean(config.committee));
+        Some(found)
+    }
+
+    /// Where to test the model, given how certain it is of typical rows.
+    fn zones(&mut self) -> [Zone; 3] {
+        let count = self.progress.learned.count;
+        let probes = &mut Probes::new(self.pool, self.progress.probe_walk, count, PROBES);
+        let mut largest = Largest::NONE;
+        while probes.load_next(self.sampler) {
+            largest.add(self.sampler.certainty().abs());
+        }
+        let remote = max(REMOTE * largest.median(), SURE);
+        let remote_checks = if largest.rank(0) >= remote { REMOTE_CHECKS } else { 0 };
+        let far = max(largest.rank(PROBES / 12), SURE);
+        let near_checks = (LUCKY_LABELS / count.max(1)).clamp(2, 5) as u32;
+        [
+            // These rows' label rests on one huge value, which may be a code that says nothing.
+            Zone::new(remote..f32::INFINITY, remote, remote_checks),
+            // A rule that is not linear shows most plainly in the tenth that lie farthest out.
+            Zone::new(far..f32::INFINITY, 2.0 * far, 1),
+            // Labels that are more blurred than they seem show just off the boundary. The fewer
+            // there are, the likelier that their sharpness is luck.
+            Zone::new(SURE..2.0 * SURE, SURE, near_checks),
+        ]
+    }
+
+    /// Sets each label against the model, and returns how many it gets wrong.
+    fn review_labels(&mut self, zones: &mut [Zone]) -> usize {
+        let (labels, mut mistakes) = (self.progress.learned, 0);
+        for slot in 0..labels.count {
+            self.sampler.recall(slot);
+            let certainty = self.sampler.certainty();
+            let right = (certainty > 0.0) == self.arrays.log.mark(slot).is_one();
+            mistakes += usize::from(!right);
+            for zone in &mut *zones {
+                if certainty.abs() >= SLACK * zone.certainty.start {
+                    zone.all.add(right);
+                    if 2 * slot >= labels.count {
+                        zone.late.add(right);
+                    }
+                }
+            }
+        }
+        mistakes
+    }
+
+    /// Of some random rows in the zone that have not been asked about, the nearest to its aim.
+    fn find_row(&mut self, zone: &Zone) -> Option<SpotCheck> {
+        let (mut found, mut least_miss) = (None, f32::INFINITY);
+        for _ in 0..TRIES.min(self.pool.count()) {
+            let row = self.progress.sample_walk.next();
+            self.sampler.load(self.pool, row);
+            let certainty = self.sampler.certainty().abs();
+            let miss = (certainty - zone.aim).abs();
+            // A stream's reservoir has no keys.
+            let key = (self.config.source.kind == Kind::Pool).then_some(row);
+            if zone.certainty.contains(&certainty) && miss < least_miss {
+                let print = self.sampler.fingerprint(self.pool, row);
+                if self.may_ask(key, print, true) {
+                    (found, least_miss) = (Some(SpotCheck { row, certainty }), miss);
+                }
+            }
+        }
+        found
+    }
+}
