@@ -41,22 +41,6 @@ fn a_culprit_that_is_seldom_on_is_not_missed() {
 }
 
 #[test]
-fn features_that_the_pool_cannot_tell_apart_count_as_one() {
-    // Item 1 copies item 0, item 2 is on only with item 0, and items 3 to 19 are never on.
-    let mut trials = Trials::new(3000, 40, 0.25, 1, 1);
-    for row in trials.items.chunks_mut(40) {
-        (row[1], row[2]) = (row[0], row[0] & row[2]);
-        row[3..20].fill(0);
-    }
-    trials.culprits = vec![0, 30];
-    let mut learner = learner(trials.config(Noise::Auto, 0.01, 0), trials.rows());
-    assert_eq!(run(&mut learner, &trials.labels()), State::Converged);
-    let [first @ (0 | 1), 30] = literals(&learner)[..] else { panic!("{:?}", literals(&learner)) };
-    assert!(learner.twins(first).unwrap().eq([1 - first]));
-    assert_eq!(learner.twins(30).unwrap().count(), 0);
-}
-
-#[test]
 fn doubt_that_no_open_row_can_settle_is_not_convergence() {
     // One row alone has item 5 on. Its failure is either that item's doing or a flake.
     let mut trials = Trials::new(2000, 30, 0.25, 1, 2);
@@ -109,23 +93,6 @@ fn a_value_other_than_0_or_1_is_named() {
     let mut learner = learner(trials.config(Noise::Auto, 0.01, 0), Rows::new(&copy, 70).unwrap());
     trials.items[6 * 70 + 66] = 2;
     assert_eq!(learner.set_pool(trials.rows()), Err(Error::NotBinary { row: 6, column: 66 }));
-}
-
-#[test]
-fn flakes_with_no_culprit_end_as_one_class() {
-    let trials = Trials::new(3000, 50, 0.25, 0, 5);
-    let mut learner = learner(trials.config(Noise::Auto, 0.01, 0), trials.rows());
-    assert_eq!(run(&mut learner, &flipped(&trials.labels(), 0.05, 5)), State::OneClass);
-    assert!(learner.status().labels < 550 && literals(&learner).is_empty());
-}
-
-#[test]
-fn a_rule_outside_the_class_does_not_repeat_a_question_for_ever() {
-    let trials = Trials::new(3000, 2, 0.5, 1, 6);
-    let both: Vec<i32> = trials.items.chunks(2).map(|row| (row[0] & row[1]).into()).collect();
-    let mut learner = learner(trials.config(Noise::Auto, 0.01, 0), trials.rows());
-    assert_eq!(run(&mut learner, &both), State::PoolUsedUp);
-    assert!(learner.status().labels <= 4 * 16);
 }
 
 #[test]

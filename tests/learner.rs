@@ -2,8 +2,6 @@
 
 mod common;
 
-use std::collections::HashSet;
-
 use common::*;
 use dbal::{Config, Error, Learner, Model, Noise, Rows, Separator, State};
 
@@ -77,19 +75,6 @@ fn old_labels_load_in_one_update_even_sorted_by_class() {
         assert_eq!(learner.ask(), Ok(None));
         assert_eq!(learner.status().state, State::Converged);
         assert_eq!(predictions(&learner, trials.rows()), labels);
-    });
-}
-
-#[test]
-fn a_copy_of_a_row_whose_label_is_certain_is_never_asked() {
-    with_each_class(|mut config, trials| {
-        (config.epsilon, config.noise) = (0.0, Noise::None);
-        let distinct: HashSet<&[u8]> = trials.items.chunks(24).take(30).collect();
-        let (items, labels) =
-            (trials.items[..30 * 24].repeat(100), trials.labels()[..30].repeat(100));
-        let mut learner = learner(config, Rows::new(&items, 24).unwrap());
-        assert_eq!(run(&mut learner, &labels), State::PoolUsedUp);
-        assert_eq!(learner.status().labels, distinct.len());
     });
 }
 

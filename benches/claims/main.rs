@@ -3,13 +3,16 @@
 //!
 //!     cargo bench --bench claims -- [PART]... [--first-seed N]
 //!
-//! The parts are labels, stop, culprits, rare, batches, streams, suspects, audit, trials,
-//! calibration, small and published. With `--data FOLDER`, small also reads pendigits_1v7.csv there.
+//! The parts are labels, stop, culprits, rare, invariance, misfit, batches, streams, suspects, audit,
+//! trials, calibration, small and published.
+//! With `--data FOLDER`, small also reads pendigits_1v7.csv there.
 
 mod calibration;
 #[path = "../../tests/common/mod.rs"]
 mod common;
+mod invariance;
 mod learning;
+mod misfit;
 mod practice;
 mod published;
 mod small;
@@ -71,11 +74,13 @@ impl Report {
 
 fn main() -> ExitCode {
     type Part = (&'static str, fn(&mut Report));
-    let parts: [Part; 12] = [
+    let parts: [Part; 14] = [
         ("labels", learning::labels_to_one_percent),
         ("stop", learning::trust_in_the_stop),
         ("culprits", learning::culprits),
         ("rare", learning::rare_classes),
+        ("invariance", invariance::order_and_units),
+        ("misfit", misfit::alarms),
         ("batches", practice::batches),
         ("streams", practice::streams),
         ("suspects", practice::suspects),

@@ -200,6 +200,28 @@ impl Points {
         Self { dim, values, labels, target: Vec::new() }
     }
 
+    /// The same points, labelled by another rule.
+    pub fn labelled(self, rule: impl Fn(&[f32]) -> bool) -> Self {
+        let labels = self.values.chunks(self.dim).map(|row| rule(row).into()).collect();
+        Self { labels, target: Vec::new(), ..self }
+    }
+
+    /// The same points in another order.
+    pub fn reordered(&self, order: &[usize]) -> Self {
+        let values = order.iter().flat_map(|&row| self.row(row)).copied().collect();
+        let labels = order.iter().map(|&row| self.labels[row]).collect();
+        Self { dim: self.dim, values, labels, target: self.target.clone() }
+    }
+
+    /// Sorted by class, cut into `period` runs, and dealt from each run in turn.
+    pub fn by_class(&self, period: usize) -> Self {
+        let mut sorted: Vec<usize> = (0..self.labels.len()).collect();
+        sorted.sort_by_key(|&row| self.labels[row]);
+        let run = sorted.len().div_ceil(period);
+        let dealt = (0..run).flat_map(|turn| sorted.iter().skip(turn).step_by(run));
+        self.reordered(&dealt.copied().collect::<Vec<_>>())
+    }
+
     pub fn row(&self, row: usize) -> &[f32] {
         &self.values[row * self.dim..][..self.dim]
     }
