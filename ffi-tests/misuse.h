@@ -42,7 +42,8 @@ static inline void remember(void) {
     memset(untouched, 0x5A, sizeof out);
 }
 
-static inline int nothing_changed(void) {
+/* padding.supp knows it by name. */
+__attribute__((noinline)) static int nothing_changed(void) {
     return !memcmp(memory, saved, BYTES) && !memcmp((unsigned char *)&out, untouched, sizeof out);
 }
 

@@ -21,7 +21,7 @@ $(FUZZ_TARGETS): fuzz-%:
 		-max_total_time=$(SECONDS) -max_len=512 -len_control=0 -timeout=60 -print_final_stats=1
 
 soak:
-	$(CARGO) test --locked -p dbal-fuzz --test soak -- --ignored
+	$(CARGO) test --locked -p dbal-fuzz --test soak -- --ignored --nocapture
 
 check-release: soak
 

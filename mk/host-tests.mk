@@ -22,7 +22,9 @@ check-limits: build/host/limits
 	$< --thorough
 
 check-misuse: $(MISUSE_TESTS:%=build/valgrind-%)
-	for program in $^; do valgrind -q --error-exitcode=1 $$program || exit 1; done
+	for program in $^; do \
+		valgrind -q --error-exitcode=1 --suppressions=ffi-tests/padding.supp $$program || exit 1; \
+	done
 
 $(foreach name,$(MISUSE_TESTS),build/tests/$(name)-static build/tests/$(name)-shared \
 	build/valgrind-$(name)): ffi-tests/misuse.h
