@@ -23,7 +23,7 @@ const FEWEST_LABELS: usize = 16;
 const CLOSE_FIT: usize = 10;
 /// Rows that show how certain the model usually is, and rows tried in search of one to ask about.
 const PROBES: usize = MOST_FOR_MEDIAN;
-const TRIES: usize = 64;
+const TRIES: usize = 48;
 /// Checks begin once the diameter is within this factor of its target, or the inferred noise has
 /// stayed above this share for so many labels a feature.
 const CLOSING: f32 = 2.0;
