@@ -10,9 +10,13 @@ use crate::store::at;
 /// separate 64 members, who only stand for many more, so such pairs cannot just be dropped.
 const SPLIT_BEFORE: f32 = 0.25;
 
-/// The place, among `candidates`, of the row that leaves the smallest sum of distances whichever
-/// way it is labelled: the least max(psi(E+(x)), psi(E-(x))). Distances are measured on the random
-/// rows of `sample`. In a batch, `chosen` holds the rows that are already in it.
+/// The place, among `candidates`, of the row that leaves the least psi(E+(x)) + psi(E-(x)). That
+/// is the row that splits the most distance: a pair that it splits goes whichever way it is labelled.
+/// Distances are measured on the random rows of `sample`. In a batch, `chosen` holds the rows that are
+/// already in it.
+///
+/// The paper takes the larger side, which is within a factor of two of the sum. With a few dozen
+/// members, that mostly follows chance in the count of votes, and takes more labels.
 ///
 /// Ties go to the lowest of `scores`. They are common late in a run, when few random rows divide
 /// the committee.
@@ -47,12 +51,12 @@ fn least_costly(
     best.map(|(_, place)| place)
 }
 
-/// How much of psi, which is `total`, goes whichever way `x` is labelled. A fraction is added so
+/// How much of psi, which is `total`, lies in the pairs that `x` splits. A fraction is added so
 /// that, other things equal, the more even vote wins.
 #[inline(always)]
 pub(super) fn worth(x: &[u64], sample: Votes<'_>, total: u64) -> f32 {
     let [plus, minus] = psi_of_sides(x, sample);
-    to_float(total - plus.max(minus)) + split_share(ayes(x), sample.members)
+    to_float(total - plus - minus) + split_share(ayes(x), sample.members)
 }
 
 /// What an earlier row of the batch does to the worth of `x`: the mean weight left on the pairs

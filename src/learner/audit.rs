@@ -5,6 +5,7 @@ use super::round::Round;
 use super::source::Kind;
 use crate::committee::estimate::Interval;
 use crate::config::FIRST_ID;
+use crate::config::MAX_LABELS;
 use crate::error::Error;
 use crate::random::Random;
 use crate::store::log::{Answer, Mark};
@@ -31,7 +32,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// Answer with [`tell`](Self::tell). These labels are not learned from until the audit ends.
     pub fn ask_audit(&mut self, rows: &mut [usize]) -> Result<usize, Error> {
         self.expect(Kind::Pool)?;
-        self.reserve(rows.len().min(self.pool.count()));
+        self.reserve(rows.len().min(self.pool.count()).min(MAX_LABELS));
         self.in_round(|round| Ok(round.ask_audit(rows)))
     }
 

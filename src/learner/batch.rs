@@ -6,6 +6,7 @@ use super::round::{Round, Stage};
 use super::source::Kind;
 use super::status::State;
 use crate::committee::votes::words_for;
+use crate::config::MAX_LABELS;
 use crate::error::Error;
 use crate::store::log::Mark;
 use crate::store::{first, put, run_mut};
@@ -26,7 +27,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         if rows.is_empty() {
             return Err(Error::OutputTooSmall);
         }
-        self.reserve(rows.len().min(self.pool.count()));
+        self.reserve(rows.len().min(self.pool.count()).min(MAX_LABELS));
         self.in_round(|round| Ok(round.ask_batch(rows)))
     }
 }

@@ -158,11 +158,13 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
         if self.config.source.kind == kind { Ok(()) } else { Err(Error::WrongSource) }
     }
 
-    /// Lets a log that can grow stay short of full with so many more entries.
+    /// Lets a log that can grow stay short of full with so many more entries, if any log could.
     fn reserve(&mut self, more: usize) {
         let wanted = self.progress.entries.saturating_add(more).saturating_add(1);
         let (room, heap) = (self.config.max_labels, cfg!(not(feature = "standalone")));
-        if let Some(grow) = self.grow.filter(|_| heap && wanted > room && room < MAX_LABELS) {
+        if let Some(grow) =
+            self.grow.filter(|_| heap && wanted > room && room < MAX_LABELS && more <= MAX_LABELS)
+        {
             grow(self, wanted);
         }
     }

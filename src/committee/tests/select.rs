@@ -14,21 +14,22 @@ fn weight_left(x: &[u64], earlier: &[u64], members: usize) -> f64 {
     mean(split.map(|pair| if splits(earlier, pair) { 0.25 } else { 1.0 })) / 0.625
 }
 
-/// The psi that goes whichever way `x` is labelled, and the share of pairs that it splits.
+/// The distances of the pairs that `x` splits, and the share of pairs that those are.
 fn gain(x: &[u64], sample: Votes<'_>) -> f64 {
-    let [plus, minus] = sides(x, sample);
-    (psi_within(sample, |_| true) - plus.max(minus)) as f64 + share_split(x, sample.members)
+    let split = pairs(sample.members).filter(|&pair| splits(x, pair));
+    let distances = split.map(|pair| sample.rows().filter(|row| splits(row, pair)).count());
+    distances.sum::<usize>() as f64 + share_split(x, sample.members)
 }
 
 #[test]
-fn select_leaves_the_least_psi_on_the_larger_side() {
+fn select_leaves_the_least_psi_on_the_two_sides() {
     for (members, seed) in [(8, 0), (8, 1), (21, 2), (72, 3)] {
         let (sample, candidates) = (random_votes(5, members, seed), random_votes(7, members, 9));
         let [sample, candidates, none] =
             [&sample[..], &candidates, &[]].map(|bits| Votes { bits, members });
-        let larger = Vec::from_iter(candidates.rows().map(|x| sides(x, sample).into_iter().max()));
+        let left = Vec::from_iter(candidates.rows().map(|x| sides(x, sample).iter().sum::<u64>()));
         let chosen = select(candidates, &[0; 7], sample, none).unwrap();
-        assert_eq!(Some(&larger[chosen]), larger.iter().min());
+        assert_eq!(Some(&left[chosen]), left.iter().min());
     }
 }
 
