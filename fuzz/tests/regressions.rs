@@ -37,7 +37,7 @@ fn forgeries(
 
 fn small(source: &'static Source) -> Learner<'static, Vec<u64>> {
     let mut config = Config::new(&Disjunction, DIM);
-    (config.source, config.committee, config.shortlist, config.sample_rows) = (source, 8, 4, 4);
+    (config.source, config.committee, config.shortlist, config.sample_rows) = (source, 8, 16, 4);
     let mut learner = Learner::growing(config).unwrap();
     if source == Source::POOL {
         learner.set_pool(pool()).unwrap();
@@ -63,7 +63,7 @@ fn a_forged_cache_gives_no_batch_from_outside_the_pool() {
     learner.skip(id).unwrap();
     learner.ask().unwrap();
     for mut learner in forgeries(learner, 1000) {
-        let mut rows = [0; 8];
+        let mut rows = [0; 16];
         learner.ask_batch(&mut rows).unwrap();
         assert!(rows.iter().all(|&row| row < pool().count()), "{rows:?}");
     }
