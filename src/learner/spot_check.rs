@@ -26,7 +26,7 @@ const PROBES: usize = MOST_FOR_MEDIAN;
 const TRIES: usize = 48;
 /// Checks begin once the diameter is within this factor of its target, or the inferred noise has
 /// stayed above this share for so many labels a feature.
-const CLOSING: f32 = 2.0;
+const CLOSING: f32 = 1.5;
 const SUSPECT_NOISE: f32 = 0.1;
 const SUSPECT_LABELS: usize = 8;
 /// The least certainty that counts as sure.
@@ -176,12 +176,12 @@ impl Round<'_, '_> {
         }
         let remote = max(REMOTE * largest.median(), SURE);
         let remote_checks = if largest.rank(0) >= remote { REMOTE_CHECKS } else { 0 };
-        let far = max(largest.rank(PROBES / 12), SURE);
+        let far = max(largest.rank(PROBES / 7), SURE);
         let near_checks = (LUCKY_LABELS / count.max(1)).clamp(2, 5) as u32;
         [
             // These rows' label rests on one huge value, which may be a code that says nothing.
             Zone::new(remote..f32::INFINITY, remote, remote_checks),
-            // A rule that is not linear shows most plainly in the tenth that lie farthest out.
+            // A rule that is not linear shows most plainly in the sixth that lie farthest out.
             Zone::new(far..f32::INFINITY, 2.0 * far, 1),
             // Labels that are more blurred than they seem show just off the boundary. The fewer
             // there are, the likelier that their sharpness is luck.
