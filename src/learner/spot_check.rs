@@ -24,8 +24,8 @@ const CLOSE_FIT: usize = 10;
 /// Rows that show how certain the model usually is, and rows tried in search of one to ask about.
 const PROBES: usize = MOST_FOR_MEDIAN;
 const TRIES: usize = 48;
-/// Checks begin once the diameter is within this factor of its target, or the inferred noise has
-/// stayed above this share for so many labels a feature.
+/// Checks begin once the diameter is within this factor of its target; or once the inferred noise is
+/// above this share, with so many labels a feature.
 const CLOSING: f32 = 1.5;
 const SUSPECT_NOISE: f32 = 0.1;
 const SUSPECT_LABELS: usize = 8;

@@ -106,7 +106,14 @@ impl<'a> Sample<'a> {
 
     #[inline(always)]
     fn row(&mut self, index: usize) -> usize {
-        if self.count < self.pool.count() { self.walk.next_in(self.pool) } else { index }
+        if self.count < self.pool.count() {
+            return self.walk.next_in(self.pool);
+        }
+        // A large pool is read for only a few columns, and the CPU then fails to look ahead.
+        if self.count > CLOSE_ROWS {
+            self.pool.prefetch(index + LANES);
+        }
+        index
     }
 }
 
