@@ -82,7 +82,7 @@ fn answers_that_are_all_the_same_are_never_convergence() {
 #[test]
 fn coin_flips_are_a_poor_fit() {
     for dim in [1, 4] {
-        assert_poor_fit(true, 2, |seed| separator_status(dim, |_| true, 0.5, seed));
+        assert_poor_fit(true, 4, |seed| separator_status(dim, |_| true, 0.5, seed));
     }
     assert_poor_fit(true, 2, |seed| disjunction_status(0.25, |_| true, 0.5, seed));
 }
@@ -158,7 +158,7 @@ fn the_first_answers_may_all_be_wrong() {
 #[test]
 fn a_rule_that_is_not_linear_is_a_poor_fit() {
     for (dim, rule) in [(2, xor as Rule<f32>), (4, xor), (2, ring), (4, both_tails)] {
-        assert_poor_fit(true, 2, |seed| separator_status(dim, rule, 0.0, seed));
+        assert_poor_fit(true, 3, |seed| separator_status(dim, rule, 0.0, seed));
     }
 }
 
@@ -187,7 +187,7 @@ fn a_stream_is_tested_before_it_stops() {
 fn a_rule_that_is_no_disjunction_is_a_poor_fit() {
     let rules: [Rule<u8>; 3] = [|x| x[0] & x[1] == 1, |x| x[0] != x[1], |x| x[0] == 0];
     for rule in rules {
-        assert_poor_fit(true, 3, |seed| disjunction_status(0.3, rule, 0.0, seed));
+        assert_poor_fit(true, 2, |seed| disjunction_status(0.3, rule, 0.0, seed));
     }
 }
 
