@@ -16,8 +16,6 @@ const FEWEST_ROWS: u32 = 4096;
 const MOST_ROWS: u32 = 65_536;
 /// With the diameter at its target, rows are gathered until so many divide a typical pair.
 const DIVIDING_ROWS: f32 = 64.0;
-/// Standard errors between the estimate and the target.
-const MARGIN: f32 = 1.0;
 
 /// What has been measured since the last label. "Open" rows are those that could be asked about.
 #[derive(Clone, Copy, Debug)]
@@ -116,11 +114,12 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
         return Verdict::FreshDraw;
     }
 
-    // One row divides at most about half of the pairs, which bounds the variance.
+    // The estimate must end a standard error below the target. One row divides at most about half
+    // of the pairs, which bounds the variance.
     let unseen = 1.0 - min(seen.rows as f32 / seen.pool_rows as f32, 1.0);
     let variance = 0.5 * seen.open_diameter * unseen / seen.open_rows as f32;
     let gap = target - seen.open_diameter;
-    if gap * gap <= MARGIN * MARGIN * variance {
+    if gap * gap <= variance {
         Verdict::Continue
     } else if seen.can_confirm {
         Verdict::Confirm

@@ -17,8 +17,8 @@ fn weight_left(x: &[u64], earlier: &[u64], members: usize) -> f64 {
 /// The distances of the pairs that `x` splits, and the share of pairs that those are.
 fn gain(x: &[u64], sample: Votes<'_>) -> f64 {
     let split = pairs(sample.members).filter(|&pair| splits(x, pair));
-    let distances = split.map(|pair| sample.rows().filter(|row| splits(row, pair)).count());
-    distances.sum::<usize>() as f64 + share_split(x, sample.members)
+    let distances = split.map(|pair| distance(sample, pair));
+    distances.sum::<u64>() as f64 + share_split(x, sample.members)
 }
 
 #[test]

@@ -31,7 +31,7 @@ impl Round<'_, '_> {
         tape.count(&mut progress.learned.count, progress.logged.count);
         let ones = (0..progress.learned.count).filter(|&slot| self.arrays.log.mark(slot).is_one());
         progress.learned = Labels { positives: ones.count(), ..progress.learned };
-        tape.count(&mut progress.batch, progress.entries - progress.logged.count);
+        tape.count(&mut progress.batch, progress.entries);
         for walk in [&mut progress.sample_walk, &mut progress.scan_walk, &mut progress.probe_walk] {
             walk.keep(tape);
         }
