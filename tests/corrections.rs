@@ -22,6 +22,43 @@ fn a_skipped_row_and_its_copies_are_not_asked_again() {
 }
 
 #[test]
+fn copies_of_a_skipped_row_do_not_keep_the_questions_going() {
+    // A tenth of the rows lie in the gap between the classes, and nobody can label them.
+    let value = |row: usize| {
+        if row.is_multiple_of(10) {
+            0.0
+        } else {
+            [-1.0, 1.0][row % 2] * (1.0 + row as f32 / 3000.0)
+        }
+    };
+    let values: Vec<f32> = (0..3000).map(value).collect();
+    let labels: Vec<i32> = values.iter().map(|&value| (value > 0.0).into()).collect();
+    for seed in 0..4 {
+        let mut config = dbal::Config::new(&dbal::Separator, 1);
+        config.seed = seed;
+        let mut learner = learner(config, Rows::new(&values, 1).unwrap());
+        learner.skip(0).unwrap();
+        let asked = run_until(&mut learner, &labels, |_| false);
+        assert!(asked.len() < 40 && asked.iter().all(|&row| values[row] != 0.0), "{asked:?}");
+        assert_eq!(learner.status().state, State::PoolUsedUp);
+    }
+}
+
+#[test]
+fn a_shortlist_of_one_still_asks_good_questions() {
+    let labels = |shortlist| {
+        let run_one = |seed| {
+            let sphere = Points::sphere(3000, 6, seed);
+            let mut config = sphere.config(seed);
+            config.shortlist = shortlist;
+            run_until(&mut learner(config, sphere.rows()), &sphere.labels, |_| false).len()
+        };
+        median((0..7).map(run_one).collect())
+    };
+    assert!(labels(1) < 1.25 * labels(64));
+}
+
+#[test]
 fn skipping_the_hard_rows_is_no_way_to_converge() {
     let sphere = Points::sphere(1000, 3, 0);
     let mut learner = learner(sphere.paper_config(Noise::None, 0.01, 0), sphere.rows());

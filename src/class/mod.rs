@@ -231,8 +231,8 @@ pub trait Sampler {
     }
 
     /// Goes on with a long step that was left unfinished, and returns whether there was one. Until
-    /// it says no, the only other calls are those about the loaded row, the stored rows and the scale,
-    /// and `keep`.
+    /// it says no, the only other calls are those about the loaded row (but not its `novelty`), the
+    /// stored rows and the scale, and `keep`.
     fn resume(&mut self) -> bool {
         false
     }

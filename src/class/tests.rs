@@ -188,6 +188,27 @@ fn a_block_gives_the_bits_of_its_rows_one_at_a_time() {
 }
 
 #[test]
+fn a_leap_keeps_a_rival_set_its_share() {
+    // The sets that fit are {0}, {0, 1}, {0, 2}, {1, 2} and {0, 1, 2}. Only one leaves out feature 0.
+    let rows = Rows::bits(&[0b011, 0b101, 0b1111_1000, 0b001], 8).unwrap();
+    let [one, two, three] = [1.0 / 8.0, 1.0 / 28.0, 1.0 / 56.0];
+    let expected = two / (one + 3.0 * two + three);
+    let config = Config { noise: Noise::None, max_literals: 3, ..Config::new(&Disjunction, 8) };
+    let mut nays = 0;
+    with_sampler(config, rows, &[true, true, false], &mut |sampler, seen, random| {
+        for _ in 0..200 {
+            (0..64).for_each(|member| _ = sampler.leap(&[member], seen, random));
+            let mut votes = [0];
+            sampler.load(&rows, 3);
+            sampler.vote(&mut votes);
+            nays += 64 - ayes(&votes);
+        }
+    });
+    let found = f64::from(nays) / (200.0 * 64.0);
+    assert!((found - expected).abs() < 0.02, "{found} for {expected}");
+}
+
+#[test]
 fn disjunctions_follow_the_enumerated_posterior() {
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(2);
     let rows: Vec<u8> = (0..40).map(|_| rng.random::<u8>() & rng.random::<u8>()).collect();

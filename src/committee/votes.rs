@@ -1,5 +1,6 @@
 //! Vote bits: what each member of the committee predicts for each of some rows.
 
+use crate::config::MAX_COMMITTEE;
 use crate::kernel::VECTORS;
 use crate::kernel::math::ones;
 
@@ -7,6 +8,9 @@ use crate::kernel::math::ones;
 pub(crate) const fn words_for(members: usize) -> usize {
     members.div_ceil(64)
 }
+
+/// Room for one row's votes, whatever the committee.
+pub(crate) type RowVotes = [u64; words_for(MAX_COMMITTEE)];
 
 /// The bits of a row's last word that belong to no member.
 pub(crate) const fn spare_bits(members: usize) -> u64 {

@@ -10,7 +10,7 @@ use crate::committee::votes::{ayes, is_divided, words_for};
 use crate::kernel::dispatch;
 use crate::random::Random;
 use crate::store::log::Mark;
-use crate::store::{put, run, run_mut};
+use crate::store::{run, run_mut};
 
 /// The shares of pairs divided, summed over rows, that give the diameter to about a fifth.
 const ENOUGH_DISAGREEMENT: f32 = 7.0;
@@ -28,7 +28,7 @@ pub(super) struct Check {
     pub rows_this_draw: u32,
     /// The share of the current draw's pairs that name different hypotheses.
     pub rivalry: f32,
-    /// An open row that divides the current draw.
+    /// The last open row that divided a draw.
     pub witness: Option<usize>,
     /// An open row that would confirm a doubtful label.
     pub confirmation: Option<usize>,
@@ -55,14 +55,28 @@ impl Round<'_, '_> {
         self.progress.sample_walk.fill(block, self.pool);
         self.sampler.vote_on(self.pool, block);
         let logged = self.arrays.log.which_of(self.progress.entries, block.rows());
+        let any_skips = self.held().any(|slot| self.arrays.log.mark(slot) == Mark::SKIPPED);
         dispatch!(_ => for (place, &row) in block.rows().iter().enumerate() {
-            let (votes, log) = (block.votes_on(place), &self.arrays.log);
-            let start = self.progress.sampled * votes.len();
-            (start..).zip(votes).for_each(|(word, &votes)| put(self.arrays.votes, word, votes));
-            let slot = (logged >> place & 1 == 1).then(|| log.slot_of(self.progress.entries, row));
-            self.tally(row, slot.flatten().map_or(Mark::PENDING, |slot| log.mark(slot)), random);
+            self.arrays.keep_votes(self.progress.sampled, block.votes_on(place));
+            let is_plain = logged >> place & 1 == 0 && !any_skips;
+            let mark = if is_plain { Mark::PENDING } else { self.mark_of_row(row) };
+            self.tally(row, mark, random);
         });
         block.rows().len() == left || self.is_plainly_large()
+    }
+
+    /// A row with no entry is pending, unless it is a copy of a skipped one.
+    #[inline(never)]
+    fn mark_of_row(&mut self, row: usize) -> Mark {
+        let (log, entries) = (&self.arrays.log, self.progress.entries);
+        if let Some(slot) = log.slot_of(entries, row) {
+            return log.mark(slot);
+        }
+        let copies = log.copies(entries, self.sampler.fingerprint(self.pool, row));
+        copies
+            .map(|slot| log.mark(slot))
+            .find(|&mark| mark == Mark::SKIPPED)
+            .unwrap_or(Mark::PENDING)
     }
 
     fn is_plainly_large(&self) -> bool {

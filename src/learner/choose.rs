@@ -4,11 +4,10 @@ use super::round::{Round, Stage};
 use super::status::State;
 use crate::class::Block;
 use crate::committee::select::select;
-use crate::committee::votes::{Votes, is_divided, words_for};
-use crate::config::MAX_COMMITTEE;
+use crate::committee::votes::{RowVotes, Votes, is_divided, words_for};
 use crate::kernel::math::max;
 use crate::store::log::{Answer, Mark};
-use crate::store::{at, first, first_mut, put, run};
+use crate::store::{at, first, first_mut, run};
 
 /// The search for a hidden class goes on until the rarer label has been given this often.
 const FOUND_LABELS: usize = 4;
@@ -43,7 +42,7 @@ pub(super) enum Task {
 
 impl Round<'_, '_> {
     pub(super) fn choose(&mut self, mut choose: Choose) -> Stage {
-        let (members, listed) = (self.config.committee, self.progress.shortlisted);
+        let listed = self.progress.shortlisted;
         choose.task = match choose.task {
             Task::Start => {
                 // Select alone never finds a class that the committee gives no chance, so while
@@ -62,11 +61,7 @@ impl Round<'_, '_> {
             Task::Scan { tried } => self.scan(tried, choose),
             Task::Select => {
                 let place = self.select_from_shortlist(choose, &[]);
-                let votes = |place| {
-                    run(self.arrays.votes, self.progress.sampled + place, words_for(members))
-                };
-                let useful =
-                    place.is_some_and(|at| choose.exploring || is_divided(votes(at), members));
+                let useful = place.is_some_and(|place| choose.exploring || self.divides(place));
                 // The rows that matter may be those whose answers never came.
                 if !useful && self.release_pending(usize::MAX) {
                     return Stage::Choose(Choose::default());
@@ -76,6 +71,15 @@ impl Round<'_, '_> {
             }
         };
         Stage::Choose(choose)
+    }
+
+    /// Whether the row at this place in the shortlist divides the committee.
+    fn divides(&self, place: usize) -> bool {
+        let members = self.config.committee;
+        is_divided(
+            run(self.arrays.votes, self.progress.sampled + place, words_for(members)),
+            members,
+        )
     }
 
     pub(super) fn wants_far_rows(&self) -> bool {
@@ -94,7 +98,7 @@ impl Round<'_, '_> {
         // If every row tried was already labelled, the search covers the whole pool.
         let left =
             if listed == 0 { left.max(self.pool.count().saturating_sub(tried)) } else { left };
-        if left == 0 || (tried >= listed && shortlist.is_good_enough(listed, shortlist.bar())) {
+        if left == 0 || (tried >= listed && shortlist.is_good_enough(listed)) {
             self.list_witness(choose);
             return Task::Select;
         }
@@ -134,8 +138,10 @@ impl Round<'_, '_> {
     /// score, which is only a guess, may not favour it.
     #[inline(never)]
     fn list_witness(&mut self, choose: Choose) {
-        if let Some(row) = self.progress.check.witness.filter(|_| !choose.exploring) {
-            let mut votes = [0; words_for(MAX_COMMITTEE)];
+        let is_taken =
+            self.config.shortlist == 1 && self.progress.shortlisted == 1 && self.divides(0);
+        if let Some(row) = self.progress.check.witness.filter(|_| !choose.exploring && !is_taken) {
+            let mut votes = RowVotes::default();
             let votes = first_mut(&mut votes, words_for(self.config.committee));
             self.sampler.load(self.pool, row);
             self.sampler.vote(votes);
@@ -166,8 +172,7 @@ impl Round<'_, '_> {
     /// Gives a row a place in the shortlist.
     pub(super) fn enlist(&mut self, row: usize, score: u32, print: u32, votes: &[u64]) {
         let place = self.arrays.shortlist.insert(&mut self.progress.shortlisted, row, score, print);
-        let start = (self.progress.sampled + place) * votes.len();
-        (start..).zip(votes).for_each(|(word, &votes)| put(self.arrays.votes, word, votes));
+        self.arrays.keep_votes(self.progress.sampled + place, votes);
     }
 
     /// Whether a row of the pool, or else the loaded row, is new to the log. A copy of a labelled

@@ -5,8 +5,7 @@ use super::round::Round;
 use super::source::Kind;
 use super::{Learner, mark_of};
 use crate::class::check_rows;
-use crate::committee::votes::{ayes, words_for};
-use crate::config::MAX_COMMITTEE;
+use crate::committee::votes::{RowVotes, ayes, words_for};
 use crate::error::Error;
 use crate::store::log::{Answer, Log, Mark};
 use crate::store::rows::Rows;
@@ -130,7 +129,7 @@ impl Round<'_, '_> {
 
     fn suspect(&mut self, slot: usize) -> Suspect {
         let members = self.config.committee;
-        let mut votes = [0; words_for(MAX_COMMITTEE)];
+        let mut votes = RowVotes::default();
         let votes = first_mut(&mut votes, words_for(members));
         self.sampler.recall(slot);
         let score = self.sampler.score(f32::INFINITY, votes);

@@ -4,13 +4,11 @@ use super::round::Round;
 use super::{Learner, State};
 use crate::class::{check_pool, check_rows};
 use crate::committee::estimate::{Interval, Split, Spread, psi_of_sides, split_pairs};
-use crate::committee::votes::{Votes, ayes, words_for};
+use crate::committee::votes::{RowVotes, Votes, ayes, words_for};
 use crate::config::MAX_COMMITTEE;
 use crate::error::Error;
 use crate::store::rows::Rows;
 use crate::store::{first, first_mut};
-
-type RowVotes = [u64; words_for(MAX_COMMITTEE)];
 
 /// These calls need the learner's scratch memory, and first finish any update that is under way,
 /// as [`work`](Learner::work) would. Beyond that they do not change what is asked next.

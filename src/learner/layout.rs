@@ -9,7 +9,7 @@ use crate::error::Error;
 use crate::store::arena::Arena;
 use crate::store::log::Log;
 use crate::store::rows::Rows;
-use crate::store::run_mut;
+use crate::store::{put, run_mut};
 
 /// Words in a cache line. Vectors that straddle two load at half the speed.
 pub(super) const LINE: usize = 8;
@@ -28,6 +28,12 @@ pub(super) struct Arrays<'a> {
 }
 
 impl Arrays<'_> {
+    /// Overwrites one row of `votes`.
+    #[inline(always)]
+    pub(super) fn keep_votes(&mut self, place: usize, votes: &[u64]) {
+        (place * votes.len()..).zip(votes).for_each(|(word, &votes)| put(self.votes, word, votes));
+    }
+
     /// The last row of `votes`, which is kept for passing use.
     pub(super) fn spare_votes(&mut self, config: &Config) -> &mut [u64] {
         run_mut(self.votes, config.sample_rows + config.shortlist, words_for(config.committee))

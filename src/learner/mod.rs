@@ -2,7 +2,8 @@
 //!
 //! A round runs in small steps, in three stages with a file each: `update` brings the committee
 //! in line with the labels, `check` measures it and applies the stop rule, and `choose` finds the
-//! next question. `round` holds what they share, and `record` changes the log. `pool`, `stream`
+//! next question. `spot_check` tests the model before a stop.
+//! `round` holds what they share, and `record` changes the log. `pool`, `stream`
 //! and `trials` are the three sources of questions.
 
 mod audit;
@@ -23,7 +24,6 @@ mod source;
 mod spot_check;
 mod status;
 mod stream;
-mod summary;
 mod trials;
 mod update;
 

@@ -74,8 +74,8 @@ impl<'a> Shortlist<'a> {
     }
 
     /// Whether better rows would hardly be worth the search.
-    pub(super) fn is_good_enough(&self, len: usize, bar: u32) -> bool {
-        len == self.scores.len() && bar <= EVEN_ENOUGH
+    pub(super) fn is_good_enough(&self, len: usize) -> bool {
+        len == self.scores.len() && self.bar() <= EVEN_ENOUGH
     }
 
     pub(super) fn holds(&self, len: usize, print: u32) -> bool {

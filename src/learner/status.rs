@@ -75,3 +75,14 @@ pub struct Status {
     /// is this one or an earlier one.
     pub conflict: Option<usize>,
 }
+
+/// Unlike the state alone, this never lets a poor fit pass for a success.
+impl core::fmt::Display for Status {
+    fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
+        write!(f, "{} labels ({})", self.labels, self.state)?;
+        if self.poor_fit {
+            f.write_str("; poor fit: the labels contradict the model, so do not trust it")?;
+        }
+        Ok(())
+    }
+}

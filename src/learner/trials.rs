@@ -7,8 +7,8 @@ use super::choose::Choose;
 use super::round::{Round, Stage};
 use super::source::Kind;
 use crate::committee::stop::{Verdict, judge_trials};
-use crate::committee::votes::{ayes, common, is_divided, words_for};
-use crate::config::{MAX_COMMITTEE, MAX_ROWS};
+use crate::committee::votes::{RowVotes, ayes, common, is_divided, words_for};
+use crate::config::MAX_ROWS;
 use crate::error::Error;
 use crate::random::Random;
 use crate::store::walk::Walk;
@@ -65,7 +65,7 @@ impl Round<'_, '_> {
 
     #[inline(never)]
     fn enlist_loaded(&mut self, seed: usize) {
-        let mut votes = [0; words_for(MAX_COMMITTEE)];
+        let mut votes = RowVotes::default();
         let votes = first_mut(&mut votes, words_for(self.config.committee));
         let score = self.sampler.score(f32::INFINITY, votes);
         self.enlist(seed, score.to_bits(), 0, votes);
@@ -129,7 +129,7 @@ impl Round<'_, '_> {
     /// limit ended it.
     fn gather(&mut self, mut walk: Walk, passes: &[Pass]) -> bool {
         let members = self.config.committee as u32;
-        let mut failing = [0; words_for(MAX_COMMITTEE)];
+        let mut failing = RowVotes::default();
         let failing = first_mut(&mut failing, words_for(self.config.committee));
         let mut room = self.config.max_items.unwrap_or(usize::MAX);
         self.sampler.loaded().fill(0);

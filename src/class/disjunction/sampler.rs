@@ -17,6 +17,9 @@ use crate::store::{at, bit, first_mut, put, run, run_mut, set_bit, swap};
 const COOLING: [f32; 4] = [0.4, 0.25, 0.12, 0.05];
 /// One more literal that would put so many labels right is no coincidence.
 const TELLING_LABELS: u32 = 3;
+/// A fresh chain's set may be turned down if it is less likely than this beside the member's. To prefer
+/// the likelier of any two would thin out the rivals, just before the stop rule counts them.
+const TRAPPED_ODDS: f32 = 0.01;
 
 pub(super) struct Committee<'a> {
     pub(super) config: &'a Config,
@@ -223,8 +226,9 @@ impl Sampler for Committee<'_> {
         self.replace(member, &seats);
     }
 
-    /// Single swaps can be trapped on the wrong literals, however many are made. So this anneals
-    /// a fresh chain, and weighs the set that it finds by its exact posterior.
+    /// Single swaps can be trapped on the wrong literals, however many are made. So this anneals a
+    /// fresh chain, whose end is nearly a draw from the posterior unless it is trapped in its turn.
+    /// It is a heuristic, and exact steps follow it.
     fn leap(&mut self, members: &[usize], labels: Labels, random: &mut Random) -> usize {
         let member = at(members, 0);
         let mut fresh = self.draw_from_prior(random);
@@ -233,7 +237,9 @@ impl Sampler for Committee<'_> {
         {
             self.columns.sweep(&mut fresh, labels.count, strictness, random);
         }
-        if random.uniform() < self.columns.odds(&fresh, self.seats(member), labels.count) {
+        if random.uniform() * TRAPPED_ODDS
+            < self.columns.odds(&fresh, self.seats(member), labels.count)
+        {
             self.replace(member, &fresh);
         }
         1

@@ -1,4 +1,4 @@
-//! Exact Hamiltonian motion inside the version space (Pakman and Paninski, 2014).
+//! Hamiltonian motion inside the version space (Pakman and Paninski, 2014).
 //!
 //! Under a Gaussian prior, weights `w` with a fresh Gaussian velocity `v` follow
 //! `w cos t + v sin t`. Walls pass through the origin, so the factor `cos t` can be left until the

@@ -89,7 +89,7 @@ impl<'a> Walls<'a> {
 
     /// Copies the wall in `slot` to this place among the near ones. Places come in rising order.
     pub(super) fn copy_near(&mut self, slot: usize, place: usize, x: &mut [f32]) {
-        self.start();
+        self.changed_from(0); // the copies overwrite the Gram matrix
         self.rows.get(slot, x);
         Panel::over(self.gram, self.rows.dim()).push(place, x, 1.0);
     }
