@@ -109,7 +109,7 @@ fn own_votes_give_the_diameter_and_the_choice_that_the_definitions_do() {
                 |(a, b): (usize, usize)| rows.iter().filter(|row| row[a] != row[b]).count();
             pairs.filter(|&(a, b)| inside(a) && inside(b)).map(distance).sum()
         };
-        let cost = |row: usize| psi(&|m| rows[row][m]).max(psi(&|m| !rows[row][m]));
+        let cost = |row: usize| psi(&|m| rows[row][m]) + psi(&|m| !rows[row][m]);
 
         let votes = Votes::new(&bits, members).unwrap();
         let diameter = psi(&|_| true) as f32 / (20 * members * (members - 1)) as f32;

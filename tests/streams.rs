@@ -141,6 +141,19 @@ fn dropping_the_oldest_labels_follows_a_rule_that_has_changed() {
 }
 
 #[test]
+fn a_log_too_small_for_every_spot_check_still_converges() {
+    let points = Points::tail(40_000, 1, 0.0, 0);
+    for max_labels in [8, 12, 20] {
+        let mut config = as_stream(points.config(0));
+        (config.max_labels, config.drop_oldest, config.epsilon) = (max_labels, true, 0.2);
+        let mut learner = poolless(config);
+        let converged = |learner: &Owned| learner.status().state == State::Converged;
+        let asked = stream(&mut learner, points.rows(), &points.labels, converged);
+        assert!(converged(&learner) && asked.len() < 100, "{max_labels}: {}", asked.len());
+    }
+}
+
+#[test]
 fn examples_may_come_before_any_row() {
     let points = with_last_column(Points::tail(20_000, 4, 0.0, 0), |x| 3.0 * x);
     for at_once in [1, 200] {

@@ -60,6 +60,26 @@ static void learns(const dbal_class *model, uint32_t noise, const float *data,
     free(learner);
 }
 
+/* With no bias to lengthen it, the second row has a square that is subnormal. */
+static void learns_beside_a_tiny_row(float tiny) {
+    const float rows[3][2] = {{1, 1}, {tiny, -tiny}, {1, 0.4F}};
+    const dbal_rows pool = dbal_rows_f32(rows[0], 3, 2);
+    float chances[3];
+    dbal_config config;
+    dbal_learner *learner;
+
+    OK(dbal_config_default(&config, DBAL_SEPARATOR, 2));
+    config.noise = DBAL_NOISE_NONE;
+    config.bias = config.standardize = 0;
+    learner = new_learner(&config, &pool);
+    for (size_t row = 0; row < 3; row++) {
+        OK(dbal_tell(learner, row, 1));
+        OK(dbal_predict_proba(learner, &pool, chances));
+        CHECK(chances[0] > 0.5F);
+    }
+    free(learner);
+}
+
 static void with_each_rounding(void) {
     static const int roundings[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO, FE_TONEAREST};
     for (size_t i = 0; i < 4; i++) {
@@ -68,6 +88,8 @@ static void with_each_rounding(void) {
             learns(DBAL_SEPARATOR, noise, numbers[0], separated);
             learns(DBAL_DISJUNCTION, noise, switches[0], either);
         }
+        learns_beside_a_tiny_row(3e-20F);
+        learns_beside_a_tiny_row(3e-21F);
         CHECK(fegetround() == roundings[i]);
     }
 }

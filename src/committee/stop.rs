@@ -4,6 +4,7 @@
 //! every round, a cheap estimate dips there by chance. So this rule is sequential: it ends the
 //! round at the first sign that the diameter is too large, which is nearly always the first look,
 //! and otherwise asks for more rows and fresh draws of the committee until it is sure.
+//! Before a stop, `learner/spot_check.rs` also tests the model against new labels.
 
 use crate::class::Labels;
 use crate::kernel::math::{max, min};

@@ -13,8 +13,6 @@ use crate::random::Random;
 use crate::store::rows::Rows;
 use crate::store::walk::Walk;
 
-/// Rows read in one step.
-pub(super) const BLOCK: usize = 16;
 /// The fit is judged once this many labels have outweighed the prior.
 const POOR_FIT_LABELS: usize = 20;
 /// A model of one class is a poor fit to so many labels of the other.
@@ -84,7 +82,7 @@ pub(super) struct Progress {
     pub sample_walk: Walk,
     pub scan_walk: Walk,
     pub probe_walk: Walk,
-    /// Rows in `Arrays::sample`, and in the shortlist.
+    /// The rows of `Arrays::votes` that hold the sample, and the shortlist.
     pub sampled: usize,
     pub shortlisted: usize,
     pub fit: Fit,
@@ -185,7 +183,7 @@ impl Round<'_, '_> {
         }
     }
 
-    /// One small step: move one member, or read one block of rows.
+    /// One small step: move a few members, or read one block of rows.
     fn step(&mut self) {
         if self.sampler.resume() {
             return;

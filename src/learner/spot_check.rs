@@ -41,7 +41,7 @@ const SLACK: f32 = 0.75;
 /// A zone refutes the model once so many of its labels are against it, and a third of them.
 const REFUTING_LABELS: u32 = 4;
 /// A zone with so many late labels has had its say.
-const MOST_CHECKS: u32 = 16;
+const MOST_CHECKS: usize = 16;
 
 /// What the labels say of the model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,11 +107,11 @@ impl Zone {
     }
 
     /// A wrong answer takes two right ones to make up for.
-    fn wants_more(&self, strictness: u32) -> bool {
+    fn wants_more(&self, strictness: u32, most: usize) -> bool {
         let Record { right, wrong } = self.late;
         self.wanted > 0
             && right < strictness * self.wanted + 2 * wrong
-            && right + wrong < MOST_CHECKS
+            && ((right + wrong) as usize) < most
     }
 }
 
@@ -154,13 +154,15 @@ impl Round<'_, '_> {
         if self.progress.is_poor_fit(config) || !(closing || suspect) {
             return None;
         }
-        let anywhere = Zone::new(0.0..f32::INFINITY, SURE, 0);
-        let zone = if closing && labels.count < fewest_labels(mistakes) {
-            &anywhere
+        // A log that drops its oldest labels may have no room for all the evidence.
+        let most = if config.drop_oldest { config.max_labels * 7 / 8 } else { usize::MAX };
+        let found = if closing && labels.count < fewest_labels(mistakes).min(most) {
+            self.find_row(&Zone::new(0.0..f32::INFINITY, SURE, 0))
         } else {
-            zones.iter().find(|zone| zone.wants_more(if closing && !is_close { 3 } else { 1 }))?
-        };
-        let found = self.find_row(zone)?;
+            let strictness = if closing && !is_close { 3 } else { 1 };
+            let wanting = |zone: &&Zone| zone.wants_more(strictness, MOST_CHECKS.min(most / 4));
+            zones.iter().filter(wanting).find_map(|zone| self.find_row(zone))
+        }?;
         self.progress.fit.next_review = 0;
         self.progress.diameter = Some(all.mean(config.committee));
         Some(found)

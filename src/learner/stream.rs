@@ -7,7 +7,7 @@
 use super::Learner;
 use super::choose::{Choose, Task};
 use super::layout::reservoir_width;
-use super::round::{BLOCK, Round, Stage};
+use super::round::{Round, Stage};
 use super::source::Kind;
 use super::status::State;
 use super::update::Update;
@@ -33,6 +33,8 @@ const EVEN_SHARE: f32 = 0.35;
 const PASSED_ROWS: f32 = 24.0;
 /// So much doubt, the shares of pairs divided summed over rows, is more than chance would bring.
 const ALARM: f32 = 4.0;
+/// Rows of the reservoir that are read in one step.
+const ROWS_A_STEP: usize = 16;
 /// A spot check is found in the reservoir, and made on a row whose certainty is in this ratio to it.
 const LIKE: core::ops::Range<f32> = 0.8..1.5;
 /// A question takes one of the next so many ids.
@@ -270,7 +272,7 @@ impl Round<'_, '_> {
 
     /// Sets the bar that a far row must clear.
     fn measure_novelty(&mut self, tried: usize) -> Stage {
-        let end = self.pool.count().min(tried + BLOCK);
+        let end = self.pool.count().min(tried + ROWS_A_STEP);
         for row in tried..end {
             self.sampler.load(self.pool, row);
             let farthest = &mut self.progress.listening.farthest;

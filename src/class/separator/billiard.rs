@@ -80,7 +80,9 @@ impl Flight {
     ) {
         let wall = self.wall as usize;
         let (products, speed) = (course.products(wall, x, spare), at(table.speeds, wall));
-        let kick = -2.0 * speed / (at(products, wall) + self.blur * self.blur);
+        // A tiny row's square may have been flushed to zero.
+        let kick =
+            -2.0 * speed / max(at(products, wall) + self.blur * self.blur, f32::MIN_POSITIVE);
         put(table.pushes, wall, at(table.pushes, wall) + kick * self.remaining);
         self.bounces += 1;
         self.advance(simd, table.gaps, table.speeds, products, [kick, -speed]);
