@@ -287,9 +287,8 @@ inline Result<std::optional<Position>> find_bad_value(const dbal_class *model, c
 /// The settings of dbal_config, at their defaults. Only `max_labels` differs: it starts as zero,
 /// for unset. The log then has the default room, and grows if the learner owns its storage.
 struct Config : dbal_config {
-    Config(const dbal_class *hypotheses, size_t features) noexcept : dbal_config{} {
-        // If this fails, the settings stay zero, and are refused where they are used.
-        dbal_config_default(this, hypotheses, features);
+    Config(const dbal_class *hypotheses, size_t features) noexcept
+        : dbal_config(defaults(hypotheses, features)) {
         max_labels = 0;
     }
     explicit Config(const dbal_config &settings) noexcept : dbal_config(settings) {}
@@ -310,10 +309,16 @@ struct Config : dbal_config {
   private:
     friend class Learner;
 
+    // If this fails, the settings stay zero, and are refused where they are used.
+    static dbal_config defaults(const dbal_class *hypotheses, size_t features) noexcept {
+        dbal_config settings{};
+        dbal_config_default(&settings, hypotheses, features);
+        return settings;
+    }
+
     dbal_config complete() const noexcept {
-        dbal_config settings = *this, defaults{};
-        dbal_config_default(&defaults, model, dim);
-        if (max_labels == 0) settings.max_labels = defaults.max_labels;
+        dbal_config settings = *this;
+        if (max_labels == 0) settings.max_labels = defaults(model, dim).max_labels;
         return settings;
     }
 };
