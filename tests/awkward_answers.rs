@@ -6,7 +6,7 @@
 mod common;
 
 use common::*;
-use dbal::{Config, Disjunction, Noise, Rows, Separator, State, Status};
+use dbal::{Config, Contents, Disjunction, Noise, Rows, Separator, State, Status};
 
 const SEEDS: u64 = 20;
 /// Room in the log, which ends a run that never converges.
@@ -194,6 +194,21 @@ fn a_rule_that_is_no_disjunction_is_a_poor_fit() {
 #[test]
 fn more_literals_than_allowed_are_a_poor_fit() {
     assert_poor_fit(true, 2, |seed| disjunction_status(0.06, |x| x[..12].contains(&1), 0.0, seed));
+}
+
+#[test]
+fn the_alarm_outlasts_a_snapshot_of_the_labels_alone() {
+    let points = Points::tail(2000, 2, 0.0, 0).labelled(xor);
+    let mut learner = learner(points.config(0), points.rows());
+    run_until(&mut learner, &points.labels, |learner| learner.status().labels == 150);
+    let mut snapshot = vec![0; learner.snapshot_size(Contents::Labels)];
+    learner.save(Contents::Labels, &mut snapshot).unwrap();
+    let mut restored = poolless(points.config(0));
+    restored.restore(&snapshot).unwrap();
+    assert!(restored.status().poor_fit);
+    restored.set_pool(points.rows()).unwrap();
+    restored.ask().unwrap();
+    assert!(restored.status().poor_fit);
 }
 
 #[test]

@@ -145,6 +145,33 @@ fn a_frequent_code_for_missing_does_not_hide_a_column() {
 }
 
 #[test]
+fn a_code_in_nearly_every_row_does_not_hide_the_rest() {
+    for seed in 0..4 * SEEDS {
+        let points = altered(seed, missing(96), |x| x[0] > 0.0);
+        let mut learner = learner(points.config(seed), points.rows());
+        run_until(&mut learner, &points.labels, |learner| learner.status().labels == 300);
+        let error = disagreement(&predictions(&learner, points.rows()), &points.labels);
+        assert!(error < 0.005, "seed {seed}: {error} after {}", learner.status());
+    }
+}
+
+#[test]
+fn rows_with_a_code_may_be_skipped() {
+    for seed in 0..SEEDS {
+        let points = altered(seed, missing(25), first_two);
+        let mut learner = learner(points.config(seed), points.rows());
+        while let Some(row) = learner.ask().unwrap() {
+            match points.row(row)[0] {
+                -9999.0 => learner.skip(row).unwrap(),
+                _ => _ = learner.tell(row, points.labels[row]).unwrap(),
+            }
+        }
+        let status = learner.status();
+        assert!(status.state == State::Converged && status.entries < 130, "{status:?}");
+    }
+}
+
+#[test]
 fn a_code_in_a_column_that_does_not_matter_seldom_decides_its_rows() {
     // Any weight at all on that column would give every coded row the same label.
     let wrong = (0..4 * SEEDS).filter(|&seed| {

@@ -154,6 +154,22 @@ fn a_log_too_small_for_every_spot_check_still_converges() {
 }
 
 #[test]
+fn a_stream_ends_when_only_copies_of_skipped_rows_are_in_doubt() {
+    // A seventh of the rows lie in the gap between the classes.
+    let values = [-3.0_f32, 2.0, -1.0, 0.0, 1.0, -2.0, 3.0].repeat(3000);
+    let rows = Rows::new(&values, 1).unwrap();
+    let mut learner = poolless(as_stream(dbal::Config::new(&dbal::Separator, 1)));
+    for (row, &value) in values.iter().enumerate() {
+        match learner.offer(&rows.only(row).unwrap()).unwrap() {
+            Some(id) if value == 0.0 => learner.skip(id).unwrap(),
+            Some(id) => _ = learner.tell(id, (value > 0.0).into()).unwrap(),
+            None => {}
+        }
+    }
+    assert_eq!(learner.status().state, State::PoolUsedUp);
+}
+
+#[test]
 fn examples_may_come_before_any_row() {
     let points = with_last_column(Points::tail(20_000, 4, 0.0, 0), |x| 3.0 * x);
     for at_once in [1, 200] {

@@ -10,6 +10,7 @@ use crate::committee::votes::{ayes, is_divided, words_for};
 use crate::kernel::dispatch;
 use crate::random::Random;
 use crate::store::log::Mark;
+use crate::store::rows::Rows;
 use crate::store::{run, run_mut};
 
 /// The shares of pairs divided, summed over rows, that give the diameter to about a fifth.
@@ -55,7 +56,7 @@ impl Round<'_, '_> {
         self.progress.sample_walk.fill(block, self.pool);
         self.sampler.vote_on(self.pool, block);
         let logged = self.arrays.log.which_of(self.progress.entries, block.rows());
-        let any_skips = self.held().any(|slot| self.arrays.log.mark(slot) == Mark::SKIPPED);
+        let any_skips = self.has_skips();
         dispatch!(_ => for (place, &row) in block.rows().iter().enumerate() {
             self.arrays.keep_votes(self.progress.sampled, block.votes_on(place));
             let is_plain = logged >> place & 1 == 0 && !any_skips;
@@ -65,18 +66,27 @@ impl Round<'_, '_> {
         block.rows().len() == left || self.is_plainly_large()
     }
 
-    /// A row with no entry is pending, unless it is a copy of a skipped one.
+    pub(super) fn has_skips(&self) -> bool {
+        self.held().any(|slot| self.arrays.log.mark(slot) == Mark::SKIPPED)
+    }
+
     #[inline(never)]
     fn mark_of_row(&mut self, row: usize) -> Mark {
-        let (log, entries) = (&self.arrays.log, self.progress.entries);
-        if let Some(slot) = log.slot_of(entries, row) {
-            return log.mark(slot);
+        match self.arrays.log.slot_of(self.progress.entries, row) {
+            Some(slot) => self.arrays.log.mark(slot),
+            None => self.mark_of_unlogged(self.pool, row),
         }
-        let copies = log.copies(entries, self.sampler.fingerprint(self.pool, row));
-        copies
-            .map(|slot| log.mark(slot))
-            .find(|&mark| mark == Mark::SKIPPED)
-            .unwrap_or(Mark::PENDING)
+    }
+
+    /// A row with no entry is pending, unless it is a copy of a skipped one.
+    pub(super) fn mark_of_unlogged(&mut self, rows: &Rows<'_>, row: usize) -> Mark {
+        let log = &self.arrays.log;
+        let mut copies = log.copies(self.progress.entries, self.sampler.fingerprint(rows, row));
+        if copies.any(|slot| log.mark(slot) == Mark::SKIPPED) {
+            Mark::SKIPPED
+        } else {
+            Mark::PENDING
+        }
     }
 
     fn is_plainly_large(&self) -> bool {

@@ -135,7 +135,7 @@ impl Progress {
 
     pub(super) fn is_poor_fit(&self, config: &Config) -> bool {
         match (self.state, self.fit.finding) {
-            (State::Contradiction, _) | (_, Finding::Refuted) => true,
+            (State::Contradiction, _) | (_, Finding::Refuted | Finding::PoorWhenSaved) => true,
             // They may be flukes, or a class that no hypothesis can describe.
             (State::OneClass, _) if self.learned.minority() >= UNEXPLAINED_LABELS => true,
             (_, finding) => finding == Finding::Open && self.is_noisy(config),

@@ -16,6 +16,7 @@ use crate::committee::stop::{Verdict, target};
 use crate::config::Noise;
 use crate::kernel::math::max;
 use crate::kernel::rank::{Largest, MOST_FOR_MEDIAN};
+use crate::store::log::Mark;
 
 /// No model can be judged on fewer labels, so checks make up this number.
 const FEWEST_LABELS: usize = 16;
@@ -42,6 +43,8 @@ const SLACK: f32 = 0.75;
 const REFUTING_LABELS: u32 = 4;
 /// A zone with so many late labels has had its say.
 const MOST_CHECKS: usize = 16;
+/// Nobody can label a zone in which so many rows were skipped, and two more for each label.
+const MOST_SKIPS: u32 = 4;
 
 /// What the labels say of the model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -52,6 +55,8 @@ pub(super) enum Finding {
     /// So few are against it that a high inferred noise is only the prior's guess.
     Close,
     Refuted,
+    /// A poor fit when it was saved, and not yet learned again.
+    PoorWhenSaved,
 }
 
 /// What is kept between reviews of the labels.
@@ -95,11 +100,12 @@ struct Zone {
     all: Record,
     /// The model was shaped to fit the early labels, so only the later half can vouch for it.
     late: Record,
+    skips: u32,
 }
 
 impl Zone {
     fn new(certainty: Range<f32>, aim: f32, wanted: u32) -> Self {
-        Self { certainty, aim, wanted, all: Record::default(), late: Record::default() }
+        Self { certainty, aim, wanted, all: Record::default(), late: Record::default(), skips: 0 }
     }
 
     fn refutes(&self) -> bool {
@@ -112,6 +118,7 @@ impl Zone {
         self.wanted > 0
             && right < strictness * self.wanted + 2 * wrong
             && ((right + wrong) as usize) < most
+            && self.skips < MOST_SKIPS + 2 * (self.all.right + self.all.wrong)
     }
 }
 
@@ -191,16 +198,19 @@ impl Round<'_, '_> {
         ]
     }
 
-    /// Sets each label against the model, and returns how many it gets wrong.
+    /// Sets each entry against the model, and returns how many it gets wrong.
     fn review_labels(&mut self, zones: &mut [Zone]) -> usize {
         let (labels, mut mistakes) = (self.progress.learned, 0);
-        for slot in 0..labels.count {
+        for slot in 0..self.progress.entries {
             self.sampler.recall(slot);
-            let certainty = self.sampler.certainty();
-            let right = (certainty > 0.0) == self.arrays.log.mark(slot).is_one();
-            mistakes += usize::from(!right);
-            for zone in &mut *zones {
-                if certainty.abs() >= SLACK * zone.certainty.start {
+            let (certainty, mark) = (self.sampler.certainty(), self.arrays.log.mark(slot));
+            let (learned, right) = (slot < labels.count, (certainty > 0.0) == mark.is_one());
+            mistakes += usize::from(learned && !right);
+            for zone in
+                zones.iter_mut().filter(|zone| certainty.abs() >= SLACK * zone.certainty.start)
+            {
+                zone.skips += u32::from(mark == Mark::SKIPPED);
+                if learned {
                     zone.all.add(right);
                     if 2 * slot >= labels.count {
                         zone.late.add(right);

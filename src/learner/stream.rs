@@ -160,13 +160,15 @@ impl Round<'_, '_> {
 
         let Listening { wish, doubt, passed, farthest, certainty, .. } = self.progress.listening;
         if matches!(wish, Wish::Watch | Wish::Evidence) {
+            let mark = if self.has_skips() { self.mark_of_unlogged(row, 0) } else { Mark::PENDING };
+            let share = if mark == Mark::PENDING { share } else { 0.0 };
             // Page's cumulative sum: it stays near zero while the diameter is below its target.
             let expected = target(self.config.epsilon, self.progress.check.minority());
             self.progress.listening.doubt = (doubt + share - expected).max(0.0);
             if doubt > ALARM && state != State::LogFull {
                 self.progress.state = State::Learning;
                 self.progress.stage = self.heed(Verdict::Continue);
-            } else if wish == Wish::Evidence && self.tally(0, Mark::PENDING, random) {
+            } else if wish == Wish::Evidence && self.tally(0, mark, random) {
                 let verdict = self.look(u32::MAX);
                 self.progress.stage = self.heed(verdict);
             }

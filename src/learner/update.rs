@@ -3,6 +3,7 @@
 
 use super::check::Check;
 use super::round::{Round, Stage};
+use super::spot_check::Finding;
 use super::status::State;
 use crate::class::{ABREAST, Probes};
 use crate::committee::resample::{effective_share, resample};
@@ -152,5 +153,8 @@ impl Round<'_, '_> {
         let most = (self.config.sample_rows / 2).clamp(8, 32);
         let probes = &mut Probes::new(self.pool, self.progress.probe_walk, learned.count, most);
         self.progress.noise = self.sampler.summarise(learned, probes);
+        if self.progress.fit.finding == Finding::PoorWhenSaved {
+            self.progress.fit.finding = Finding::Open;
+        }
     }
 }

@@ -24,6 +24,9 @@ const CLOSE_ROWS: usize = 16_384;
 const OUTLIERS: usize = 7;
 /// A value in most rows is a code for "missing" if it lies so many of their widths from the others.
 const CODE_WIDTHS: f32 = 16.0;
+/// So many of the others are looked for, in up to so many rows: enough for a code in 99% of them.
+const UNCODED_VALUES: usize = 8;
+const UNCODED_ROWS: usize = 512;
 /// A variance that rests on fewer rows than this rests on outliers.
 const FEW_ROWS: f32 = 10.0;
 
@@ -244,12 +247,16 @@ fn scattered(pool: &Rows<'_>, most: usize) -> (Walk, usize) {
 fn middle(pool: &Rows<'_>, column: usize) -> [f32; 2] {
     // Ranks some values less `high`, leaving out one that is repeated. NaN leaves out none.
     let ranked = |high: f32, except: f32| {
-        let ((mut walk, count), mut values) = (scattered(pool, MIDDLE_ROWS), Largest::NONE);
-        let mut lowest = f32::MAX;
-        for _ in 0..count {
+        let ((mut walk, count), mut values) = (scattered(pool, UNCODED_ROWS), Largest::NONE);
+        let (mut lowest, mut found) = (f32::MAX, 0);
+        for seen in 0..count {
+            if seen >= MIDDLE_ROWS && found >= UNCODED_VALUES {
+                break;
+            }
             let value = pool.deviation(walk.next(), column, [high, 0.0]);
             if value != except {
                 values.add(value);
+                found += 1;
             }
             lowest = min(lowest, value);
         }

@@ -14,7 +14,7 @@ use crate::learner::stream::Wish;
 use crate::learner::update::Update;
 
 /// Raise this when what is kept here changes, or its meaning. Older caches are then rebuilt.
-pub(super) const LAYOUT: u32 = 2;
+pub(super) const LAYOUT: u16 = 2;
 /// Far above any true count, and far enough below overflow.
 const PLENTY: u32 = 1 << 30;
 
@@ -38,7 +38,10 @@ impl Round<'_, '_> {
         tape.count(&mut progress.sampled, config.sample_rows);
         tape.count(&mut progress.shortlisted, config.shortlist);
         tape.count(&mut progress.fit.next_review, PLENTY as usize);
-        tape.one_of(&mut progress.fit.finding, &[Finding::Open, Finding::Close, Finding::Refuted]);
+        tape.one_of(
+            &mut progress.fit.finding,
+            &[Finding::Open, Finding::Close, Finding::Refuted, Finding::PoorWhenSaved],
+        );
         keep_check(&mut progress.check, tape);
 
         let listening = &mut progress.listening;

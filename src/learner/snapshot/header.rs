@@ -33,7 +33,9 @@ pub(super) struct Header {
     pub entries: u32,
     pub row_words: u32,
     /// Which layout the cache has, or zero if there is none.
-    pub cache: u32,
+    pub cache: u16,
+    /// The warning must outlast the cache, as the model does.
+    pub poor_fit: u16,
 }
 
 /// The settings that give the saved rows their meaning. A learner must share them.

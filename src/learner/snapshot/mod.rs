@@ -9,6 +9,7 @@ use super::Learner;
 use super::layout::Front;
 use super::round::{Round, Stage};
 use super::source::Kind;
+use super::spot_check::Finding;
 use super::status::State;
 use crate::class::Tape;
 use crate::config::{Config, FIRST_ID};
@@ -105,6 +106,9 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         <dyn Tape>::array(&mut summary, self.front().summary);
         self.open(None, &mut |round| round.read_entries(&mut entries, saved.entries));
         self.progress.ledger = saved.ledger;
+        if saved.poor_fit != 0 {
+            self.progress.fit.finding = Finding::PoorWhenSaved;
+        }
         let usable = (saved.cache, saved.tuning) == (own.cache, own.tuning);
         if usable && cache.len() as u64 == self.cache_size() {
             self.keep_cache(&mut cache);
@@ -116,6 +120,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     fn header(&mut self, contents: Contents) -> Header {
         let mut header = Header::of(&self.config);
         header.ledger = self.progress.ledger;
+        header.poor_fit = self.progress.is_poor_fit(&self.config).into();
         header.summary_words = self.config.model.summary_words(&self.config) as u32;
         header.entries = self.progress.entries as u32;
         self.open(None, &mut |round| header.row_words = round.sampler.loaded().len() as u32);

@@ -125,6 +125,16 @@ fn a_cache_is_used_only_with_its_own_layout_length_and_settings() {
 }
 
 #[test]
+fn with_no_cache_a_poor_fit_stands_until_the_labels_are_learned_again() {
+    let snapshot = taught(config()).to_snapshot(Contents::Labels);
+    assert!(!restored(config(), &snapshot).status().poor_fit);
+    let mut learner = restored(config(), &forged(&snapshot, LAYOUT, 1 << 16));
+    assert!(learner.status().poor_fit);
+    learner.ask().unwrap();
+    assert!(!learner.status().poor_fit);
+}
+
+#[test]
 fn the_counts_in_a_forged_cache_stay_within_the_learner() {
     let snapshot = saved(&mut taught(config()));
     let all_ones = edited(&snapshot, |bytes| bytes[entry(&snapshot, 3)..].fill(0xff));
