@@ -147,7 +147,9 @@ fn a_frequent_code_for_missing_does_not_hide_a_column() {
 #[test]
 fn a_code_in_nearly_every_row_does_not_hide_the_rest() {
     for seed in 0..4 * SEEDS {
-        let points = altered(seed, missing(96), |x| x[0] > 0.0);
+        // The survey reads the same rows each time, so the coded ones must move.
+        let shifted = |index, x: &mut [f32]| missing(96)(index + 5 * seed as usize, x);
+        let points = altered(seed, shifted, |x| x[0] > 0.0);
         let mut learner = learner(points.config(seed), points.rows());
         run_until(&mut learner, &points.labels, |learner| learner.status().labels == 300);
         let error = disagreement(&predictions(&learner, points.rows()), &points.labels);
