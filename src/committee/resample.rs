@@ -29,7 +29,8 @@ pub(crate) fn resample(
     let (mut running, mut given) = (0.0, 0);
     for weight in weights.iter_mut() {
         running += *weight;
-        let seats = (running / total * members as f32 + offset) as usize;
+        // Only the negative weights of a forged snapshot could pass the last seat.
+        let seats = ((running / total * members as f32 + offset) as usize).min(members);
         *weight = seats.saturating_sub(given) as f32;
         given = seats;
     }

@@ -38,3 +38,10 @@ fn the_half_that_stays_is_a_fair_sample_and_holds_no_twins() {
     }
     assert!(totals.iter().zip(weights).all(|(mean, weight)| (mean - weight).abs() < 0.06));
 }
+
+#[test]
+fn weights_that_nearly_cancel_take_no_longer() {
+    let mut copies = 0;
+    resample(&mut [1.0, -1.0, 1e-6, 0.0], &mut Random::new(0, 0), |_, _| copies += 1);
+    assert!(copies <= 16, "{copies}");
+}
