@@ -7,7 +7,7 @@ static float as_f32[ROWS][DIM];
 static int32_t truth[ROWS], predicted[ROWS];
 
 static dbal_config defaults(const dbal_class *model, size_t dim) {
-    dbal_config config;
+    dbal_config config = {0};
     OK(dbal_config_default(&config, model, dim));
     return config;
 }

@@ -9,7 +9,7 @@ static int32_t truth[ROWS];
 static dbal_rows pool;
 
 static dbal_config defaults(void) {
-    dbal_config config;
+    dbal_config config = {0};
     OK(dbal_config_default(&config, DBAL_SEPARATOR, DIM));
     return config;
 }

@@ -70,6 +70,21 @@ fn a_forged_cache_gives_no_batch_from_outside_the_pool() {
 }
 
 #[test]
+fn a_forged_question_does_not_overfill_the_log() {
+    let mut config = *small(Source::POOL).config();
+    config.max_labels = 2;
+    let mut learner = Learner::new(config, vec![0; config.memory_words().unwrap()]).unwrap();
+    learner.set_pool(pool()).unwrap();
+    learner.tell_many(&[1, 2], &[0, 1]).unwrap();
+    // 12 is the stage that holds a question.
+    let snapshot = learner.to_snapshot(Contents::Everything);
+    learner.restore(&with_word(&snapshot, ENTRIES + 2 * ENTRY, 12)).unwrap();
+    assert!(learner.ask().unwrap().is_some());
+    assert_eq!(learner.ask_batch(&mut [0; 4]), Ok(0));
+    assert_eq!(learner.status().entries, 2);
+}
+
+#[test]
 fn an_audit_row_from_outside_the_pool_is_refused_before_the_log_grows() {
     let mut learner = small(Source::POOL);
     learner.ask_audit(&mut [0; 3]).unwrap();

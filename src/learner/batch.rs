@@ -39,7 +39,9 @@ impl Round<'_, '_> {
             let free = self.config.max_labels - self.progress.entries;
             self.release_pending(rows.len().saturating_sub(free));
             let print = self.print_of(question);
-            if self.may_ask(Some(question), print, true) {
+            // Only a forged snapshot could hold a question that the log has no room for.
+            let has_room = self.progress.entries < self.config.max_labels;
+            if has_room && self.may_ask(Some(question), print, true) {
                 self.append_pool_row(question, Mark::PENDING);
                 self.progress.batch = 1;
             } else if !self.extend_batch(&[]) {
