@@ -126,9 +126,11 @@ fn a_cache_is_used_only_with_its_own_layout_length_and_settings() {
 
 #[test]
 fn with_no_cache_a_poor_fit_stands_until_the_labels_are_learned_again() {
-    let snapshot = taught(config()).to_snapshot(Contents::Labels);
-    assert!(!restored(config(), &snapshot).status().poor_fit);
-    let mut learner = restored(config(), &forged(&snapshot, LAYOUT, 1 << 16));
+    // With no noise there is no spot check, which would replace the finding anyway.
+    let config = Config { noise: crate::Noise::None, ..config() };
+    let snapshot = taught(config).to_snapshot(Contents::Labels);
+    assert!(!restored(config, &snapshot).status().poor_fit);
+    let mut learner = restored(config, &forged(&snapshot, LAYOUT, 1 << 16));
     assert!(learner.status().poor_fit);
     learner.ask().unwrap();
     assert!(!learner.status().poor_fit);
