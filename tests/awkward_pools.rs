@@ -4,6 +4,7 @@ mod common;
 
 use std::collections::HashSet;
 
+use common::far::first_two;
 use common::*;
 use dbal::{Config, Disjunction, Noise, Rows, Separator, State};
 
@@ -14,10 +15,6 @@ fn altered(seed: u64, alter: impl Fn(usize, &mut [f32]), rule: fn(&[f32]) -> boo
     let mut points = Points::tail(3000, 5, 0.0, seed);
     points.values.chunks_mut(5).enumerate().for_each(|(index, row)| alter(index, row));
     points.labelled(rule)
-}
-
-fn first_two(x: &[f32]) -> bool {
-    x[0] + x[1] > 0.3
 }
 
 /// The right outcome: it converges soon, with no alarm, and is wrong on hardly any row.
@@ -130,59 +127,6 @@ fn a_few_huge_outliers_do_not_hide_a_column() {
         assert_learned_when(one_cell, first_two);
         assert_learned_when(whole_row, first_two);
     }
-}
-
-/// Puts a code for "missing" in the first column of so many rows in a hundred.
-fn missing(percent: usize) -> impl Fn(usize, &mut [f32]) {
-    move |index, x| x[0] = if index % 100 < percent { -9999.0 } else { x[0] }
-}
-
-#[test]
-fn a_frequent_code_for_missing_does_not_hide_a_column() {
-    for percent in [1, 10, 40, 70] {
-        assert_learned_when(missing(percent), first_two);
-    }
-}
-
-#[test]
-fn a_code_in_nearly_every_row_does_not_hide_the_rest() {
-    for seed in 0..4 * SEEDS {
-        // The survey reads the same rows each time, so the coded ones must move.
-        let shifted = |index, x: &mut [f32]| missing(96)(index + 5 * seed as usize, x);
-        let points = altered(seed, shifted, |x| x[0] > 0.0);
-        let mut learner = learner(points.config(seed), points.rows());
-        run_until(&mut learner, &points.labels, |learner| learner.status().labels == 300);
-        let error = disagreement(&predictions(&learner, points.rows()), &points.labels);
-        assert!(error < 0.005, "seed {seed}: {error} after {}", learner.status());
-    }
-}
-
-#[test]
-fn rows_with_a_code_may_be_skipped() {
-    for seed in 0..SEEDS {
-        let points = altered(seed, missing(25), first_two);
-        let mut learner = learner(points.config(seed), points.rows());
-        while let Some(row) = learner.ask().unwrap() {
-            match points.row(row)[0] {
-                -9999.0 => learner.skip(row).unwrap(),
-                _ => _ = learner.tell(row, points.labels[row]).unwrap(),
-            }
-        }
-        let status = learner.status();
-        assert!(status.state == State::Converged && status.entries < 130, "{status:?}");
-    }
-}
-
-#[test]
-fn a_code_in_a_column_that_does_not_matter_seldom_decides_its_rows() {
-    // Any weight at all on that column would give every coded row the same label.
-    let wrong = (0..4 * SEEDS).filter(|&seed| {
-        let points = altered(seed, missing(20), |x| x[1] + x[2] > 0.3);
-        let mut learner = learner(points.config(seed), points.rows());
-        run(&mut learner, &points.labels);
-        disagreement(&predictions(&learner, points.rows()), &points.labels) > 0.03
-    });
-    assert!(wrong.count() as u64 <= SEEDS / 2);
 }
 
 #[test]

@@ -3,13 +3,14 @@
 //!
 //!     cargo bench --bench claims -- [PART]... [--first-seed N]
 //!
-//! The parts are labels, stop, culprits, rare, invariance, misfit, batches, streams, suspects, audit,
-//! trials, calibration, small and published.
+//! The parts are labels, stop, culprits, rare, invariance, far, misfit, batches, streams, suspects,
+//! audit, trials, calibration, small and published.
 //! With `--data FOLDER`, small also reads pendigits_1v7.csv there.
 
 mod calibration;
 #[path = "../../tests/common/mod.rs"]
 mod common;
+mod far;
 mod invariance;
 mod learning;
 mod misfit;
@@ -74,12 +75,13 @@ impl Report {
 
 fn main() -> ExitCode {
     type Part = (&'static str, fn(&mut Report));
-    let parts: [Part; 14] = [
+    let parts: [Part; 15] = [
         ("labels", learning::labels_to_one_percent),
         ("stop", learning::trust_in_the_stop),
         ("culprits", learning::culprits),
         ("rare", learning::rare_classes),
         ("invariance", invariance::order_and_units),
+        ("far", far::far_values),
         ("misfit", misfit::alarms),
         ("batches", practice::batches),
         ("streams", practice::streams),

@@ -52,7 +52,14 @@ impl Table {
             (0..count).map(|_| (0..dim).map(&mut value).collect()).collect();
         if count > 0 && format <= DBAL_FORMAT_F64 && input.one_in(6) {
             let odd = input.pick(&[1.0, 2.0, 9e29, -9e29, 2e30, f32::NAN, f32::INFINITY]);
-            values[input.below(count)][input.below(dim)] = odd.into();
+            // Once, or as often as a code for "missing".
+            let (first, column, every) =
+                (input.below(count), input.below(dim), input.pick(&[count, 5]));
+            values
+                .iter_mut()
+                .skip(first % every)
+                .step_by(every)
+                .for_each(|row| row[column] = odd.into());
         }
         let layouts = [Layout::Dense, Layout::Misaligned, Layout::ByColumn, Layout::Backwards];
         Self::new(values, dim, format, input.pick(&layouts))

@@ -156,6 +156,17 @@ pub trait Sampler {
         false
     }
 
+    /// Like [`rescale`](Self::rescale), where the summary's mistakes on `labels` show that the scale
+    /// hides something.
+    fn zoom(&mut self, _labels: Labels, _stored: usize) -> bool {
+        false
+    }
+
+    /// The same, where these stored rows, which were all skipped, show it.
+    fn zoom_past(&mut self, _skipped: &[usize], _labels: Labels, _stored: usize) -> bool {
+        false
+    }
+
     /// Prepares to store a row that no survey has seen, so that nothing of it is lost.
     fn admit(&mut self, _rows: &Rows<'_>, _row: usize) {}
 

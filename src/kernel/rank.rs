@@ -36,4 +36,8 @@ impl Largest {
     pub(crate) fn median(&self) -> f32 {
         self.rank(self.count / 2)
     }
+
+    pub(crate) fn count(&self) -> usize {
+        self.count
+    }
 }

@@ -88,6 +88,9 @@ impl Round<'_, '_> {
             return Stage::Check;
         }
         let verdict = self.look(self.pool.count() as u32);
+        if self.zoom(verdict) {
+            return self.progress.stage;
+        }
         if let Some(SpotCheck { row, .. }) = self.spot_check(verdict) {
             return self.act_on(Verdict::Confirm).unwrap_or(Stage::Waiting { question: Some(row) });
         }

@@ -118,6 +118,7 @@ impl Progress {
     pub(super) fn rebuild(&mut self) {
         (self.learned, self.state, self.stage) =
             (Labels::default(), State::Learning, Stage::default());
+        self.fit.next_review = 0;
     }
 
     /// Drops the last verdict and question, after a change that leaves the committee valid.

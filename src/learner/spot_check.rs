@@ -17,6 +17,7 @@ use crate::config::Noise;
 use crate::kernel::math::max;
 use crate::kernel::rank::{Largest, MOST_FOR_MEDIAN};
 use crate::store::log::Mark;
+use crate::store::{as_many_as_fit, first};
 
 /// No model can be judged on fewer labels, so checks make up this number.
 const FEWEST_LABELS: usize = 16;
@@ -45,6 +46,8 @@ const REFUTING_LABELS: u32 = 4;
 const MOST_CHECKS: usize = 16;
 /// Nobody can label a zone in which so many rows were skipped, and two more for each label.
 const MOST_SKIPS: u32 = 4;
+/// What so many skipped rows have in common is taken to be why they were skipped.
+const TELLING_SKIPS: usize = 4;
 
 /// What the labels say of the model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -128,18 +131,38 @@ fn fewest_labels(mistakes: usize) -> usize {
 }
 
 impl Round<'_, '_> {
-    /// Reviews the labels if that is due, and finds any row to ask about in place of the verdict.
-    pub(super) fn spot_check(&mut self, verdict: Verdict) -> Option<SpotCheck> {
+    fn is_review_due(&self, verdict: Verdict) -> bool {
         let (config, progress) = (self.config, &*self.progress);
-        let (labels, stopping) = (progress.learned, verdict == Verdict::Converged);
         // Reviews thin out as labels grow in number, but any one label may overturn a finding.
-        let due = labels.count >= progress.fit.next_review
+        let due = progress.learned.count >= progress.fit.next_review
             || config.drop_oldest
             || progress.fit.finding == Finding::Refuted
             || (progress.fit.finding == Finding::Close && progress.is_noisy(config));
-        if config.noise == Noise::None || !(stopping || (due && verdict != Verdict::MoreRows)) {
+        let noisy = config.noise != Noise::None;
+        verdict == Verdict::Converged || (due && noisy && verdict != Verdict::MoreRows)
+    }
+
+    /// Starts again if the scaling is to blame for the mistakes or the skips, and says whether it did.
+    pub(super) fn zoom(&mut self, verdict: Verdict) -> bool {
+        let (labels, entries) = (self.progress.learned, self.progress.entries);
+        let skipped = as_many_as_fit::<TELLING_SKIPS>(
+            self.held().rev().filter(|&slot| self.arrays.log.mark(slot) == Mark::SKIPPED),
+        );
+        let zoomed = (self.is_review_due(verdict) && self.sampler.zoom(labels, entries))
+            || (skipped.is_full() && self.sampler.zoom_past(&skipped, labels, entries));
+        if zoomed {
+            self.progress.rebuild();
+        }
+        zoomed
+    }
+
+    /// Reviews the labels if that is due, and finds any row to ask about in place of the verdict.
+    pub(super) fn spot_check(&mut self, verdict: Verdict) -> Option<SpotCheck> {
+        if !self.is_review_due(verdict) {
             return None;
         }
+        let (config, progress) = (self.config, &*self.progress);
+        let (labels, stopping) = (progress.learned, verdict == Verdict::Converged);
         // Confirming a stop is slow, and each label calls for it again. So the checks come sooner.
         let [all, _, open] = progress.check.diameters;
         let near = CLOSING * target(config.epsilon, progress.check.minority());
@@ -163,11 +186,14 @@ impl Round<'_, '_> {
         }
         // A log that drops its oldest labels may have no room for all the evidence.
         let most = if config.drop_oldest { config.max_labels * 7 / 8 } else { usize::MAX };
-        let found = if closing && labels.count < fewest_labels(mistakes).min(most) {
+        let noisy = config.noise != Noise::None;
+        let found = if noisy && closing && labels.count < fewest_labels(mistakes).min(most) {
             self.find_row(&Zone::new(0.0..f32::INFINITY, SURE, 0))
         } else {
             let strictness = if closing && !is_close { 3 } else { 1 };
             let wanting = |zone: &&Zone| zone.wants_more(strictness, MOST_CHECKS.min(most / 4));
+            // A caller who vouches for the labels and the class has not vouched for the scaling.
+            let zones = first(&zones, if noisy { zones.len() } else { 1 });
             zones.iter().filter(wanting).find_map(|zone| self.find_row(zone))
         }?;
         self.progress.fit.next_review = 0;

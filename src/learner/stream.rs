@@ -248,6 +248,9 @@ impl Round<'_, '_> {
     }
 
     fn heed(&mut self, verdict: Verdict) -> Stage {
+        if self.zoom(verdict) {
+            return self.progress.stage;
+        }
         let spot_check = self.spot_check(verdict);
         let stage = self.act_on(if spot_check.is_some() { Verdict::Confirm } else { verdict });
         let seeks_far_rows = self.wants_far_rows() && self.progress.entries > 0;

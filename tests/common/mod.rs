@@ -3,6 +3,7 @@
 #![allow(dead_code, reason = "each test program uses only some of them")]
 
 pub mod exact;
+pub mod far;
 
 use dbal::{Config, Disjunction, Learner, Noise, Rows, Separator, Source, State, Suspect};
 use rand::rngs::Xoshiro256PlusPlus;

@@ -11,6 +11,7 @@ mod span;
 mod summary;
 mod survey;
 mod walls;
+mod zoom;
 
 use super::{Arena, Class, POOR_NOISE, Sampler};
 use crate::config::Config;

@@ -1,8 +1,9 @@
 //! Moves to the scaling that a survey found, without changing what stored rows or the model mean.
 
 use super::noise::sign_of;
-use super::summary::{INTERCEPT, LIMIT, Parts};
+use super::summary::{INTERCEPT, LIMIT, Parts, SPREAD};
 use super::survey::{FLAT, Survey};
+use super::zoom::CROWDING;
 use crate::config::Config;
 use crate::kernel::math::{max, min};
 use crate::kernel::panel::Panel;
@@ -19,10 +20,10 @@ const FEWEST_WITNESSES: usize = 8;
 
 /// One column's scaling. A constant column has a scale of zero.
 #[derive(Clone, Copy, PartialEq)]
-struct Scale {
-    centre: f32,
-    centre_rest: f32,
-    scale: f32,
+pub(super) struct Scale {
+    pub centre: f32,
+    pub centre_rest: f32,
+    pub scale: f32,
 }
 
 impl Scale {
@@ -33,7 +34,7 @@ impl Scale {
 }
 
 impl Parts<'_> {
-    fn column(&self, k: usize) -> Scale {
+    pub(super) fn column(&self, k: usize) -> Scale {
         Scale {
             centre: at(self.centre, k),
             centre_rest: at(self.centre_rest, k),
@@ -52,12 +53,17 @@ pub(super) struct Stored<'a, 'm> {
 }
 
 impl Stored<'_, '_> {
+    /// One scaled value, without its row's sign.
+    pub(super) fn value(&self, slot: usize, k: usize) -> f32 {
+        self.rows.value(slot, k) * sign_of(at(self.signs, slot))
+    }
+
     /// Roughly the median, over the witnesses, of some measure of one scaled value.
     fn median(&self, k: usize, measure: &dyn Fn(f32) -> f32) -> f32 {
         let (count, mut values) = (self.witnesses.min(MOST_FOR_MEDIAN), Largest::NONE);
         for index in 0..count {
             let slot = index * self.witnesses / count.max(1);
-            values.add(measure(self.rows.value(slot, k) * sign_of(at(self.signs, slot))));
+            values.add(measure(self.value(slot, k)));
         }
         values.median()
     }
@@ -68,7 +74,7 @@ pub(super) fn rescale(
     config: &Config,
     survey: &mut Survey<'_>,
     parts: &mut Parts<'_>,
-    stored: Stored<'_, '_>,
+    mut stored: Stored<'_, '_>,
 ) -> bool {
     let (mut widest, mut varying, mut length) = (FLAT, 0.0, 0.0);
     for &spread in &*survey.spread {
@@ -100,6 +106,12 @@ pub(super) fn rescale(
             );
         } else if spread > 0.0 {
             new.scale = 1.0 / if config.standardize { spread * root } else { length };
+            // Where labels have shown that a much finer scale matters, it stays: see `zoom.rs`.
+            let matters = at(parts.weights, k).abs() > root * at(parts.scalars, SPREAD);
+            if matters && stored.count > 0 && config.standardize && old.scale > CROWDING * new.scale
+            {
+                new = old;
+            }
         } else if stored.count > 0 {
             // The stored rows may differ in a column that these rows hold constant.
             new.scale = first_scale(config, old.distance_to(new));
@@ -116,29 +128,39 @@ pub(super) fn rescale(
         return false;
     }
 
-    let within = |value: f32, limit: f32| max(min(value, limit), -limit);
-    let ratio = |a: f32, b: f32| if b > 0.0 { within(a / b, 1e20) } else { 0.0 };
     for k in 0..config.dim {
-        let old = parts.column(k);
         let new = Scale {
             centre: at(survey.middle, k),
             centre_rest: at(survey.middle_rest, k),
             scale: at(survey.spread, k),
         };
-        let (factor, moved) = (ratio(new.scale, old.scale), old.distance_to(new));
-        let shift = within(moved * new.scale, 1e20);
-        stored.rows.map_coordinate(k, stored.count, |slot, value| {
-            within(value * factor - sign_of(at(stored.signs, slot)) * shift, LIMIT)
-        });
-        let weight = at(parts.weights, k);
-        let intercept = at(parts.scalars, INTERCEPT) + weight * within(moved * old.scale, 1e10);
-        put(parts.scalars, INTERCEPT, within(intercept, 1e20));
-        put(parts.weights, k, within(weight * ratio(old.scale, new.scale), 1e10));
-        put(parts.centre, k, new.centre);
-        put(parts.centre_rest, k, new.centre_rest);
-        put(parts.scale, k, new.scale);
+        move_column(parts, &mut stored, k, new);
     }
     true
+}
+
+/// Gives one column a new scaling, in the stored rows and in the model.
+pub(super) fn move_column(
+    parts: &mut Parts<'_>,
+    stored: &mut Stored<'_, '_>,
+    k: usize,
+    new: Scale,
+) {
+    let within = |value: f32, limit: f32| max(min(value, limit), -limit);
+    let ratio = |a: f32, b: f32| if b > 0.0 { within(a / b, 1e20) } else { 0.0 };
+    let old = parts.column(k);
+    let (factor, moved) = (ratio(new.scale, old.scale), old.distance_to(new));
+    let shift = within(moved * new.scale, 1e20);
+    stored.rows.map_coordinate(k, stored.count, |slot, value| {
+        within(value * factor - sign_of(at(stored.signs, slot)) * shift, LIMIT)
+    });
+    let weight = at(parts.weights, k);
+    let intercept = at(parts.scalars, INTERCEPT) + weight * within(moved * old.scale, 1e10);
+    put(parts.scalars, INTERCEPT, within(intercept, 1e20));
+    put(parts.weights, k, within(weight * ratio(old.scale, new.scale), 1e10));
+    put(parts.centre, k, new.centre);
+    put(parts.centre_rest, k, new.centre_rest);
+    put(parts.scale, k, new.scale);
 }
 
 type Median<'a> = dyn Fn(&dyn Fn(f32) -> f32) -> f32 + 'a;

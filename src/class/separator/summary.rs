@@ -25,11 +25,11 @@ pub(super) fn words(dim: usize) -> usize {
 
 /// The summary, to read.
 pub(super) struct Summary<'a> {
-    intercept: f32,
+    pub intercept: f32,
     /// The standard deviation of a margin, from uncertainty and noise together.
     pub spread: f32,
     flip_rate: f32,
-    weights: &'a [f32],
+    pub weights: &'a [f32],
     pub scaling: Scaling<'a>,
 }
 

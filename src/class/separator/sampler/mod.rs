@@ -2,13 +2,14 @@
 
 mod mean;
 mod moves;
+mod scale;
 mod votes;
 
 use core::ops::Range;
 
 use super::billiard::{FAR, Flight};
 use super::noise::{Level, likelihood, sign_of, trusted_sign};
-use super::rescale::{Stored, rescale, wake_columns};
+use super::rescale::wake_columns;
 use super::summary::{Parts, Summary};
 use super::survey::Survey;
 use super::walls::Walls;
@@ -168,20 +169,15 @@ impl Sampler for Committee<'_> {
     }
 
     fn rescale(&mut self, stored: usize, witnesses: usize) -> bool {
-        let [middle, middle_rest, shift, spread, _] = self.by_feature.fronts(usize::MAX);
-        let survey = &mut Survey { middle, middle_rest, shift, spread };
-        let parts = &mut Parts::of(self.summary, self.config.dim);
-        let rows =
-            Stored { rows: &mut self.walls.rows, signs: self.squares, count: stored, witnesses };
-        let changed = rescale(self.config, survey, parts, rows);
-        if changed {
-            self.walls.changed_from(0);
-            for slot in 0..stored {
-                self.recall(slot);
-                self.note_length(slot, at(self.squares, slot));
-            }
-        }
-        changed
+        self.scale_by_survey(stored, witnesses)
+    }
+
+    fn zoom(&mut self, labels: Labels, stored: usize) -> bool {
+        self.zoom_with(labels.count, stored, &|zoom, surprises| zoom.by_labels(surprises))
+    }
+
+    fn zoom_past(&mut self, skipped: &[usize], labels: Labels, stored: usize) -> bool {
+        self.zoom_with(0, stored, &|zoom, _| zoom.past_skips(labels.count, skipped))
     }
 
     fn admit(&mut self, rows: &Rows<'_>, row: usize) {

@@ -1,0 +1,115 @@
+//! Codes for "missing", long tails and bursts. They must neither hide a column nor decide their rows.
+
+mod common;
+
+use common::far::{CASES, Case, TWO_CODES, coded, first_two};
+use common::*;
+use dbal::{Config, Contents, Learner, Noise, State};
+
+const ROWS: usize = 3000;
+const SEEDS: u64 = 8;
+
+fn is_learned(learner: &Owned<'_>, points: &Points) -> bool {
+    let error = disagreement(&predictions(learner, points.rows()), &points.labels);
+    let status = learner.status();
+    status.state == State::Converged && !status.poor_fit && status.labels < 130 && error < 0.02
+}
+
+fn learn(config: Config, points: &Points) -> Owned<'_> {
+    let mut learner = learner(config, points.rows());
+    run_until(&mut learner, &points.labels, |learner| learner.status().labels == 130);
+    learner
+}
+
+/// One seed may fail, as the stop rule allows.
+#[track_caller]
+fn assert_nearly_always(case: &Case, holds: impl Fn(&Points, u64) -> bool) {
+    let failed: Vec<u64> =
+        (0..SEEDS).filter(|&seed| !holds(&case.points(ROWS, seed), seed)).collect();
+    assert!(failed.len() <= 1, "{}: seeds {failed:?}", case.0);
+}
+
+#[test]
+fn every_case_is_learned() {
+    for case in &CASES {
+        assert_nearly_always(case, |points, seed| {
+            is_learned(&learn(points.config(seed), points), points)
+        });
+    }
+}
+
+#[test]
+fn every_case_is_learned_from_labels_that_are_vouched_for() {
+    for case in &CASES {
+        assert_nearly_always(case, |points, seed| {
+            let mut config = points.config(seed);
+            config.noise = Noise::None;
+            is_learned(&learn(config, points), points)
+        });
+    }
+}
+
+#[test]
+fn a_stream_sees_past_codes() {
+    assert_nearly_always(&TWO_CODES, |points, seed| {
+        let mut learner = poolless(as_stream(points.config(seed)));
+        for _ in 0..10 {
+            stream(&mut learner, points.rows(), &points.labels, |_| false);
+        }
+        is_learned(&learner, points)
+    });
+}
+
+#[test]
+fn the_finer_scale_outlasts_a_new_survey() {
+    assert_nearly_always(&TWO_CODES, |points, seed| {
+        let snapshot = learn(points.config(seed), points).to_snapshot(Contents::Labels);
+        let mut learner = Learner::load(&snapshot).unwrap();
+        learner.set_pool(points.rows()).unwrap();
+        learner.ask().unwrap();
+        disagreement(&predictions(&learner, points.rows()), &points.labels) < 0.02
+    });
+}
+
+#[test]
+fn a_restore_before_each_step_changes_nothing() {
+    let points = TWO_CODES.points(300, 0);
+    let mut restored = learner(points.config(0), points.rows());
+    for _ in 0..40 {
+        let row = restored.ask().unwrap().unwrap();
+        restored.record(row, points.labels[row]).unwrap();
+        while restored.work(1).unwrap() {
+            let snapshot = restored.to_snapshot(Contents::Everything);
+            restored.restore(&snapshot).unwrap();
+        }
+    }
+    let mut unbroken = learner(points.config(0), points.rows());
+    run_until(&mut unbroken, &points.labels, |learner| learner.status().labels == 40);
+    unbroken.ask().unwrap();
+    assert_eq!(exported(&restored), exported(&unbroken));
+    assert!(disagreement(&predictions(&unbroken, points.rows()), &points.labels) < 0.05);
+}
+
+#[test]
+fn a_code_in_nearly_every_row_does_not_hide_the_rest() {
+    let case = Case("96%", |x, luck| coded(x, luck, 0.96, &[-9999.0]), |x| x[0] > 0.0);
+    assert_nearly_always(&case, |points, seed| {
+        let learner = learn(points.config(seed), points);
+        disagreement(&predictions(&learner, points.rows()), &points.labels) < 0.01
+    });
+}
+
+#[test]
+fn rows_with_a_code_may_be_skipped() {
+    let case = Case("25%", |x, luck| coded(x, luck, 0.25, &[-9999.0]), first_two);
+    assert_nearly_always(&case, |points, seed| {
+        let mut learner = learner(points.config(seed), points.rows());
+        while let Some(row) = learner.ask().unwrap() {
+            match points.row(row)[0] {
+                -9999.0 => learner.skip(row).unwrap(),
+                _ => _ = learner.tell(row, points.labels[row]).unwrap(),
+            }
+        }
+        learner.status().state == State::Converged && learner.status().entries < 130
+    });
+}
