@@ -2,7 +2,7 @@
 
 mod common;
 
-use common::far::{CASES, Case, TWO_CODES, coded, first_two};
+use common::far::{CASES, Case, IDLE_COLUMN, TWO_CODES, coded, first_two};
 use common::*;
 use dbal::{Config, Contents, Learner, Noise, State};
 
@@ -50,44 +50,73 @@ fn every_case_is_learned_from_labels_that_are_vouched_for() {
 }
 
 #[test]
-fn a_stream_sees_past_codes() {
-    assert_nearly_always(&TWO_CODES, |points, seed| {
-        let mut learner = poolless(as_stream(points.config(seed)));
-        for _ in 0..10 {
-            stream(&mut learner, points.rows(), &points.labels, |_| false);
+fn a_stream_corrects_its_scale() {
+    for case in [TWO_CODES, IDLE_COLUMN] {
+        assert_nearly_always(&case, |points, seed| {
+            let mut learner = poolless(as_stream(points.config(seed)));
+            for _ in 0..10 {
+                stream(&mut learner, points.rows(), &points.labels, |_| false);
+            }
+            is_learned(&learner, points)
+        });
+    }
+}
+
+#[test]
+fn a_corrected_scale_outlasts_a_new_survey() {
+    for case in [TWO_CODES, IDLE_COLUMN] {
+        assert_nearly_always(&case, |points, seed| {
+            let snapshot = learn(points.config(seed), points).to_snapshot(Contents::Labels);
+            let mut learner = Learner::load(&snapshot).unwrap();
+            learner.set_pool(points.rows()).unwrap();
+            learner.ask().unwrap();
+            disagreement(&predictions(&learner, points.rows()), &points.labels) < 0.02
+        });
+    }
+}
+
+#[test]
+fn a_batch_holds_all_the_checks_that_a_code_calls_for() {
+    // Six are needed, so with one a batch there would be 120 labels.
+    let case = Case("10%", |x, luck| coded(x, luck, 0.1, &[-9999.0]), first_two);
+    assert_nearly_always(&case, |points, seed| {
+        let mut learner = learner(points.config(seed), points.rows());
+        while let rows @ [_, ..] = &batch(&mut learner, 10)[..] {
+            let labels: Vec<i32> = rows.iter().map(|&row| points.labels[row]).collect();
+            learner.tell_many(rows, &labels).unwrap();
         }
-        is_learned(&learner, points)
+        is_learned(&learner, points) && learner.status().labels <= 90
     });
 }
 
 #[test]
-fn the_finer_scale_outlasts_a_new_survey() {
-    assert_nearly_always(&TWO_CODES, |points, seed| {
-        let snapshot = learn(points.config(seed), points).to_snapshot(Contents::Labels);
-        let mut learner = Learner::load(&snapshot).unwrap();
-        learner.set_pool(points.rows()).unwrap();
-        learner.ask().unwrap();
-        disagreement(&predictions(&learner, points.rows()), &points.labels) < 0.02
+fn a_code_that_no_separator_can_allow_for_is_a_poor_fit() {
+    // The labels follow the values that the code has replaced.
+    let case = Case("Hidden values", |x, luck| coded(x, luck, 0.1, &[-9999.0]), first_two);
+    assert_nearly_always(&case, |points, seed| {
+        let labels = Points::tail(ROWS, 5, 0.0, seed).labelled(first_two).labels;
+        let mut learner = learner(points.config(seed), points.rows());
+        run_until(&mut learner, &labels, |learner| learner.status().labels == 130);
+        learner.status().poor_fit
     });
 }
 
 #[test]
 fn a_restore_before_each_step_changes_nothing() {
-    let points = TWO_CODES.points(300, 0);
-    let mut restored = learner(points.config(0), points.rows());
-    for _ in 0..40 {
-        let row = restored.ask().unwrap().unwrap();
-        restored.record(row, points.labels[row]).unwrap();
-        while restored.work(1).unwrap() {
-            let snapshot = restored.to_snapshot(Contents::Everything);
-            restored.restore(&snapshot).unwrap();
+    for case in [TWO_CODES, IDLE_COLUMN] {
+        let points = case.points(300, 0);
+        let mut restored = learner(points.config(0), points.rows());
+        while let Some(row) = restored.ask().unwrap() {
+            restored.record(row, points.labels[row]).unwrap();
+            while restored.work(1).unwrap() {
+                let snapshot = restored.to_snapshot(Contents::Everything);
+                restored.restore(&snapshot).unwrap();
+            }
         }
+        let unbroken = learn(points.config(0), &points);
+        assert!(is_learned(&unbroken, &points), "{}", case.0);
+        assert_eq!(exported(&restored), exported(&unbroken));
     }
-    let mut unbroken = learner(points.config(0), points.rows());
-    run_until(&mut unbroken, &points.labels, |learner| learner.status().labels == 40);
-    unbroken.ask().unwrap();
-    assert_eq!(exported(&restored), exported(&unbroken));
-    assert!(disagreement(&predictions(&unbroken, points.rows()), &points.labels) < 0.05);
 }
 
 #[test]

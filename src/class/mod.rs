@@ -150,20 +150,18 @@ pub trait Sampler {
 
     /// Once every column is surveyed, takes on their scale, and brings the `stored` rows and the
     /// summary in line with it. Returns whether anything changed: the committee is then drawn anew.
-    /// If the surveyed rows were only a stream's latest, the first `witnesses` stored rows, which
-    /// are labelled, should have a say too.
-    fn rescale(&mut self, _stored: usize, _witnesses: usize) -> bool {
+    /// The first `labels` stored rows are labelled, and may have a say too.
+    fn rescale(&mut self, _stored: usize, _labels: usize) -> bool {
         false
     }
 
-    /// Like [`rescale`](Self::rescale), where the summary's mistakes on `labels` show that the scale
-    /// hides something.
-    fn zoom(&mut self, _labels: Labels, _stored: usize) -> bool {
+    /// Like [`rescale`](Self::rescale), where the summary's mistakes show that a scale is too coarse.
+    fn zoom_in(&mut self, _stored: usize, _labels: usize) -> bool {
         false
     }
 
-    /// The same, where these stored rows, which were all skipped, show it.
-    fn zoom_past(&mut self, _skipped: &[usize], _labels: Labels, _stored: usize) -> bool {
+    /// The same, where the last of the labels, which is not yet learned, shows that one is too fine.
+    fn zoom_out(&mut self, _stored: usize, _labels: usize) -> bool {
         false
     }
 

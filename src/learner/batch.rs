@@ -73,16 +73,20 @@ impl Round<'_, '_> {
         if self.progress.entries == self.config.max_labels {
             return false;
         }
-        let mut choose = Choose { batched: true, ..Choose::default() };
-        while !matches!(choose.task, Task::Select) {
-            let Stage::Choose(next) = self.choose(choose) else { return false };
-            choose = next;
-        }
-        let Some(place) = self.select_from_shortlist(choose, chosen) else { return false };
+        let check = self.further_check().map(|check| check.row);
+        let Some(row) = check.or_else(|| self.select_beside(chosen)) else { return false };
         // Only a forged snapshot could name a row past the end.
-        let row = self.arrays.shortlist.row(place).min(self.pool.count().saturating_sub(1));
-        self.append_pool_row(row, Mark::PENDING);
+        self.append_pool_row(row.min(self.pool.count().saturating_sub(1)), Mark::PENDING);
         self.progress.batch += 1;
         true
+    }
+
+    fn select_beside(&mut self, chosen: &[u64]) -> Option<usize> {
+        let mut choose = Choose { batched: true, ..Choose::default() };
+        while !matches!(choose.task, Task::Select) {
+            let Stage::Choose(next) = self.choose(choose) else { return None };
+            choose = next;
+        }
+        self.select_from_shortlist(choose, chosen).map(|place| self.arrays.shortlist.row(place))
     }
 }

@@ -26,6 +26,7 @@ mod status;
 mod stream;
 mod trials;
 mod update;
+mod zone;
 
 use crate::class::model::Model;
 use crate::config::{Config, MAX_LABELS};

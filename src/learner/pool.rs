@@ -88,7 +88,7 @@ impl Round<'_, '_> {
             return Stage::Check;
         }
         let verdict = self.look(self.pool.count() as u32);
-        if self.zoom(verdict) {
+        if self.zoom_in(verdict) {
             return self.progress.stage;
         }
         if let Some(SpotCheck { row, .. }) = self.spot_check(verdict) {
@@ -160,7 +160,7 @@ impl Round<'_, '_> {
 
         self.sampler.survey(self.pool, 0..self.config.dim);
         let progress = &mut *self.progress;
-        if self.sampler.rescale(progress.entries, 0) {
+        if self.sampler.rescale(progress.entries, progress.logged.count) {
             progress.rebuild();
         }
         let random = &mut progress.next_random(self.config.seed);

@@ -43,6 +43,10 @@ impl Round<'_, '_> {
         let new = answer.in_audit(old.is_audit() && answer != Mark::SKIPPED);
         if new != old {
             self.set_mark(slot, new, SPREAD_SWEEPS);
+            let (entries, labels) = (self.progress.entries, self.progress.logged.count);
+            if new.trains() && self.sampler.zoom_out(entries, labels) {
+                self.progress.rebuild();
+            }
             self.progress.listening.hear_back();
             self.reconsider();
         } else if new.trains() {

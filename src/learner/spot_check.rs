@@ -7,17 +7,16 @@
 //! The evidence is read from the log each time. So corrections count, and so does any label that
 //! the caller has given unasked.
 
-use core::ops::Range;
-
 use super::round::Round;
 use super::source::Kind;
+use super::zone::{Outcome, Zone};
 use crate::class::Probes;
 use crate::committee::stop::{Verdict, target};
 use crate::config::Noise;
 use crate::kernel::math::max;
 use crate::kernel::rank::{Largest, MOST_FOR_MEDIAN};
+use crate::store::first;
 use crate::store::log::Mark;
-use crate::store::{as_many_as_fit, first};
 
 /// No model can be judged on fewer labels, so checks make up this number.
 const FEWEST_LABELS: usize = 16;
@@ -38,16 +37,8 @@ const LUCKY_LABELS: usize = 160;
 /// A row is remote if it is so many times more certain than the median one.
 const REMOTE: f32 = 16.0;
 const REMOTE_CHECKS: u32 = 6;
-/// A label stays in its zone while the model shifts, down to this share of the zone's edge.
-const SLACK: f32 = 0.75;
-/// A zone refutes the model once so many of its labels are against it, and a third of them.
-const REFUTING_LABELS: u32 = 4;
 /// A zone with so many late labels has had its say.
 const MOST_CHECKS: usize = 16;
-/// Nobody can label a zone in which so many rows were skipped, and two more for each label.
-const MOST_SKIPS: u32 = 4;
-/// What so many skipped rows have in common is taken to be why they were skipped.
-const TELLING_SKIPS: usize = 4;
 
 /// What the labels say of the model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,54 +68,6 @@ pub(super) struct SpotCheck {
     pub certainty: f32,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Record {
-    right: u32,
-    wrong: u32,
-}
-
-impl Record {
-    fn add(&mut self, right: bool) {
-        *if right { &mut self.right } else { &mut self.wrong } += 1;
-    }
-
-    fn refutes(self) -> bool {
-        self.wrong >= REFUTING_LABELS && 2 * self.wrong >= self.right
-    }
-}
-
-/// The rows of some certainty, and how the model has fared on those at least as certain.
-struct Zone {
-    certainty: Range<f32>,
-    /// The certainty of the row that would tell most.
-    aim: f32,
-    /// The right answers that it takes to pass.
-    wanted: u32,
-    all: Record,
-    /// The model was shaped to fit the early labels, so only the later half can vouch for it.
-    late: Record,
-    skips: u32,
-}
-
-impl Zone {
-    fn new(certainty: Range<f32>, aim: f32, wanted: u32) -> Self {
-        Self { certainty, aim, wanted, all: Record::default(), late: Record::default(), skips: 0 }
-    }
-
-    fn refutes(&self) -> bool {
-        self.all.refutes() || self.late.refutes()
-    }
-
-    /// A wrong answer takes two right ones to make up for.
-    fn wants_more(&self, strictness: u32, most: usize) -> bool {
-        let Record { right, wrong } = self.late;
-        self.wanted > 0
-            && right < strictness * self.wanted + 2 * wrong
-            && ((right + wrong) as usize) < most
-            && self.skips < MOST_SKIPS + 2 * (self.all.right + self.all.wrong)
-    }
-}
-
 /// Fewer labels fit some hypothesis too easily, and more so if it may get some wrong.
 fn fewest_labels(mistakes: usize) -> usize {
     (FEWEST_LABELS + 5 * mistakes).min(40)
@@ -142,14 +85,10 @@ impl Round<'_, '_> {
         verdict == Verdict::Converged || (due && noisy && verdict != Verdict::MoreRows)
     }
 
-    /// Starts again if the scaling is to blame for the mistakes or the skips, and says whether it did.
-    pub(super) fn zoom(&mut self, verdict: Verdict) -> bool {
-        let (labels, entries) = (self.progress.learned, self.progress.entries);
-        let skipped = as_many_as_fit::<TELLING_SKIPS>(
-            self.held().rev().filter(|&slot| self.arrays.log.mark(slot) == Mark::SKIPPED),
-        );
-        let zoomed = (self.is_review_due(verdict) && self.sampler.zoom(labels, entries))
-            || (skipped.is_full() && self.sampler.zoom_past(&skipped, labels, entries));
+    /// Starts again if the scaling is to blame for the model's mistakes, and says whether it did.
+    pub(super) fn zoom_in(&mut self, verdict: Verdict) -> bool {
+        let zoomed = self.is_review_due(verdict)
+            && self.sampler.zoom_in(self.progress.entries, self.progress.learned.count);
         if zoomed {
             self.progress.rebuild();
         }
@@ -158,11 +97,26 @@ impl Round<'_, '_> {
 
     /// Reviews the labels if that is due, and finds any row to ask about in place of the verdict.
     pub(super) fn spot_check(&mut self, verdict: Verdict) -> Option<SpotCheck> {
-        if !self.is_review_due(verdict) {
-            return None;
+        if self.is_review_due(verdict) {
+            self.review_fit(verdict == Verdict::Converged, 0)
+        } else {
+            None
         }
+    }
+
+    /// If the last question was a check, any other that would still be wanted if the whole batch so far
+    /// came out right.
+    pub(super) fn further_check(&mut self) -> Option<SpotCheck> {
+        if self.progress.fit.next_review == 0 {
+            self.review_fit(false, self.progress.batch)
+        } else {
+            None
+        }
+    }
+
+    fn review_fit(&mut self, stopping: bool, batch: usize) -> Option<SpotCheck> {
         let (config, progress) = (self.config, &*self.progress);
-        let (labels, stopping) = (progress.learned, verdict == Verdict::Converged);
+        let labels = progress.learned;
         // Confirming a stop is slow, and each label calls for it again. So the checks come sooner.
         let [all, _, open] = progress.check.diameters;
         let near = CLOSING * target(config.epsilon, progress.check.minority());
@@ -171,7 +125,12 @@ impl Round<'_, '_> {
             && labels.count >= FEWEST_LABELS.max(SUSPECT_LABELS * config.dim);
 
         let mut zones = self.zones();
-        let mistakes = self.review_labels(&mut zones);
+        let mistakes = self.review_labels(&mut zones, batch);
+        // The probes may have missed the remote rows.
+        let [remote, ..] = &mut zones;
+        if remote.labels() > 0 {
+            remote.wanted = REMOTE_CHECKS;
+        }
         let is_close = CLOSE_FIT * mistakes < labels.count;
         let finding = if zones.iter().any(Zone::refutes) || self.sampler.is_outgrown(labels) {
             Finding::Refuted
@@ -187,7 +146,8 @@ impl Round<'_, '_> {
         // A log that drops its oldest labels may have no room for all the evidence.
         let most = if config.drop_oldest { config.max_labels * 7 / 8 } else { usize::MAX };
         let noisy = config.noise != Noise::None;
-        let found = if noisy && closing && labels.count < fewest_labels(mistakes).min(most) {
+        let found = if noisy && closing && labels.count + batch < fewest_labels(mistakes).min(most)
+        {
             self.find_row(&Zone::new(0.0..f32::INFINITY, SURE, 0))
         } else {
             let strictness = if closing && !is_close { 3 } else { 1 };
@@ -225,24 +185,21 @@ impl Round<'_, '_> {
     }
 
     /// Sets each entry against the model, and returns how many it gets wrong.
-    fn review_labels(&mut self, zones: &mut [Zone]) -> usize {
+    fn review_labels(&mut self, zones: &mut [Zone], batch: usize) -> usize {
         let (labels, mut mistakes) = (self.progress.learned, 0);
         for slot in 0..self.progress.entries {
             self.sampler.recall(slot);
             let (certainty, mark) = (self.sampler.certainty(), self.arrays.log.mark(slot));
-            let (learned, right) = (slot < labels.count, (certainty > 0.0) == mark.is_one());
-            mistakes += usize::from(learned && !right);
-            for zone in
-                zones.iter_mut().filter(|zone| certainty.abs() >= SLACK * zone.certainty.start)
-            {
-                zone.skips += u32::from(mark == Mark::SKIPPED);
-                if learned {
-                    zone.all.add(right);
-                    if 2 * slot >= labels.count {
-                        zone.late.add(right);
-                    }
-                }
-            }
+            let right = (certainty > 0.0) == mark.is_one();
+            let outcome = match slot {
+                _ if 2 * slot < labels.count => Outcome::Early { right },
+                _ if slot < labels.count => Outcome::Late { right },
+                _ if mark == Mark::SKIPPED => Outcome::Skipped,
+                _ if slot + batch >= self.progress.entries => Outcome::Awaited,
+                _ => continue,
+            };
+            mistakes += usize::from(slot < labels.count && !right);
+            zones.iter_mut().for_each(|zone| zone.note(certainty, outcome));
         }
         mistakes
     }

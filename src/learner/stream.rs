@@ -248,7 +248,7 @@ impl Round<'_, '_> {
     }
 
     fn heed(&mut self, verdict: Verdict) -> Stage {
-        if self.zoom(verdict) {
+        if self.zoom_in(verdict) {
             return self.progress.stage;
         }
         let spot_check = self.spot_check(verdict);

@@ -9,7 +9,7 @@ use crate::class::{ABREAST, Probes};
 use crate::committee::resample::{effective_share, resample};
 use crate::kernel::math::{max, min};
 use crate::random::Random;
-use crate::store::{as_many_as_fit, at, put};
+use crate::store::{at, put};
 
 /// Several labels are taken in at once while the weights stay worth this share of the committee.
 const EVEN_ENOUGH: f32 = 0.7;
@@ -42,8 +42,10 @@ impl Update {
 
 /// As many of these members as one step could move.
 #[inline(always)]
-pub(super) fn next_few(members: impl Iterator<Item = usize>) -> heapless::Vec<usize, ABREAST> {
-    as_many_as_fit(members)
+pub(super) fn next_few(mut members: impl Iterator<Item = usize>) -> heapless::Vec<usize, ABREAST> {
+    let mut few = heapless::Vec::new();
+    members.try_for_each(|member| few.push(member)).ok();
+    few
 }
 
 impl Round<'_, '_> {

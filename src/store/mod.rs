@@ -79,12 +79,3 @@ pub(crate) fn set_bits(words: impl Iterator<Item = u64>) -> impl Iterator<Item =
         })
     })
 }
-
-#[inline(always)]
-pub(crate) fn as_many_as_fit<const N: usize>(
-    mut numbers: impl Iterator<Item = usize>,
-) -> heapless::Vec<usize, N> {
-    let mut list = heapless::Vec::new();
-    numbers.try_for_each(|number| list.push(number)).ok();
-    list
-}

@@ -27,7 +27,13 @@ fn bursts(x: f32, luck: f32) -> f32 {
 pub const TWO_CODES: Case =
     Case("Two codes", |x, luck| coded(x, luck, 0.2, &[-9999.0, -8888.0]), first_two);
 
-pub const CASES: [Case; 12] = [
+pub const IDLE_COLUMN: Case = Case(
+    "A code in a column that does not matter",
+    |x, luck| coded(x, luck, 0.2, &[-9999.0]),
+    others,
+);
+
+pub const CASES: [Case; 14] = [
     Case("A code in 1% of rows", |x, luck| coded(x, luck, 0.01, &[-9999.0]), first_two),
     Case("A code in 70% of rows", |x, luck| coded(x, luck, 0.7, &[-9999.0]), first_two),
     Case("A code of 1e20", |x, luck| coded(x, luck, 0.1, &[1e20]), first_two),
@@ -38,10 +44,12 @@ pub const CASES: [Case; 12] = [
         |x, luck| coded(x.round(), luck, 0.15, &[997.0, 998.0, 999.0]),
         first_two,
     ),
+    IDLE_COLUMN,
+    Case("A code beside a rare class", |x, luck| coded(x, luck, 0.1, &[-9999.0]), |x| x[0] > 2.0),
     Case(
-        "A code in a column that does not matter",
-        |x, luck| coded(x, luck, 0.2, &[-9999.0]),
-        others,
+        "A code that means a little",
+        |x, luck| coded(x, luck, 0.2, &[1000.0]),
+        |x| x[0] / 1000.0 + x[1] > 1.3,
     ),
     Case("A long tail", |x, _| (3.0 * x).exp(), first_two),
     Case("Bursts, where the quiet values matter", bursts, first_two),

@@ -4,10 +4,11 @@ use super::noise::sign_of;
 use super::summary::{INTERCEPT, LIMIT, Parts, SPREAD};
 use super::survey::{FLAT, Survey};
 use super::zoom::CROWDING;
-use crate::config::Config;
+use crate::config::{Config, Noise};
 use crate::kernel::math::{max, min};
 use crate::kernel::panel::Panel;
 use crate::kernel::rank::{Largest, MOST_FOR_MEDIAN};
+use crate::learner::Kind;
 use crate::store::rows::Rows;
 use crate::store::{at, put};
 
@@ -15,8 +16,10 @@ use crate::store::{at, put};
 /// while each column's spread is within this factor, and its centre has moved by fewer spreads
 /// than the factor exceeds 1. The second figure is for when labelled rows have a say.
 const TOLERANCE: [f32; 2] = [1.25, 2.5];
-/// Labelled rows have a say once there are so many.
+/// A stream's labelled rows have a say once there are so many.
 const FEWEST_WITNESSES: usize = 8;
+/// A value is far from others if it lies so many of their spreads away.
+pub(super) const FAR: f32 = 32.0;
 
 /// One column's scaling. A constant column has a scale of zero.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +44,11 @@ impl Parts<'_> {
             scale: at(self.scale, k),
         }
     }
+
+    /// Whether a column of this spread moves margins by more than the model's own uncertainty.
+    pub(super) fn matters(&self, k: usize, spread: f32) -> bool {
+        at(self.weights, k).abs() * spread > at(self.scalars, SPREAD)
+    }
 }
 
 /// The logged rows, each times the sign of its place in `signs`.
@@ -48,8 +56,8 @@ pub(super) struct Stored<'a, 'm> {
     pub rows: &'a mut Panel<'m>,
     pub signs: &'a [f32],
     pub count: usize,
-    /// So many of the first have a say in the scaling.
-    pub witnesses: usize,
+    /// So many of the first are labelled.
+    pub labels: usize,
 }
 
 impl Stored<'_, '_> {
@@ -58,11 +66,47 @@ impl Stored<'_, '_> {
         self.rows.value(slot, k) * sign_of(at(self.signs, slot))
     }
 
-    /// Roughly the median, over the witnesses, of some measure of one scaled value.
+    /// Whether the rows with this code in a column have both labels, more than flips would explain.
+    pub(super) fn has_both_labels(&self, config: &Config, k: usize, code: f32) -> bool {
+        let (mut rows, mut ones) = (0, 0);
+        // Rows stored under different scales are rounded differently.
+        for slot in (0..self.labels).filter(|&slot| (self.value(slot, k) / code - 1.0).abs() < 1e-4)
+        {
+            (rows, ones) = (rows + 1, ones + usize::from(sign_of(at(self.signs, slot)) > 0.0));
+        }
+        let fewest = if config.noise == Noise::None { 1 } else { (rows / 6).max(2) };
+        ones.min(rows - ones) >= fewest
+    }
+
+    /// Whether a column must keep its scale against a very different one, lest a zoom be undone.
+    fn uphold(
+        &self,
+        config: &Config,
+        parts: &Parts<'_>,
+        k: usize,
+        scale: f32,
+        spread: f32,
+    ) -> bool {
+        let old = at(parts.scale, k);
+        if old > CROWDING * scale {
+            // A value that was clamped cannot be scaled back.
+            let is_clamped = |slot| self.value(slot, k).abs() >= LIMIT;
+            config.source.kind != Kind::Stream
+                && ((self.labels > 0 && parts.matters(k, spread))
+                    || (0..self.count).any(is_clamped))
+        } else {
+            let values = (0..self.labels).map(|slot| self.value(slot, k));
+            let farthest =
+                |most: f32, value: f32| if value.abs() > most.abs() { value } else { most };
+            scale > CROWDING * old && self.has_both_labels(config, k, values.fold(0.0, farthest))
+        }
+    }
+
+    /// Roughly the median, over the labelled rows, of some measure of one scaled value.
     fn median(&self, k: usize, measure: &dyn Fn(f32) -> f32) -> f32 {
-        let (count, mut values) = (self.witnesses.min(MOST_FOR_MEDIAN), Largest::NONE);
+        let (count, mut values) = (self.labels.min(MOST_FOR_MEDIAN), Largest::NONE);
         for index in 0..count {
-            let slot = index * self.witnesses / count.max(1);
+            let slot = index * self.labels / count.max(1);
             values.add(measure(self.value(slot, k)));
         }
         values.median()
@@ -82,7 +126,7 @@ pub(super) fn rescale(
     }
     survey.spread.iter().for_each(|spread| length += (spread / widest) * (spread / widest));
     let (length, root) = (widest * libm::sqrtf(length), libm::sqrtf(max(varying, 1.0)));
-    let witnessed = stored.witnesses >= FEWEST_WITNESSES;
+    let witnessed = config.source.kind == Kind::Stream && stored.labels >= FEWEST_WITNESSES;
     let tolerance = if stored.count == 0 { 1.0 } else { TOLERANCE[usize::from(witnessed)] };
 
     // The survey's arrays take the scaling that is wanted.
@@ -106,16 +150,13 @@ pub(super) fn rescale(
             );
         } else if spread > 0.0 {
             new.scale = 1.0 / if config.standardize { spread * root } else { length };
-            // Where labels have shown that a much finer scale matters, it stays: see `zoom.rs`.
-            let matters = at(parts.weights, k).abs() > root * at(parts.scalars, SPREAD);
-            if matters && stored.count > 0 && config.standardize && old.scale > CROWDING * new.scale
-            {
-                new = old;
-            }
         } else if stored.count > 0 {
             // The stored rows may differ in a column that these rows hold constant.
             new.scale = first_scale(config, old.distance_to(new));
             new = if old.scale > 0.0 || new.scale == 0.0 { old } else { new };
+        }
+        if config.standardize && stored.uphold(config, parts, k, new.scale, 1.0 / root) {
+            new = old;
         }
         let (coarse, fine) = (min(old.scale, new.scale), max(old.scale, new.scale));
         let spreads = old.distance_to(new).abs() * coarse * root;

@@ -22,10 +22,6 @@ const GLANCE_ROWS: usize = 2048;
 const CLOSE_ROWS: usize = 16_384;
 /// So many of the rows that show the reach, 3%, may be outliers.
 const OUTLIERS: usize = 7;
-/// A far value in more than this share of the rows is no outlier.
-const CODE_SHARE: f32 = 0.01;
-/// Values are sparse if fewer than one in so many are off the middle.
-const SPARSE: usize = 4;
 /// A value in most rows is a code for "missing" if it lies so many of their widths from the others.
 const CODE_WIDTHS: f32 = 16.0;
 /// So many of the others are looked for, in up to so many rows: enough for a code in 99% of them.
@@ -33,6 +29,8 @@ const UNCODED_VALUES: usize = 8;
 const UNCODED_ROWS: usize = 512;
 /// A variance that rests on fewer rows than this rests on outliers.
 const FEW_ROWS: f32 = 10.0;
+/// If it rests on this share of them, hardly any lies beyond five spreads.
+const EVEN_SHARE: f32 = 0.04;
 
 /// What a survey finds, by column. Each array has a place for every feature.
 pub(super) struct Survey<'a> {
@@ -83,19 +81,18 @@ impl Middles<'_> {
     }
 
     /// How far the first column strays, its `largest` deviation and a few other outliers aside. It
-    /// is zero if hardly any other does. Also says whether the others are sparse.
-    fn reach(self, largest: f32) -> (f32, bool) {
+    /// is zero for a sparse column.
+    fn reach(self, largest: f32) -> f32 {
         let (mut walk, count) = scattered(self.pool, REACH_ROWS);
         let middle = [at(self.highs, 0), at(self.rests, 0)];
-        let (mut others, mut strays) = (Largest::NONE, 0);
+        let mut others = Largest::NONE;
         for _ in 0..count {
             let deviation = self.pool.deviation(walk.next(), self.first_column, middle).abs();
             if deviation < largest {
                 others.add(deviation);
-                strays += usize::from(deviation > 0.0);
             }
         }
-        (others.rank((self.pool.count() / 32).clamp(1, OUTLIERS)), SPARSE * strays < others.count())
+        others.rank((self.pool.count() / 32).clamp(1, OUTLIERS))
     }
 }
 
@@ -188,29 +185,20 @@ impl Moments<'_> {
         let is_sound = squares * squares >= FEW_ROWS * fourths && fourths > 0.0;
         let sound =
             if is_sound { unit * libm::sqrtf(squares / (count - largest_rows)) } else { 0.0 };
-        let (mut spread, mut is_sparse) = (min(plain, 4.0 * sound), false);
-        if spread < plain {
-            let reach;
-            (reach, is_sparse) = middles.skip(place).reach(unit);
+        let mut spread = min(plain, 4.0 * sound);
+        let is_even = squares * squares >= EVEN_SHARE * (count - largest_rows) * fourths;
+        if spread < plain && sound > FLAT && is_even && largest_rows > FEW_ROWS {
+            // The largest is a code, and the others make an ordinary column.
+            spread = sound;
+        } else if spread < plain {
+            let reach = middles.skip(place).reach(unit);
             spread = if reach > FLAT { min(max(spread, 2.0 * reach), plain) } else { plain };
         }
         // Outliers drag the mean as they inflate the variance.
-        let (kept, odd) = ((spread / plain) * (spread / plain), plain <= FLAT || spread < plain);
-        // On the other values' scale, any weight at all gives every row with a code the same label.
-        // So that scale waits until the labels call for it, in `zoom.rs`. Sparse values cannot wait:
-        // too few of them would be labelled.
-        if odd && largest_rows > 1.0 + CODE_SHARE * count {
-            spread = if !is_sparse {
-                plain
-            } else if sound > FLAT {
-                sound
-            } else {
-                spread
-            };
-        }
+        let kept = (spread / plain) * (spread / plain);
         put(self.sums, place, if plain > FLAT { kept * mean * unit } else { 0.0 });
         put(self.largest, place, if plain > FLAT { spread } else { 0.0 });
-        odd
+        plain <= FLAT || spread < plain
     }
 }
 

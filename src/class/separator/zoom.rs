@@ -1,26 +1,29 @@
-//! Lets the answers show that a column's scale is too coarse.
+//! Lets the labels correct a column's scale.
 //!
-//! Far values, such as codes for "missing" or a long tail, set a scale on which the other values look
-//! equal. No survey can tell whether those matter: a sensor's idle readings do not. If they do, the
-//! model's close calls crowd together in that column, and their labels still follow it.
+//! Far values, such as bursts or a long tail, set a scale on which the other values look equal. No
+//! survey can tell whether those matter: a sensor's idle readings do not. If they do, the model's
+//! close calls crowd together in that column, and their labels still follow it.
+//!
+//! The survey leaves out a code for "missing", which has the opposite danger. The least weight on its
+//! column gives all its rows one label, and the committee cannot find a weight small enough.
 
 use super::noise::sign_of;
-use super::rescale::{Scale, Stored, move_column};
-use super::summary::{Parts, SPREAD};
+use super::rescale::{FAR, Scale, Stored, move_column};
+use super::summary::{LIMIT, Parts, SPREAD};
 use super::survey::FLAT;
 use crate::config::{Config, Noise};
 use crate::kernel::math::{max, min};
 use crate::kernel::rank::{Largest, MOST_FOR_MEDIAN};
-use crate::store::{as_many_as_fit, at, first};
+use crate::store::{at, first};
 
 /// A crowd's spread is this many times less than its column's.
 pub(super) const CROWDING: f32 = 10.0;
-/// Rows within so many of its spreads belong to a crowd, and those beyond so many are far from it.
+/// Rows within so many of its spreads belong to a crowd.
 const REACH: f32 = 4.0;
-const FAR: f32 = 32.0;
-/// The rows off its middle that it takes to show a crowd; and to show one beside a known code.
+/// The rows off its middle that it takes to show a crowd.
 const FEWEST_ROWS: usize = 6;
-const FEWEST_BESIDE_A_CODE: usize = 3;
+/// So many labels come before the model knows much.
+const EARLY_LABELS: usize = 12;
 /// With fewer, a model of noisy labels has missed nothing.
 const FEWEST_MISTAKES: usize = 2;
 /// A label is a close call if the model gives the other one this chance.
@@ -56,43 +59,52 @@ pub(super) struct Zoom<'a, 'm> {
 impl Zoom<'_, '_> {
     /// Gives a finer scale to each column whose labels call for it, and says whether any did. A
     /// label's surprise is the chance that the model gives to the other one.
-    pub(super) fn by_labels(&mut self, surprises: &[f32]) -> bool {
+    pub(super) fn closer(&mut self, surprises: &[f32]) -> bool {
         let noisy = self.config.noise == Noise::Auto;
         if noisy && surprises.iter().filter(|&&surprise| surprise > 0.5).count() < FEWEST_MISTAKES {
             return false;
         }
-        let close_calls =
-            &latest(surprises.len(), &|slot| !noisy || at(surprises, slot) >= CLOSE_CALL);
+        let mut close_calls = heapless::Vec::<usize, MOST_FOR_MEDIAN>::new();
+        let is_close = |&slot: &usize| !noisy || at(surprises, slot) >= CLOSE_CALL;
+        (0..surprises.len())
+            .rev()
+            .filter(is_close)
+            .try_for_each(|slot| close_calls.push(slot))
+            .ok();
         let (near, mut changed) = (1.5 * self.usual_spread() / CROWDING, false);
         for column in 0..self.config.dim {
-            if self.are_often_near(close_calls, column, near) {
-                let crowd = self.crowd(close_calls, column);
+            if self.are_often_near(&close_calls, column, near) {
+                let crowd = self.crowd(&close_calls, column);
                 let effect = at(self.parts.weights, column).abs() * crowd.spread;
                 changed |= crowd.rows >= FEWEST_ROWS
                     && effect < UNSEEN * at(self.parts.scalars, SPREAD)
-                    && if noisy {
-                        self.follow(surprises, crowd)
-                    } else {
-                        self.allow(surprises.len(), crowd)
-                    }
+                    && self.was_there_at_first(crowd)
+                    && if noisy { self.follow(surprises, crowd) } else { self.allow(crowd) }
                     && self.scale_to(crowd);
             }
         }
         changed
     }
 
-    /// The same for a column in which the `skipped` rows all hold one far value. A model that is never
-    /// told about those rows would go on asking about them.
-    pub(super) fn past_skips(&mut self, labels: usize, skipped: &[usize]) -> bool {
-        let (labelled, mut changed) = (&latest(labels, &|_| true), false);
+    /// Gives a coarser scale to each column of no account in which the last label's row has a code, if
+    /// that code's rows have both labels. Says whether it did.
+    pub(super) fn farther(&mut self) -> bool {
+        // A model that has learned nothing cannot say which columns matter.
+        if at(self.parts.scalars, SPREAD) == 0.0 {
+            return false;
+        }
+        let (usual, last, mut changed) =
+            (self.usual_spread(), self.stored.labels.saturating_sub(1), false);
         for column in 0..self.config.dim {
-            let code = self.stored.value(at(skipped, 0), column);
-            let has_code = |&slot: &usize| self.stored.value(slot, column) == code;
-            if skipped.iter().all(has_code) && !labelled.iter().any(has_code) {
-                let crowd = self.crowd(labelled, column);
-                changed |= crowd.rows >= FEWEST_BESIDE_A_CODE
-                    && (code - crowd.middle).abs() > FAR * crowd.spread
-                    && self.scale_to(crowd);
+            let (old, code) = (self.parts.column(column), self.stored.value(last, column));
+            // A value that was clamped cannot be scaled back.
+            if (FAR * usual..LIMIT).contains(&code.abs())
+                && !self.parts.matters(column, usual)
+                && self.stored.has_both_labels(self.config, column, code)
+            {
+                let scale = old.scale * 2.0 * usual / code.abs();
+                move_column(&mut self.parts, &mut self.stored, column, Scale { scale, ..old });
+                changed = true;
             }
         }
         changed
@@ -141,6 +153,13 @@ impl Zoom<'_, '_> {
         Crowd { column, middle, spread: 1.5 * others.median(), rows: others.count() }
     }
 
+    /// Questions also make a crowd of their own as they close in on a boundary, but only in time.
+    fn was_there_at_first(&self, crowd: Crowd) -> bool {
+        let early = 0..self.stored.labels.min(EARLY_LABELS);
+        early.filter(|&slot| crowd.place_of(&self.stored, slot).abs() < REACH).count()
+            >= EARLY_LABELS / 4
+    }
+
     /// Whether the model's errors go with a row's place in the crowd: Rao's score test.
     fn follow(&self, surprises: &[f32], crowd: Crowd) -> bool {
         let [mut errors, mut score, mut weight, mut places, mut squares] = [0.0; 5];
@@ -162,17 +181,12 @@ impl Zoom<'_, '_> {
 
     /// Labels that are all right leave no errors to go by. They allow the crowd to matter if the far
     /// rows' labels all rise with the column, or all fall.
-    fn allow(&self, labels: usize, crowd: Crowd) -> bool {
+    fn allow(&self, crowd: Crowd) -> bool {
         let (mut rising, mut falling) = (false, false);
-        for (slot, &sign) in first(self.stored.signs, labels).iter().enumerate() {
+        for (slot, &sign) in first(self.stored.signs, self.stored.labels).iter().enumerate() {
             let trend = sign_of(sign) * crowd.place_of(&self.stored, slot);
             (rising, falling) = (rising || trend > FAR, falling || trend < -FAR);
         }
         !(rising && falling)
     }
-}
-
-/// The last of the first `count` slots that are `wanted`.
-fn latest(count: usize, wanted: &dyn Fn(usize) -> bool) -> heapless::Vec<usize, MOST_FOR_MEDIAN> {
-    as_many_as_fit((0..count).rev().filter(|&slot| wanted(slot)))
 }

@@ -168,16 +168,16 @@ impl Sampler for Committee<'_> {
         Survey { middle, middle_rest, shift, spread }.take(self.config, rows, columns, scratch);
     }
 
-    fn rescale(&mut self, stored: usize, witnesses: usize) -> bool {
-        self.scale_by_survey(stored, witnesses)
+    fn rescale(&mut self, stored: usize, labels: usize) -> bool {
+        self.scale_by_survey(stored, labels)
     }
 
-    fn zoom(&mut self, labels: Labels, stored: usize) -> bool {
-        self.zoom_with(labels.count, stored, &|zoom, surprises| zoom.by_labels(surprises))
+    fn zoom_in(&mut self, stored: usize, labels: usize) -> bool {
+        self.config.standardize && self.scale_finer(stored, labels)
     }
 
-    fn zoom_past(&mut self, skipped: &[usize], labels: Labels, stored: usize) -> bool {
-        self.zoom_with(0, stored, &|zoom, _| zoom.past_skips(labels.count, skipped))
+    fn zoom_out(&mut self, stored: usize, labels: usize) -> bool {
+        self.config.standardize && self.scale_coarser(stored, labels)
     }
 
     fn admit(&mut self, rows: &Rows<'_>, row: usize) {

@@ -3,7 +3,7 @@
 use super::Committee;
 use crate::class::Sampler;
 use crate::class::separator::noise::sign_of;
-use crate::class::separator::rescale::{Stored, rescale};
+use crate::class::separator::rescale::{FAR, Stored, rescale};
 use crate::class::separator::summary::{Parts, Summary};
 use crate::class::separator::survey::Survey;
 use crate::class::separator::zoom::Zoom;
@@ -11,21 +11,16 @@ use crate::kernel::padded;
 use crate::store::{at, first_mut};
 
 impl Committee<'_> {
-    pub(super) fn scale_by_survey(&mut self, count: usize, witnesses: usize) -> bool {
+    pub(super) fn scale_by_survey(&mut self, count: usize, labels: usize) -> bool {
         let [middle, middle_rest, shift, spread, _] = self.by_feature.fronts(usize::MAX);
         let survey = &mut Survey { middle, middle_rest, shift, spread };
         let parts = &mut Parts::of(self.summary, self.config.dim);
-        let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, witnesses };
-        rescale(self.config, survey, parts, stored).then(|| self.measure_again(count)).is_some()
+        let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, labels };
+        let changed = rescale(self.config, survey, parts, stored);
+        self.follow_scale(changed, count)
     }
 
-    /// Lets `reason` zoom in, with the first `labels` rows' surprises, among `count` stored rows.
-    pub(super) fn zoom_with(
-        &mut self,
-        labels: usize,
-        count: usize,
-        reason: &dyn Fn(&mut Zoom<'_, '_>, &[f32]) -> bool,
-    ) -> bool {
+    pub(super) fn scale_finer(&mut self, count: usize, labels: usize) -> bool {
         let (config, summary) = (self.config, Summary::view(self.summary, self.config.dim));
         let [surprises, ..] = self.by_label.fronts(padded(labels));
         self.walls.rows.dots(summary.weights, surprises);
@@ -33,17 +28,35 @@ impl Committee<'_> {
         for (product, &square) in surprises.iter_mut().zip(&*self.squares) {
             *product = summary.probability(-*product - sign_of(square) * summary.intercept);
         }
-        let stored =
-            Stored { rows: &mut self.walls.rows, signs: self.squares, count, witnesses: 0 };
-        let zoom = &mut Zoom { config, parts: Parts::of(self.summary, config.dim), stored };
-        (config.standardize && reason(zoom, surprises)).then(|| self.measure_again(count)).is_some()
+        let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, labels };
+        let parts = Parts::of(self.summary, config.dim);
+        let changed = Zoom { config, parts, stored }.closer(surprises);
+        self.follow_scale(changed, count)
     }
 
-    fn measure_again(&mut self, stored: usize) {
+    pub(super) fn scale_coarser(&mut self, count: usize, labels: usize) -> bool {
+        // Only a long row can hold a code.
+        let square = at(self.squares, labels.saturating_sub(1)).abs();
+        if square * (self.config.dim as f32) < FAR * FAR {
+            return false;
+        }
+        self.land();
+        let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, labels };
+        let parts = Parts::of(self.summary, self.config.dim);
+        let changed = Zoom { config: self.config, parts, stored }.farther();
+        self.follow_scale(changed, count)
+    }
+
+    /// If the scale has `changed`, measures the stored rows again. Returns whether it has.
+    fn follow_scale(&mut self, changed: bool, stored: usize) -> bool {
+        if !changed {
+            return false;
+        }
         self.walls.changed_from(0);
         for slot in 0..stored {
             self.recall(slot);
             self.note_length(slot, at(self.squares, slot));
         }
+        true
     }
 }
