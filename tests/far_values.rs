@@ -4,7 +4,7 @@ mod common;
 
 use common::far::{CASES, Case, IDLE_COLUMN, TWO_CODES, coded, first_two};
 use common::*;
-use dbal::{Config, Contents, Learner, Noise, State};
+use dbal::{Config, Contents, Learner, Noise, Rows, State};
 
 const ROWS: usize = 3000;
 const SEEDS: u64 = 8;
@@ -73,6 +73,33 @@ fn a_corrected_scale_outlasts_a_new_survey() {
             disagreement(&predictions(&learner, points.rows()), &points.labels) < 0.02
         });
     }
+}
+
+#[test]
+fn the_crowd_that_questions_make_at_a_boundary_changes_no_scale() {
+    let case =
+        Case("Levels", |x, luck| coded(x, luck, 0.2, &[1000.0]), |x| x[0] / 1000.0 + x[1] > 1.3);
+    for seed in 0..100 {
+        let (points, mut weights) = (case.points(10_000, seed), [0.0; 5]);
+        learn(points.config(seed), &points).model().weights(&mut weights).unwrap();
+        // The weights have length 1 once scaled, and this column's spread is 1.
+        assert!(weights[1] < 1.0, "seed {seed}: {weights:?}");
+    }
+}
+
+#[test]
+fn rows_with_a_huge_code_stay_apart_when_the_pool_gains_another() {
+    let case = Case("1e20", |x, luck| coded(x, luck, 0.2, &[1e20]), |x| x[0] > 1e10 || x[1] > 0.3);
+    assert_nearly_always(&case, |points, seed| {
+        let mut values = points.values.clone();
+        values.extend([5e19, 0.0, 0.0, 0.0, 0.0].repeat(300));
+        let mut config = points.config(seed);
+        config.noise = Noise::None;
+        let mut learner = learn(config, points);
+        learner.set_pool(Rows::new(&values, 5).unwrap()).unwrap();
+        learner.ask().unwrap();
+        disagreement(&predictions(&learner, points.rows()), &points.labels) < 0.02
+    });
 }
 
 #[test]

@@ -126,7 +126,7 @@ fn a_cache_is_used_only_with_its_own_layout_length_and_settings() {
 
 #[test]
 fn with_no_cache_a_poor_fit_stands_until_the_labels_are_learned_again() {
-    // With no noise there is no spot check, which would replace the finding anyway.
+    // With no noise there is no review before a stop, and one would replace the finding anyway.
     let config = Config { noise: crate::Noise::None, ..config() };
     let snapshot = taught(config).to_snapshot(Contents::Labels);
     assert!(!restored(config, &snapshot).status().poor_fit);
