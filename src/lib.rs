@@ -39,13 +39,11 @@
 extern crate alloc;
 
 #[forbid(unsafe_code)]
+mod base;
+#[forbid(unsafe_code)]
 pub mod class;
 #[forbid(unsafe_code)]
 mod committee;
-#[forbid(unsafe_code)]
-mod config;
-#[forbid(unsafe_code)]
-mod error;
 #[cfg(feature = "capi")]
 #[doc(hidden)] // public for the fuzz targets
 #[expect(unsafe_code)]
@@ -54,22 +52,25 @@ mod kernel;
 #[forbid(unsafe_code)]
 mod learner;
 #[forbid(unsafe_code)]
+mod log;
+#[forbid(unsafe_code)]
+mod map;
+#[forbid(unsafe_code)]
 pub mod paper;
 #[forbid(unsafe_code)]
-mod random;
-#[forbid(unsafe_code)]
-mod store;
+mod rows;
 
+pub use base::error::{Error, Setting};
+pub use base::label::Noise;
+pub use base::limits::{
+    FIRST_ID, MAX_BOUNCES, MAX_COMMITTEE, MAX_DIM, MAX_GRAM_LABELS, MAX_LABELS, MAX_LITERALS,
+    MAX_RESERVOIR, MAX_ROWS, MAX_ROWS_A_ROUND, MAX_SHORTLIST,
+};
 pub use class::disjunction::Disjunction;
 pub use class::model::Model;
-pub use class::separator::Separator;
+pub use class::separator::{Separator, SmallSeparator};
 pub use committee::estimate::{Interval, Split};
 pub use committee::votes::Votes;
-pub use config::{
-    Config, FIRST_ID, MAX_BOUNCES, MAX_COMMITTEE, MAX_DIM, MAX_GRAM_LABELS, MAX_LABELS,
-    MAX_LITERALS, MAX_RESERVOIR, MAX_ROWS, MAX_ROWS_A_ROUND, MAX_SHORTLIST, Noise,
-};
-pub use error::{Error, Setting};
-pub use learner::{Audit, Contents, Entry, Learner, Source, State, Status, Suspect};
-pub use store::log::Answer;
-pub use store::rows::{Element, Format, Rows};
+pub use learner::{Audit, Config, Contents, Entry, Learner, Source, State, Status, Suspect};
+pub use log::mark::Answer;
+pub use rows::{Element, Format, Rows};

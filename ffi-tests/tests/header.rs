@@ -24,7 +24,7 @@ fn the_header_is_current() {
     let config = cbindgen::Config::from_file(root.join("cbindgen.toml")).unwrap();
     let builder = cbindgen::Builder::new().with_config(config);
     let builder =
-        builder.with_src(root.join("src/config.rs")).with_src(root.join("src/ffi/mod.rs"));
+        builder.with_src(root.join("src/base/limits.rs")).with_src(root.join("src/ffi/mod.rs"));
     let mut generated = Vec::new();
     builder.generate().unwrap().write(&mut generated);
 

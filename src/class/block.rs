@@ -1,10 +1,13 @@
-//! A few rows of the pool, which a sampler votes on together.
+//! A few rows of the pool, which a committee votes on together.
 
-use super::Sampler;
-use crate::committee::votes::words_for;
-use crate::kernel::LANES;
-use crate::store::rows::Rows;
-use crate::store::{at, first, first_mut, put, run, run_mut};
+use crate::base::slices::{at, first, first_mut, put, run, run_mut};
+use crate::committee::votes::{RowVotes, words_for};
+use crate::kernel::{LANES, VECTORS};
+use crate::rows::Rows;
+use crate::rows::walk::Walk;
+
+/// The most rows in a block. With no vectors, more than one would only take stack.
+const ROWS: usize = if VECTORS { LANES } else { 1 };
 
 /// Some rows of the pool by index, with room for the score of each and the votes on it.
 #[derive(Debug)]
@@ -12,31 +15,56 @@ pub struct Block {
     count: usize,
     /// Words in one row's votes.
     width: usize,
-    rows: [usize; LANES],
-    votes: [u64; LANES],
-    pub(crate) scores: [f32; LANES],
+    rows: [usize; ROWS],
+    votes: RowVotes,
+    scores: [f32; ROWS],
 }
 
 impl Block {
-    /// A block of up to `most` rows: fewer where a large committee's votes fill the room.
+    /// How many of up to `most` rows one step of work reads, on every target: fewer where a large
+    /// committee's votes fill the room.
+    pub(crate) fn rows_a_step(members: usize, most: usize) -> usize {
+        most.min(LANES / words_for(members).max(1))
+    }
+
+    /// The blocks that make up one step's rows: the place of each one's first row.
+    pub(crate) fn starts(rows: usize) -> impl Iterator<Item = usize> {
+        (0..rows.div_ceil(ROWS)).map(|block| block * ROWS)
+    }
+
+    /// A block for a step that reads so many rows.
     #[inline(always)]
-    pub(crate) fn new(members: usize, most: usize) -> Self {
-        let width = words_for(members).max(1);
-        let count = most.min(LANES / width);
-        Self { count, width, rows: [0; LANES], votes: [0; LANES], scores: [0.0; LANES] }
+    pub(crate) fn new(members: usize, rows: usize) -> Self {
+        let (count, width) = (rows.min(ROWS), words_for(members));
+        Self { count, width, rows: [0; _], votes: [0; _], scores: [0.0; _] }
     }
 
     /// Says which row is at each place.
     #[inline(always)]
     pub(crate) fn fill(&mut self, mut row_at: impl FnMut(usize) -> usize) {
-        for (place, row) in first_mut(&mut self.rows, self.count).iter_mut().enumerate() {
+        for (place, row) in self.rows.iter_mut().take(self.count).enumerate() {
             *row = row_at(place);
         }
     }
 
+    /// Takes the next rows of a walk, and starts fetching those of the block after.
+    pub(crate) fn fill_from(&mut self, walk: &mut Walk, pool: &Rows<'_>) {
+        self.fill(|_| walk.next());
+        if pool.is_large() {
+            let mut ahead = *walk;
+            self.rows().iter().for_each(|_| pool.prefetch(ahead.next()));
+        }
+    }
+
     /// The rows' indices. A row's place is its position here.
+    #[inline(always)]
     pub fn rows(&self) -> &[usize] {
-        first(&self.rows, self.count)
+        if ROWS == 1 { &self.rows } else { first(&self.rows, self.count) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn row(&self, place: usize) -> usize {
+        at(&self.rows, place)
     }
 
     pub(super) fn rows_and_scores(&mut self) -> (&[usize], &mut [f32]) {
@@ -44,38 +72,29 @@ impl Block {
     }
 
     /// The votes on the row at this place.
+    #[inline(always)]
     pub fn votes(&mut self, place: usize) -> &mut [u64] {
         run_mut(&mut self.votes, place, self.width)
     }
 
+    #[inline(always)]
     pub(crate) fn votes_on(&self, place: usize) -> &[u64] {
         run(&self.votes, place, self.width)
     }
 
-    /// Votes on the rows one at a time.
-    pub(super) fn vote_singly(&mut self, sampler: &mut (impl Sampler + ?Sized), pool: &Rows<'_>) {
-        for place in 0..self.count {
-            sampler.load(pool, at(&self.rows, place));
-            sampler.vote(self.votes(place));
-        }
-    }
-
-    /// Scores the rows one at a time.
-    pub(super) fn score_singly(
-        &mut self,
-        sampler: &mut (impl Sampler + ?Sized),
-        pool: &Rows<'_>,
-        bar: f32,
-    ) {
-        for place in 0..self.count {
-            sampler.load(pool, at(&self.rows, place));
-            let score = sampler.score(bar, self.votes(place));
-            self.set_score(place, score);
-        }
+    #[inline(always)]
+    pub(crate) fn score(&self, place: usize) -> f32 {
+        at(&self.scores, place)
     }
 
     /// Notes the score of the row at this place.
+    #[inline(always)]
     pub fn set_score(&mut self, place: usize, score: f32) {
         put(&mut self.scores, place, score);
+    }
+
+    #[inline(always)]
+    pub(super) fn scores(&mut self) -> &mut [f32; ROWS] {
+        &mut self.scores
     }
 }

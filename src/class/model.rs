@@ -1,12 +1,12 @@
 //! What has been learned, as a plain block of words that predicts with no learner and no pool.
 
-use super::{Class, check_rows};
-use crate::config::Config;
-use crate::error::Error;
+use super::predictor::{Predictor, check_rows};
+use crate::base::error::Error;
+use crate::base::limits::MAX_DIM;
+use crate::base::slices::{first_mut, put};
 use crate::kernel::VECTORS;
-use crate::store::print::fingerprint;
-use crate::store::rows::Rows;
-use crate::store::{first_mut, put};
+use crate::rows::Rows;
+use crate::rows::print::fingerprint;
 
 /// "dbM" and the format's version.
 const MAGIC: u32 = u32::from_le_bytes(*b"dbM\x01");
@@ -21,18 +21,18 @@ const CHECKED_FIRST: usize = 16_384;
 /// A learned model: borrowed from a [`Learner`](crate::Learner), or from exported words.
 #[derive(Clone, Copy, Debug)]
 pub struct Model<'a> {
-    class: &'static dyn Class,
+    class: &'static dyn Predictor,
     dim: usize,
     summary: &'a [u32],
 }
 
 impl<'a> Model<'a> {
-    pub(crate) fn new(config: &Config, summary: &'a [u32]) -> Self {
-        Self { class: config.model, dim: config.dim, summary }
+    pub(crate) fn new(class: &'static dyn Predictor, dim: usize, summary: &'a [u32]) -> Self {
+        Self { class, dim, summary }
     }
 
     /// Opens the words that [`export`](Self::export) wrote. Words after them are ignored.
-    pub fn open(class: &'static dyn Class, words: &'a [u32]) -> Result<Self, Error> {
+    pub fn open(class: &'static dyn Predictor, words: &'a [u32]) -> Result<Self, Error> {
         let Some(&[MAGIC, tag, dim, length]) = words.first_chunk() else {
             return Err(Error::DamagedModel);
         };
@@ -40,7 +40,9 @@ impl<'a> Model<'a> {
             Some((checked @ [_, _, _, _, summary @ ..], [checksum, ..]))
                 if fingerprint(checked) == *checksum =>
             {
-                Self { class, dim: dim as usize, summary }.tagged(tag)
+                let model = Self { class, dim: dim as usize, summary }.tagged(tag)?;
+                let is_whole = model.dim <= MAX_DIM && class.is_whole(summary, model.dim);
+                if is_whole { Ok(model) } else { Err(Error::DamagedModel) }
             }
             _ => Err(Error::DamagedModel),
         }
@@ -113,7 +115,7 @@ impl<'a> Model<'a> {
         Ok(())
     }
 
-    /// The class's own summary words, if [`Class::tag`] is `tag`. A class of your own reads what
+    /// The class's own summary words, if [`Predictor::tag`] is `tag`. A class of your own reads what
     /// it has learned through this.
     pub fn summary_of(&self, tag: u32) -> Result<&'a [u32], Error> {
         Ok(self.tagged(tag)?.summary)

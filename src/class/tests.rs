@@ -1,63 +1,83 @@
-//! Each sampler against a posterior that is worked out with none of its code.
+//! Each posterior against a posterior that is worked out with none of its code.
 
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 use rand_distr::{Beta, StandardNormal};
 
-use super::{Arena, Block, Class, Labels, Probes, Random, Sampler};
+use super::disjunction::Disjunction;
+use super::parameters::{Disjunctions, Separators};
+use super::posterior::poll_singly;
+use super::separator::Separator;
+use super::*;
+use crate::base::label::{Counts, Noise};
 use crate::committee::resample::resample;
 use crate::committee::votes::ayes;
-use crate::store::walk::Walk;
-use crate::{Config, Disjunction, Noise, Rows, Separator};
+use crate::log::mark::Mark;
+use crate::rows::Rows;
+use crate::rows::walk::Walk;
 
-fn sweep(sampler: &mut dyn Sampler, members: usize, labels: Labels, random: &mut Random) {
+/// Those of the paper's separators, and of up to three literals.
+fn parameters(dim: usize, noise: Noise) -> Parameters {
+    let (bounces, gram_labels) = (8 + dim.min(56), 128);
+    let separator =
+        Separators { bounces, gram_labels, bias: false, standardize: false, drifts: false };
+    let disjunction = Disjunctions { seats: 3, exact: false, designed: false };
+    Parameters { dim, members: 64, capacity: 128, noise, separator, disjunction }
+}
+
+fn sweep(posterior: &mut dyn Posterior, members: usize, seen: &Examples<'_>, random: &mut Random) {
     let mut waiting: Vec<usize> = (0..members).collect();
     while !waiting.is_empty() {
-        waiting.drain(..sampler.step_several(&waiting, labels, random));
-        while sampler.resume() {}
+        waiting.drain(..posterior.step(&waiting, seen, random));
+        while posterior.resume() {}
     }
 }
 
-/// Labels the first rows, and hands the sampler to `run`.
-fn with_sampler(
-    config: Config,
+/// Labels the first rows, and hands the posterior to `run`.
+fn with_posterior(
+    (class, parameters): (&dyn Class, Parameters),
     rows: Rows<'_>,
     labels: &[bool],
-    run: &mut dyn FnMut(&mut dyn Sampler, Labels, &mut Random),
+    run: &mut dyn FnMut(&mut dyn Posterior, &Examples<'_>, &mut Random),
 ) {
-    let mut memory = vec![0; config.memory_words().unwrap()];
-    let mut summary = vec![0; config.model.summary_words(&config)];
-    let (random, members) = (&mut Random::new(7, 0), config.committee);
-    config.model.open(&config, &mut summary, &mut Arena::new(&mut memory), &mut |sampler| {
-        sampler.start();
-        sampler.survey(&rows, 0..config.dim);
-        sampler.rescale(0, 0);
-        (0..members).for_each(|member| sampler.draw(member, random));
-        let (mut seen, mut weights) = (Labels::default(), vec![1.0; members]);
-        for (row, &label) in labels.iter().enumerate() {
-            sampler.load(&rows, row);
-            sampler.store(row, label);
-            seen.add(label);
-            sampler.weigh(seen, &mut weights);
-            resample(&mut weights, random, |from, to| sampler.copy(from, to));
+    let (Parameters { dim, members, capacity, .. }, mut layout) = (parameters, Layout::default());
+    Log::plan(&mut layout, capacity, dim);
+    class.plan(&parameters, &mut layout);
+    let mut memory = vec![0; layout.words()];
+    let mut summary = vec![0; class.summary_words(&parameters)];
+    let (random, arena) = (&mut Random::new(7, 0), &mut Arena::new(&layout, &mut memory));
+    let log = &mut Log::take(arena, dim);
+    class.open(&parameters, &mut summary, arena, &mut |posterior| {
+        posterior.start();
+        posterior.survey(&rows, 0..dim);
+        posterior.fit(log, 0, 0);
+        (0..members).for_each(|member| posterior.draw(member, random));
+        let (mut counts, mut weights) = (Counts::default(), vec![1.0; members]);
+        for (row, label) in labels.iter().map(|&label| Label::from(label)).enumerate() {
+            posterior.store(log, row, &rows, row);
+            posterior.relabel(row, label);
+            log.set_mark(row, Mark { label, ..Mark::default() });
+            counts.add(label);
+            let seen = &Examples { log, counts };
+            posterior.weigh(seen, &mut weights);
+            resample(&mut weights, random, |from, to| posterior.copy(from, to));
             weights.fill(1.0);
-            (0..4).for_each(|_| sweep(sampler, members, seen, random));
+            (0..4).for_each(|_| sweep(posterior, members, seen, random));
         }
-        run(sampler, seen, random);
+        run(posterior, &Examples { log, counts }, random);
     });
 }
 
-/// How often a long run of the sampler votes 1 on each row, once the first are labelled.
-fn vote_shares(config: Config, rows: Rows<'_>, labels: &[bool]) -> Vec<f64> {
+/// How often a long run of the posterior votes 1 on each row, once the first are labelled.
+fn vote_shares(config: (&dyn Class, Parameters), rows: Rows<'_>, labels: &[bool]) -> Vec<f64> {
     const SWEEPS: usize = 1500;
-    let (members, mut shares) = (config.committee, vec![0.0; rows.count()]);
-    with_sampler(config, rows, labels, &mut |sampler, seen, random| {
+    let (members, mut shares) = (config.1.members, vec![0.0; rows.count()]);
+    with_posterior(config, rows, labels, &mut |posterior, seen, random| {
         for _ in 0..SWEEPS {
-            sweep(sampler, members, seen, random);
+            sweep(posterior, members, seen, random);
             for (row, share) in shares.iter_mut().enumerate() {
                 let mut votes = [0];
-                sampler.load(&rows, row);
-                sampler.vote(&mut votes);
+                posterior.vote(Row::Given(&rows, row), &mut votes);
                 *share += f64::from(ayes(&votes)) / (SWEEPS * members) as f64;
             }
         }
@@ -98,13 +118,9 @@ fn separators_follow_the_posterior() {
     {
         let mut labels: Vec<bool> = points.chunks(3).take(9).map(|x| x[0] > x[1]).collect();
         labels[2] ^= noise == Noise::Auto;
-        let config = Config {
-            noise,
-            gram_labels,
-            bias: false,
-            standardize: false,
-            ..Config::new(&Separator, 3)
-        };
+        let mut parameters = parameters(3, noise);
+        parameters.separator.gram_labels = gram_labels;
+        let config = (&Separator as &dyn Class, parameters);
 
         // Draws from the prior, each weighed by its likelihood.
         let hypotheses = (0..400_000).map(|_| {
@@ -139,14 +155,9 @@ fn flights_among_the_near_walls_alone_are_uniform_on_the_arc() {
     let (half_arc, shares) = (edges[edges.len() - 2], [0.02, 0.25, 0.5, 0.9]);
     let probes = shares.map(|share| half_arc * (1.0 - 2.0 * share));
     let points: Vec<f64> = edges.iter().copied().chain(probes).flat_map(row).collect();
-    let config = Config {
-        noise: Noise::None,
-        bias: false,
-        standardize: false,
-        gram_labels: 16,
-        bounces: 3,
-        ..Config::new(&Separator, 2)
-    };
+    let mut parameters = parameters(2, Noise::None);
+    (parameters.separator.gram_labels, parameters.separator.bounces) = (16, 3);
+    let config = (&Separator as &dyn Class, parameters);
     let found = vote_shares(config, Rows::new(&points, 2).unwrap(), &labels);
     let expected = labels.iter().map(|&label| f64::from(u8::from(label))).chain(shares);
     for (found, expected) in found.iter().zip(expected) {
@@ -162,20 +173,24 @@ fn a_block_gives_the_bits_of_its_rows_one_at_a_time() {
     let labels: Vec<bool> = values.chunks(70).take(12).map(|row| row[66] == 1).collect();
     for (model, committee) in [(&Separator as &dyn Class, 64), (&Separator, 72), (&Disjunction, 72)]
     {
-        let config = Config { committee, ..Config::new(model, 70) };
+        let mut parameters = Parameters { members: committee, ..parameters(70, Noise::Auto) };
+        (parameters.separator.bias, parameters.separator.standardize) = (true, true);
+        parameters.disjunction.seats = 8;
+        let config = (model, parameters);
         let mut passed = 0;
-        with_sampler(config, rows, &labels, &mut |sampler, seen, _| {
-            sampler.summarise(seen, &mut Probes::new(&rows, Walk::default(), seen.count, 8));
+        with_posterior(config, rows, &labels, &mut |posterior, seen, _| {
+            posterior.summarise(seen, &mut Probes::new(&rows, Walk::default(), seen, 8));
             for (count, bar) in (1..=16).zip([0.4, 1.0, f32::MAX].into_iter().cycle()) {
-                let mut blocks = [(); 3].map(|()| Block::new(committee, count));
+                let mut blocks =
+                    [(); 3].map(|()| Block::new(committee, Block::rows_a_step(committee, count)));
                 blocks.iter_mut().for_each(|block| block.fill(|place| 89 - 5 * place));
                 let [singly, scored, voted] = &mut blocks;
-                singly.score_singly(sampler, &rows, bar);
-                sampler.score_each(&rows, scored, bar);
-                sampler.vote_on(&rows, voted);
+                poll_singly(posterior, &rows, singly, Some(bar));
+                posterior.poll(&rows, scored, Some(bar));
+                posterior.poll(&rows, voted, None);
                 for place in 0..singly.rows().len() {
-                    assert_eq!(scored.scores[place].min(bar), singly.scores[place].min(bar));
-                    if singly.scores[place] < bar {
+                    assert_eq!(scored.score(place).min(bar), singly.score(place).min(bar));
+                    if singly.score(place) < bar {
                         assert_eq!(scored.votes_on(place), singly.votes_on(place));
                         assert_eq!(voted.votes_on(place), singly.votes_on(place));
                         passed += 1;
@@ -193,14 +208,13 @@ fn a_leap_keeps_a_rival_set_its_share() {
     let rows = Rows::bits(&[0b011, 0b101, 0b1111_1000, 0b001], 8).unwrap();
     let [one, two, three] = [1.0 / 8.0, 1.0 / 28.0, 1.0 / 56.0];
     let expected = two / (one + 3.0 * two + three);
-    let config = Config { noise: Noise::None, max_literals: 3, ..Config::new(&Disjunction, 8) };
+    let config = (&Disjunction as &dyn Class, parameters(8, Noise::None));
     let mut nays = 0;
-    with_sampler(config, rows, &[true, true, false], &mut |sampler, seen, random| {
+    with_posterior(config, rows, &[true, true, false], &mut |posterior, seen, random| {
         for _ in 0..200 {
-            (0..64).for_each(|member| _ = sampler.leap(&[member], seen, random));
+            (0..64).for_each(|member| _ = posterior.leap(&[member], seen, random));
             let mut votes = [0];
-            sampler.load(&rows, 3);
-            sampler.vote(&mut votes);
+            posterior.vote(Row::Given(&rows, 3), &mut votes);
             nays += 64 - ayes(&votes);
         }
     });
@@ -215,8 +229,10 @@ fn disjunctions_follow_the_enumerated_posterior() {
     let labels: Vec<bool> = rows[..5].iter().map(|row| row & 0b10_0100 != 0).collect();
     for noise in [Noise::None, Noise::Auto] {
         for literals in [Some(2), None] {
+            let (seats, exact) = (literals.unwrap_or(3), literals.is_some());
+            let disjunction = Disjunctions { seats, exact, designed: false };
             let config =
-                Config { noise, literals, max_literals: 3, ..Config::new(&Disjunction, 8) };
+                (&Disjunction as &dyn Class, Parameters { disjunction, ..parameters(8, noise) });
             let hypotheses = (0..=u8::MAX).map(|set| {
                 let predictions: Vec<bool> = rows.iter().map(|row| row & set != 0).collect();
                 let size = set.count_ones() as usize;

@@ -6,10 +6,10 @@
 //! exactly `a * b` pairs, so psi is a sum over rows and no pair is ever visited.
 
 use super::votes::{Votes, ayes, common};
+use crate::base::slices::{at, bit, put, set_bits};
 use crate::kernel::math::to_float;
 use crate::kernel::search::count_of;
 use crate::kernel::{VECTORS, dispatch};
-use crate::store::{at, bit, put, set_bits};
 
 /// How many pairs among `members` disagree on a row where `ayes` of them vote 1.
 #[inline(always)]

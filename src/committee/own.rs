@@ -3,10 +3,10 @@
 use super::estimate::{Interval, Spread, psi};
 use super::select::{freshness, select, worth};
 use super::votes::{Votes, spare_bits, words_for};
-use crate::config::MAX_COMMITTEE;
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::limits::MAX_COMMITTEE;
+use crate::base::slices::{first_mut, put, run, up_to_mut};
 use crate::kernel::dispatch;
-use crate::store::{first_mut, put, run};
 
 impl<'a> Votes<'a> {
     /// The votes of 2 to [`MAX_COMMITTEE`] members, in `members.div_ceil(64)` words a row. Bit
@@ -35,7 +35,7 @@ impl<'a> Votes<'a> {
     /// the same committee's votes on a few hundred random rows.
     pub fn select(self, sample: Votes<'_>) -> Result<usize, Error> {
         self.same_committee(sample)?;
-        select(self, &[], sample, Votes { bits: &[], ..self }).ok_or(Error::EmptyPool)
+        select(self, &[], sample, &|_, worth| worth).ok_or(Error::EmptyPool)
     }
 
     /// Fills `batch` with distinct rows that split the committee jointly, best first, and returns
@@ -49,7 +49,7 @@ impl<'a> Votes<'a> {
         const TAKEN: f32 = -1.0;
         self.same_committee(sample)?;
         let worths = scratch.get_mut(..self.rows().len()).ok_or(Error::OutputTooSmall)?;
-        let batch = first_mut(batch, worths.len());
+        let batch = up_to_mut(batch, worths.len());
         dispatch!(_ => {
             let total = psi(sample);
             for (out, x) in worths.iter_mut().zip(self.rows()) {

@@ -1,7 +1,7 @@
 //! Turns a weighted committee back into an evenly weighted one.
 
-use crate::random::Random;
-use crate::store::{at, put};
+use crate::base::random::Random;
+use crate::base::slices::{at, put};
 
 /// The share of the committee that weights this uneven are worth: 1 if they are equal, and
 /// `1 / members` if one member has them all.

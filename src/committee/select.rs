@@ -4,7 +4,6 @@ use super::estimate::{psi, psi_of_sides, split_pairs, split_share};
 use super::votes::{Votes, ayes, common};
 use crate::kernel::dispatch;
 use crate::kernel::math::to_float;
-use crate::store::at;
 
 /// A pair that an earlier row of the batch splits keeps this much of its weight. Six even splits
 /// separate 64 members, who only stand for many more, so such pairs cannot just be dropped.
@@ -12,21 +11,21 @@ const SPLIT_BEFORE: f32 = 0.25;
 
 /// The place, among `candidates`, of the row that leaves the least psi(E+(x)) + psi(E-(x)). That
 /// is the row that splits the most distance: a pair that it splits goes whichever way it is labelled.
-/// Distances are measured on the random rows of `sample`. In a batch, `chosen` holds the rows that are
-/// already in it.
+/// Distances are measured on the random rows of `sample`. In a batch, `discount` scales each row's
+/// worth by the rows that are already in it.
 ///
 /// The paper takes the larger side, which is within a factor of two of the sum. With a few dozen
 /// members, that mostly follows chance in the count of votes, and takes more labels.
 ///
-/// Ties go to the lowest of `scores`. They are common late in a run, when few random rows divide
+/// Ties go to the lowest of `scores`, if there are any. They are common late in a run, when few random rows divide
 /// the committee.
 pub(crate) fn select(
     candidates: Votes<'_>,
     scores: &[u32],
     sample: Votes<'_>,
-    chosen: Votes<'_>,
+    discount: &dyn Fn(&[u64], f32) -> f32,
 ) -> Option<usize> {
-    dispatch!(_ => least_costly(candidates, scores, sample, chosen))
+    dispatch!(_ => least_costly(candidates, scores, sample, discount))
 }
 
 /// Kept outside the macro, where rustfmt and cargo-mutants can see it.
@@ -35,15 +34,11 @@ fn least_costly(
     candidates: Votes<'_>,
     scores: &[u32],
     sample: Votes<'_>,
-    chosen: Votes<'_>,
+    discount: &dyn Fn(&[u64], f32) -> f32,
 ) -> Option<usize> {
     let (total, mut best) = (psi(sample), None);
     for (place, x) in candidates.rows().enumerate() {
-        let mut worth = worth(x, sample, total);
-        for earlier in chosen.rows() {
-            worth *= freshness(x, earlier, chosen.members);
-        }
-        let cost = (-worth, at(scores, place));
+        let cost = (-discount(x, worth(x, sample, total)), scores.get(place).copied().unwrap_or(0));
         if best.is_none_or(|(least, _)| cost < least) {
             best = Some((cost, place));
         }
@@ -57,6 +52,11 @@ fn least_costly(
 pub(super) fn worth(x: &[u64], sample: Votes<'_>, total: u64) -> f32 {
     let [plus, minus] = psi_of_sides(x, sample);
     to_float(total - plus - minus) + split_share(ayes(x), sample.members)
+}
+
+/// The `worth` of `x` in a batch that already holds the `chosen` rows.
+pub(crate) fn worth_beside(x: &[u64], worth: f32, chosen: Votes<'_>) -> f32 {
+    dispatch!(_ => chosen.rows().fold(worth, |worth, earlier| worth * freshness(x, earlier, chosen.members)))
 }
 
 /// What an earlier row of the batch does to the worth of `x`: the mean weight left on the pairs

@@ -6,7 +6,7 @@
 //! and otherwise asks for more rows and fresh draws of the committee until it is sure.
 //! Before a stop, `learner/spot_check.rs` also tests the model against new labels.
 
-use crate::class::Labels;
+use crate::base::label::{Counts, Label};
 use crate::kernel::math::{max, min};
 
 /// Labels of one class after which the search for the other ends. That many random rows
@@ -21,7 +21,7 @@ const DIVIDING_ROWS: f32 = 64.0;
 /// What has been measured since the last label. "Open" rows are those that could be asked about.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Evidence {
-    pub labels: Labels,
+    pub labels: Counts,
     pub members: usize,
     pub pool_rows: u32,
     /// Draws of the committee so far, the current one included.
@@ -62,7 +62,7 @@ pub(crate) enum Verdict {
 }
 
 /// A rare label that has been given too seldom for a whole class to rest on it.
-pub(crate) fn doubtful_label(labels: Labels) -> Option<bool> {
+pub(crate) fn doubtful_label(labels: Counts) -> Option<Label> {
     labels.rare(3)
 }
 
@@ -82,7 +82,7 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
     if epsilon == 0.0 || seen.open_rows == 0 {
         return Verdict::Continue;
     }
-    let (few, many) = (seen.labels.minority(), seen.labels.count - seen.labels.minority());
+    let (few, many) = (seen.labels.minority(), seen.labels.total() - seen.labels.minority());
     let searched = many >= ONE_CLASS_LABELS.max(3 * few);
     if few == 0 {
         return if searched { Verdict::OneClass } else { Verdict::Continue };
@@ -134,17 +134,17 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
 /// The rule for designed trials, where any two sets of literals can be told apart. `ambiguity` is
 /// the chance, over `draws` of the committee, that two members name different sets.
 pub(crate) fn judge_trials(
-    labels: Labels,
+    labels: Counts,
     members: usize,
     draws: u32,
     ambiguity: f32,
     epsilon: f32,
 ) -> Verdict {
-    if ambiguity >= epsilon || labels.count == 0 {
+    if ambiguity >= epsilon || labels.total() == 0 {
         Verdict::Continue
     } else if draws < draws_to_stop(epsilon, members) {
         Verdict::FreshDraw
-    } else if labels.positives == 0 {
+    } else if labels.of(1) == 0 {
         Verdict::OneClass
     } else {
         Verdict::Converged

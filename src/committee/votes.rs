@@ -1,6 +1,6 @@
 //! Vote bits: what each member of the committee predicts for each of some rows.
 
-use crate::config::MAX_COMMITTEE;
+use crate::base::limits::MAX_COMMITTEE;
 use crate::kernel::VECTORS;
 use crate::kernel::math::ones;
 

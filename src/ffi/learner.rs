@@ -9,6 +9,7 @@ use super::result::{
     DBAL_CONTRADICTION, DBAL_MORE_WORK, DBAL_OK, Refusal, dbal_result, state_code,
 };
 use super::rows::{dbal_rows, read_rows};
+use crate::learner::Plan;
 use crate::{Learner, State};
 
 /// The status's conflict when there is none.
@@ -21,7 +22,7 @@ pub struct dbal_learner {
 
 const MAGIC: u32 = u32::from_le_bytes(*b"dbal");
 // The header's DBAL_MEMORY_SIZE allows this much.
-const _: () = assert!(bytes_for::<Learner<'_, [u64; 0]>>(0) <= 640);
+const _: () = assert!(bytes_for::<Learner<'_, [u64; 0]>>(0) <= 1024);
 
 /// # Safety
 ///
@@ -89,7 +90,8 @@ unsafe fn place_learner(
     // SAFETY: the module's contract.
     unsafe {
         let config = read_config(config)?;
-        place(memory, bytes, MAGIC, config.memory_words()?, Learner::unstarted(config, [0_u64; 0]))
+        let plan = Plan::of(&config)?;
+        place(memory, bytes, MAGIC, plan.words(), Learner::unstarted(config, plan, [0_u64; 0]))
     }
 }
 

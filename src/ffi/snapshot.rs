@@ -8,7 +8,7 @@ use super::config::{
 use super::learner::{dbal_learner, writer};
 use super::pointer::{attempt, inputs, output, outputs};
 use super::result::{DBAL_ERROR_CONTENTS, DBAL_ERROR_NULL, Refusal, dbal_result};
-use crate::class::Class;
+use crate::class::Predictor;
 use crate::learner::Kind;
 use crate::{Config, Contents, Separator};
 

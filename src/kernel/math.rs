@@ -1,7 +1,7 @@
 //! The logarithm, the normal distribution and random draws. They use only operations that IEEE 754
 //! rounds one way, and no branch, so a loop over them compiles to vectors where there are any.
 
-use crate::random::Random;
+use crate::base::random::Random;
 
 /// The larger of two numbers. Unlike `f32::max`, this is one instruction or two on every target.
 #[inline(always)]
@@ -13,6 +13,12 @@ pub(crate) fn max(a: f32, b: f32) -> f32 {
 #[inline(always)]
 pub(crate) fn min(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
+}
+
+/// 1 or -1, for either zero too.
+#[inline(always)]
+pub(crate) fn sign_of(number: f32) -> f32 {
+    1.0_f32.copysign(number)
 }
 
 /// A large count as a float. The plain cast would link double precision on a Cortex-M0.

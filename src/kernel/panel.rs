@@ -4,8 +4,8 @@ use fearless_simd::prelude::*;
 
 use super::vector::{AT_ONCE, Sums, lanes, lanes_mut, load, splat, totals};
 use super::{LANES, VECTORS, dispatch, for_each_lane};
-use crate::store::arena::Arena;
-use crate::store::first;
+use crate::base::arena::{Arena, Layout};
+use crate::base::slices::{after_mut, certain, first, run, run_mut};
 
 /// One coordinate of [`LANES`] neighbouring vectors.
 type Line = [f32; LANES];
@@ -17,8 +17,13 @@ pub(crate) struct Panel<'a> {
 }
 
 impl<'a> Panel<'a> {
-    pub(crate) fn carve(arena: &mut Arena<'a>, capacity: usize, dim: usize) -> Self {
-        Self { lines: arena.take(capacity.div_ceil(LANES).saturating_mul(dim)), dim }
+    pub(crate) fn plan(layout: &mut Layout, capacity: usize, dim: usize) {
+        layout.add_unwritten::<Line>(capacity.div_ceil(LANES).saturating_mul(dim));
+    }
+
+    #[inline(always)]
+    pub(crate) fn take(arena: &mut Arena<'a>, dim: usize) -> Self {
+        Self { lines: arena.take(), dim }
     }
 
     /// As many vectors as fit in these numbers.
@@ -28,12 +33,12 @@ impl<'a> Panel<'a> {
 
     #[inline(always)]
     fn tile(&self, tile: usize) -> &[Line] {
-        self.lines.get(tile * self.dim..(tile + 1) * self.dim).unwrap_or_default()
+        run(self.lines, tile, self.dim)
     }
 
     #[inline(always)]
     fn tile_mut(&mut self, tile: usize) -> &mut [Line] {
-        self.lines.get_mut(tile * self.dim..(tile + 1) * self.dim).unwrap_or_default()
+        run_mut(self.lines, tile, self.dim)
     }
 
     pub(crate) fn dim(&self) -> usize {
@@ -47,11 +52,12 @@ impl<'a> Panel<'a> {
     }
 
     pub(crate) fn value(&self, index: usize, k: usize) -> f32 {
-        self.tile(index / LANES).get(k).map_or(0.0, |line| line[index % LANES])
+        certain(self.tile(index / LANES).get(k).map(|line| line[index % LANES]))
     }
 
     /// Copies one vector to the front of `out`.
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn get(&self, index: usize, out: &mut [f32]) {
         for (out, value) in out.iter_mut().zip(self.vector(index)) {
             *out = value;
@@ -59,20 +65,26 @@ impl<'a> Panel<'a> {
     }
 
     /// Overwrites one vector with `values` times `factor`.
-    #[inline(always)]
+    #[cfg_attr(target_os = "none", inline(never))]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
     pub(crate) fn set(&mut self, index: usize, values: &[f32], factor: f32) {
         for (line, value) in self.tile_mut(index / LANES).iter_mut().zip(values) {
             line[index % LANES] = value * factor;
         }
     }
 
-    /// Like [`set`](Self::set), for the first use of an index, in rising order. A new tile is
-    /// cleared, so that its spare lanes hold no stale numbers.
+    /// Like [`set`](Self::set), for the first use of an index.
     pub(crate) fn push(&mut self, index: usize, values: &[f32], factor: f32) {
+        self.open_tile(index);
+        self.set(index, values, factor);
+    }
+
+    /// Comes before the first use of an index, in rising order. A new tile is cleared, so that its
+    /// spare lanes hold no stale numbers.
+    pub(crate) fn open_tile(&mut self, index: usize) {
         if index.is_multiple_of(LANES) {
             self.tile_mut(index / LANES).fill([0.0; LANES]);
         }
-        self.set(index, values, factor);
     }
 
     /// Changes coordinate `k` of each of the first `count` vectors, given the vector's index.
@@ -213,7 +225,7 @@ impl<'a> Panel<'a> {
                 }
             }
             for (out, sums) in outs.iter_mut().zip(sums) {
-                let out = out.get_mut(group * TILES * LANES..).unwrap_or_default();
+                let out = after_mut(out, group * TILES * LANES);
                 for (piece, sum) in lanes_mut(simd, out).zip(sums) {
                     sum.store_slice(piece);
                 }

@@ -1,6 +1,6 @@
 //! Ranks a few numbers, with no sorting code.
 
-use crate::store::{at, put};
+use crate::base::slices::at;
 
 /// The most values whose median can be found.
 pub(crate) const MOST_FOR_MEDIAN: usize = 31;
@@ -20,11 +20,18 @@ impl Largest {
         let mut place = self.count.min(self.values.len());
         while place > 0 && self.rank(place - 1) < value {
             let below = self.rank(place - 1);
-            put(&mut self.values, place, below);
+            self.set(place, below);
             place -= 1;
         }
-        put(&mut self.values, place, value);
+        self.set(place, value);
         self.count += 1;
+    }
+
+    /// A value that falls off the end is forgotten.
+    fn set(&mut self, place: usize, value: f32) {
+        if let Some(kept) = self.values.get_mut(place) {
+            *kept = value;
+        }
     }
 
     /// The value that has `above` others above it, or zero if there is none.

@@ -3,12 +3,12 @@
 use super::Learner;
 use super::round::Round;
 use super::source::Kind;
+use crate::base::error::Error;
+use crate::base::limits::{FIRST_ID, MAX_LABELS};
+use crate::base::random::Random;
+use crate::base::slices::put;
 use crate::committee::estimate::Interval;
-use crate::config::{FIRST_ID, MAX_LABELS};
-use crate::error::Error;
-use crate::random::Random;
-use crate::store::log::{Answer, Mark};
-use crate::store::put;
+use crate::log::mark::{Answer, Mark, Standing};
 
 /// The normal quantile for a 95% interval.
 const Z: f32 = 1.96;
@@ -88,7 +88,7 @@ fn proportion(hits: usize, rows: usize, slack: f32) -> Interval {
 
 impl Round<'_, '_> {
     fn ask_audit(&mut self, rows: &mut [usize]) -> usize {
-        let (log, mut count) = (&self.arrays.log, 0);
+        let (log, mut count) = (&*self.log, 0);
         for slot in
             self.held().filter(|&slot| log.mark(slot) == Mark::PENDING_AUDIT).take(rows.len())
         {
@@ -114,9 +114,8 @@ impl Round<'_, '_> {
     }
 
     fn draw_unlogged_row(&self, random: &mut Random) -> Option<usize> {
-        let unlogged_up_to = |row: usize| {
-            (row + 1).saturating_sub(self.arrays.log.keys_up_to(self.progress.entries, row))
-        };
+        let unlogged_up_to =
+            |row: usize| (row + 1).saturating_sub(self.log.keys_up_to(self.progress.entries, row));
         let (mut low, mut high) = (0, self.pool.count().checked_sub(1)?);
         let rank = random.below(Some(unlogged_up_to(high)).filter(|&rows| rows > 0)? as u32);
         while low < high {
@@ -132,14 +131,14 @@ impl Round<'_, '_> {
 
     pub(super) fn end_audit(&mut self) {
         for slot in self.held().rev() {
-            if self.arrays.log.mark(slot) == Mark::PENDING_AUDIT {
+            if self.log.mark(slot) == Mark::PENDING_AUDIT {
                 self.forget(slot);
             }
         }
         for slot in self.held() {
-            let mark = self.arrays.log.mark(slot);
+            let mark = self.log.mark(slot);
             if mark.is_audit() {
-                self.set_mark(slot, mark.in_audit(false), 0);
+                self.set_mark(slot, Mark { standing: Standing::VOLUNTEERED, ..mark }, 0);
             }
         }
     }

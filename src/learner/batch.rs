@@ -1,15 +1,18 @@
 //! Several questions at once, which split the committee jointly.
 
 use super::Learner;
-use super::choose::{Choose, Task};
-use super::round::{Round, Stage};
+use super::round::Round;
 use super::source::Kind;
+use super::stage::Stage;
+use super::stage::{Choose, Task};
 use super::status::State;
-use crate::committee::votes::words_for;
-use crate::config::MAX_LABELS;
-use crate::error::Error;
-use crate::store::log::Mark;
-use crate::store::{first, put, run_mut};
+use crate::base::error::Error;
+use crate::base::limits::MAX_LABELS;
+use crate::base::slices::{first, put, run_mut};
+use crate::committee::select::worth_beside;
+use crate::committee::votes::{Votes, words_for};
+use crate::log::mark::Mark;
+use crate::rows::Row;
 
 /// Words for the votes on a batch's latest rows: 64 rows of the default committee. Each new row
 /// is set against only those, so the time for a batch grows with its size and no faster.
@@ -41,7 +44,7 @@ impl Round<'_, '_> {
             let print = self.print_of(question);
             // Only a forged snapshot could hold a question that the log has no room for.
             let has_room = self.progress.entries < self.config.max_labels;
-            if has_room && self.may_ask(Some(question), print, true) {
+            if has_room && self.may_ask(self.pool, question, print, true) {
                 self.append_pool_row(question, Mark::PENDING);
                 self.progress.batch = 1;
             } else if !self.extend_batch(&[]) {
@@ -60,10 +63,10 @@ impl Round<'_, '_> {
                 }
                 return count;
             }
-            let row = self.arrays.log.key(self.progress.entries - self.progress.batch + count);
+            let row = self.log.key(self.progress.entries - self.progress.batch + count);
             put(rows, count, row);
-            self.sampler.load(self.pool, row);
-            self.sampler.vote(run_mut(&mut chosen, count % remembered, width));
+            self.posterior
+                .vote(Row::Given(self.pool, row), run_mut(&mut chosen, count % remembered, width));
         }
         rows.len()
     }
@@ -75,8 +78,7 @@ impl Round<'_, '_> {
         }
         let check = self.further_check().map(|check| check.row);
         let Some(row) = check.or_else(|| self.select_beside(chosen)) else { return false };
-        // Only a forged snapshot could name a row past the end.
-        self.append_pool_row(row.min(self.pool.count().saturating_sub(1)), Mark::PENDING);
+        self.append_pool_row(row, Mark::PENDING);
         self.progress.batch += 1;
         true
     }
@@ -87,6 +89,8 @@ impl Round<'_, '_> {
             let Stage::Choose(next) = self.choose(choose) else { return None };
             choose = next;
         }
-        self.select_from_shortlist(choose, chosen).map(|place| self.arrays.shortlist.row(place))
+        let chosen = Votes { bits: chosen, members: self.config.committee };
+        let place = self.select_from_shortlist(choose, &|x, worth| worth_beside(x, worth, chosen));
+        place.map(|place| self.arrays.shortlist.row(place))
     }
 }

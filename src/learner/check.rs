@@ -1,47 +1,22 @@
 //! Has the committee vote on random rows, for as long as the stop rule wants evidence.
 
-use super::round::{Round, Stage};
+use super::round::Round;
+use super::stage::Stage;
 use super::status::State;
 use super::update::next_few;
+use crate::base::random::Random;
+use crate::base::slices::{first_mut, run, run_mut};
 use crate::class::Block;
-use crate::committee::estimate::{Diameter, distinct_share, sign};
+use crate::committee::estimate::{distinct_share, sign};
 use crate::committee::stop::{Evidence, Verdict, doubtful_label, judge};
 use crate::committee::votes::{ayes, is_divided, words_for};
 use crate::kernel::dispatch;
-use crate::random::Random;
-use crate::store::log::Mark;
-use crate::store::rows::Rows;
-use crate::store::{run, run_mut};
+use crate::log::Examples;
+use crate::log::mark::Mark;
+use crate::rows::{Row, Rows};
 
 /// The shares of pairs divided, summed over rows, that give the diameter to about a fifth.
 const ENOUGH_DISAGREEMENT: f32 = 7.0;
-
-/// What has been gathered since the last label.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Check {
-    /// Over all rows, over those with no label, and over those that could be asked about.
-    pub diameters: [Diameter; 3],
-    /// Rows on which most members vote 1.
-    pub positive_rows: u32,
-    /// Finished draws of the committee, and the sums of their ambiguities over all and open rows.
-    pub draws: u32,
-    pub ambiguities: [f32; 2],
-    pub rows_this_draw: u32,
-    /// The share of the current draw's pairs that name different hypotheses.
-    pub rivalry: f32,
-    /// The last open row that divided a draw.
-    pub witness: Option<usize>,
-    /// An open row that would confirm a doubtful label.
-    pub confirmation: Option<usize>,
-}
-
-impl Check {
-    /// The share of the rows that the committee gives to the rarer class.
-    pub(super) fn minority(&self) -> f32 {
-        let rows = self.diameters[0].rows;
-        self.positive_rows.min(rows.saturating_sub(self.positive_rows)) as f32 / rows.max(1) as f32
-    }
-}
 
 impl Round<'_, '_> {
     /// Votes on a block of the pool's rows. Returns whether it is time for the rule to take a look:
@@ -52,36 +27,39 @@ impl Round<'_, '_> {
         // A stream's reservoir may be gone through more than once.
         let before = |count: usize| count - done % count.max(1);
         let left = before(sample).min(before(self.pool.count()));
-        let block = &mut Block::new(self.config.committee, left);
-        self.progress.sample_walk.fill(block, self.pool);
-        self.sampler.vote_on(self.pool, block);
-        let logged = self.arrays.log.which_of(self.progress.entries, block.rows());
-        let any_skips = self.has_skips();
-        dispatch!(_ => for (place, &row) in block.rows().iter().enumerate() {
-            self.arrays.keep_votes(self.progress.sampled, block.votes_on(place));
-            let is_plain = logged >> place & 1 == 0 && !any_skips;
-            let mark = if is_plain { Mark::PENDING } else { self.mark_of_row(row) };
-            self.tally(row, mark, random);
-        });
-        block.rows().len() == left || self.is_plainly_large()
+        let (count, any_skips) =
+            (Block::rows_a_step(self.config.committee, left), self.has_skips());
+        let block = &mut Block::new(self.config.committee, count);
+        for _ in Block::starts(count) {
+            block.fill_from(&mut self.progress.sample_walk, self.pool);
+            self.posterior.poll(self.pool, block, None);
+            let logged = self.log.which_of(self.progress.entries, block.rows());
+            dispatch!(_ => for (place, &row) in block.rows().iter().enumerate() {
+                self.arrays.keep_votes(self.progress.sampled, block.votes_on(place));
+                let is_plain = logged >> place & 1 == 0 && !any_skips;
+                let mark = if is_plain { Mark::PENDING } else { self.mark_of_row(row) };
+                self.tally(row, mark, random);
+            });
+        }
+        count == left || self.is_plainly_large()
     }
 
     pub(super) fn has_skips(&self) -> bool {
-        self.held().any(|slot| self.arrays.log.mark(slot) == Mark::SKIPPED)
+        self.held().any(|slot| self.log.mark(slot) == Mark::SKIPPED)
     }
 
     #[inline(never)]
     fn mark_of_row(&mut self, row: usize) -> Mark {
-        match self.arrays.log.slot_of(self.progress.entries, row) {
-            Some(slot) => self.arrays.log.mark(slot),
+        match self.log.slot_of(self.progress.entries, row) {
+            Some(slot) => self.log.mark(slot),
             None => self.mark_of_unlogged(self.pool, row),
         }
     }
 
     /// A row with no entry is pending, unless it is a copy of a skipped one.
     pub(super) fn mark_of_unlogged(&mut self, rows: &Rows<'_>, row: usize) -> Mark {
-        let log = &self.arrays.log;
-        let mut copies = log.copies(self.progress.entries, self.sampler.fingerprint(rows, row));
+        let log = &*self.log;
+        let mut copies = log.copies(self.progress.entries, self.posterior.fingerprint(rows, row));
         if copies.any(|slot| log.mark(slot) == Mark::SKIPPED) {
             Mark::SKIPPED
         } else {
@@ -104,30 +82,27 @@ impl Round<'_, '_> {
     fn begin_draw(&mut self) {
         if self.progress.check.rows_this_draw == 0 {
             self.progress.check.rivalry = self.rivalry();
-            self.arrays.signatures.iter_mut().for_each(|signatures| signatures.fill(0));
+            self.arrays.signatures.fill(0);
             self.progress.sampled = 0;
         }
     }
 
-    /// Puts the votes on the loaded row at the end of the sample, and returns how many say 1.
-    pub(super) fn vote(&mut self) -> u32 {
+    /// Puts the votes on a row at the end of the sample, and returns how many say 1.
+    pub(super) fn vote(&mut self, row: Row<'_>) -> u32 {
         self.begin_draw();
         let width = words_for(self.config.committee);
         let votes = run_mut(self.arrays.votes, self.progress.sampled, width);
-        self.sampler.vote(votes);
+        self.posterior.vote(row, votes);
         ayes(votes)
     }
 
     /// The chance that two members name different hypotheses, where that matters.
     pub(super) fn rivalry(&mut self) -> f32 {
-        let [identities, _] = &mut self.arrays.signatures;
-        identities.fill(0);
-        self.sampler.identify(identities);
-        if identities.iter().all(|&identity| identity == 0) {
-            0.0
-        } else {
+        let identities = first_mut(self.arrays.signatures, self.config.committee);
+        self.posterior.design().map_or(0.0, |design| {
+            design.identify(identities);
             distinct_share(identities)
-        }
+        })
     }
 
     /// Counts the last votes as evidence. Returns whether they complete `sample_rows` more rows.
@@ -145,14 +120,14 @@ impl Round<'_, '_> {
         }
         if divides && check.rivalry > 0.0 {
             let key = random.bits();
-            for signatures in self.arrays.signatures.iter_mut().take(1 + usize::from(open)) {
-                sign(signatures, votes, key);
+            for part in 0..=usize::from(open) {
+                sign(run_mut(self.arrays.signatures, part, members), votes, key);
             }
         }
         check.rows_this_draw += 1;
         let majority = 2 * ayes > members as u32;
         check.positive_rows += u32::from(majority);
-        if open && doubtful_label(progress.logged) == Some(majority) {
+        if open && doubtful_label(progress.logged) == Some(majority.into()) {
             check.confirmation = Some(row);
         }
         if divides {
@@ -168,8 +143,8 @@ impl Round<'_, '_> {
         let (members, check) = (self.config.committee, &mut self.progress.check);
         let (mut ambiguities, mut rivals) = (check.ambiguities, false);
         if check.rivalry > 0.0 {
-            for (sum, signatures) in ambiguities.iter_mut().zip(&self.arrays.signatures) {
-                let told_apart = distinct_share(signatures);
+            for (part, sum) in ambiguities.iter_mut().enumerate() {
+                let told_apart = distinct_share(run(self.arrays.signatures, part, members));
                 *sum += told_apart;
                 rivals |= told_apart < check.rivalry;
             }
@@ -207,7 +182,7 @@ impl Round<'_, '_> {
             Verdict::FreshDraw => {
                 let check = &mut self.progress.check;
                 (check.draws, check.rows_this_draw) = (check.draws + 1, 0);
-                let sweeps = if check.draws == 1 { self.sampler.leaps() } else { 1 };
+                let sweeps = if check.draws == 1 { self.config.model.leaps() } else { 1 };
                 return Some(Stage::Refresh { moves: sweeps * self.config.committee });
             }
             Verdict::Converged => State::Converged,
@@ -225,10 +200,11 @@ impl Round<'_, '_> {
             return Stage::Check;
         };
         let members = &next_few((0..=last % self.config.committee.max(1)).rev());
+        let examples = &Examples { log: self.log, counts: self.progress.learned };
         let moved = if self.progress.check.draws == 1 {
-            self.sampler.leap(members, self.progress.learned, random)
+            self.posterior.leap(members, examples, random)
         } else {
-            self.sampler.step_several(members, self.progress.learned, random)
+            self.posterior.step(members, examples, random)
         };
         Stage::Refresh { moves: moves.saturating_sub(moved) }
     }

@@ -1,44 +1,21 @@
 //! Finds the next question: tops up the shortlist, with the committee's votes on it, and selects.
 
-use super::round::{Round, Stage};
+use super::round::Round;
+use super::stage::{Choose, Stage, Task};
 use super::status::State;
+use crate::base::slices::{after, first, run};
 use crate::class::Block;
 use crate::committee::select::select;
-use crate::committee::votes::{RowVotes, Votes, is_divided, words_for};
+use crate::committee::votes::{Votes, is_divided, words_for};
 use crate::kernel::math::max;
-use crate::store::log::{Answer, Mark};
-use crate::store::{at, first, first_mut, run};
+use crate::log::mark::Mark;
+use crate::rows::{Row, Rows};
 
 /// The search for a hidden class goes on until the rarer label has been given this often.
 const FOUND_LABELS: usize = 4;
 /// Equal rows are asked about at most this often. If the rule is outside the class, no number of
 /// answers would unite the committee.
 const MOST_COPIES: usize = 16;
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Choose {
-    pub task: Task,
-    /// Whether this question is the row farthest from the labelled ones, and not select's.
-    pub exploring: bool,
-    /// Whether it is for a batch.
-    pub batched: bool,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) enum Task {
-    #[default]
-    Start,
-    /// Score last round's shortlist again: its places from `next` to `end`.
-    Carry {
-        next: usize,
-        end: usize,
-    },
-    /// Try new rows, of which `tried` have been.
-    Scan {
-        tried: usize,
-    },
-    Select,
-}
 
 impl Round<'_, '_> {
     pub(super) fn choose(&mut self, mut choose: Choose) -> Stage {
@@ -47,7 +24,7 @@ impl Round<'_, '_> {
             Task::Start => {
                 // Select alone never finds a class that the committee gives no chance, so while
                 // one class is predicted every other question goes far afield.
-                let asked = self.progress.logged.count + self.progress.batch;
+                let asked = self.progress.logged.total() + self.progress.batch;
                 choose.exploring = asked % 2 == 1 && self.wants_far_rows();
                 self.progress.shortlisted = 0;
                 self.arrays.shortlist.reopen(listed > 0 && !choose.exploring);
@@ -60,7 +37,7 @@ impl Round<'_, '_> {
             Task::Carry { .. } => Task::Scan { tried: 0 },
             Task::Scan { tried } => self.scan(tried, choose),
             Task::Select => {
-                let place = self.select_from_shortlist(choose, &[]);
+                let place = self.select_from_shortlist(choose, &|_, worth| worth);
                 let useful = place.is_some_and(|place| choose.exploring || self.divides(place));
                 // The rows that matter may be those whose answers never came.
                 if !useful && self.release_pending(usize::MAX) {
@@ -85,7 +62,7 @@ impl Round<'_, '_> {
     pub(super) fn wants_far_rows(&self) -> bool {
         self.progress.check.minority() == 0.0
             && self.progress.logged.minority() < FOUND_LABELS
-            && self.sampler.explores()
+            && self.config.model.explores()
     }
 
     /// Tries a block of new rows, unless the search is over.
@@ -110,28 +87,33 @@ impl Round<'_, '_> {
     /// place `carried` on.
     #[inline(never)]
     fn try_rows(&mut self, most: usize, carried: Option<usize>, choose: Choose) -> usize {
-        let block = &mut Block::new(self.config.committee, most);
-        match carried {
-            Some(first) => block.fill(|place| self.arrays.shortlist.row(first + place)),
-            None => self.progress.scan_walk.fill(block, self.pool),
-        }
+        let count = Block::rows_a_step(self.config.committee, most);
+        let block = &mut Block::new(self.config.committee, count);
         let mut bar = self.arrays.shortlist.bar();
-        if !choose.exploring {
-            self.sampler.score_each(self.pool, block, f32::from_bits(bar.min(f32::MAX.to_bits())));
-        }
-        for (place, &row) in block.rows().iter().enumerate() {
-            let score = if choose.exploring {
-                self.sampler.load(self.pool, row);
-                !max(self.sampler.novelty(self.progress.entries), 0.0).to_bits() - 1
-            } else {
-                at(&block.scores, place).to_bits()
-            };
-            let print = carried.map(|first| self.arrays.shortlist.print(first + place));
-            if score < bar && self.list(row, print, score, block.votes_on(place), choose) {
-                bar = self.arrays.shortlist.bar();
+        let first_bar = f32::from_bits(bar.min(f32::MAX.to_bits()));
+        for start in Block::starts(count) {
+            let carried = carried.map(|first| first + start);
+            match carried {
+                Some(first) => block.fill(|place| self.arrays.shortlist.row(first + place)),
+                None => block.fill_from(&mut self.progress.scan_walk, self.pool),
+            }
+            if !choose.exploring {
+                self.posterior.poll(self.pool, block, Some(first_bar));
+            }
+            for (place, &row) in block.rows().iter().enumerate() {
+                let score = if choose.exploring {
+                    let row = Row::Given(self.pool, row);
+                    !max(self.posterior.novelty(row, self.progress.entries), 0.0).to_bits() - 1
+                } else {
+                    block.score(place).to_bits()
+                };
+                let print = carried.map(|first| self.arrays.shortlist.print(first + place));
+                if score < bar && self.list(row, print, score, block.votes_on(place), choose) {
+                    bar = self.arrays.shortlist.bar();
+                }
             }
         }
-        block.rows().len()
+        count
     }
 
     /// Gives the witness the shortlist's last place. The scan may not meet so rare a row, and the
@@ -141,11 +123,9 @@ impl Round<'_, '_> {
         let is_taken =
             self.config.shortlist == 1 && self.progress.shortlisted == 1 && self.divides(0);
         if let Some(row) = self.progress.check.witness.filter(|_| !choose.exploring && !is_taken) {
-            let mut votes = RowVotes::default();
-            let votes = first_mut(&mut votes, words_for(self.config.committee));
-            self.sampler.load(self.pool, row);
-            self.sampler.vote(votes);
-            self.list(row, None, self.arrays.shortlist.bar(), votes, choose);
+            let block = &mut Block::new(self.config.committee, 1);
+            self.posterior.vote(Row::Given(self.pool, row), block.votes(0));
+            self.list(row, None, self.arrays.shortlist.bar(), block.votes_on(0), choose);
         }
     }
 
@@ -159,10 +139,10 @@ impl Round<'_, '_> {
         votes: &[u64],
         choose: Choose,
     ) -> bool {
-        let print = known.unwrap_or_else(|| self.sampler.fingerprint(self.pool, row));
+        let print = known.unwrap_or_else(|| self.print_of(row));
         let listed = self.progress.shortlisted;
         if (known.is_some() || !self.arrays.shortlist.holds(listed, print))
-            && self.may_ask(Some(row), print, choose.batched)
+            && self.may_ask(self.pool, row, print, choose.batched)
         {
             self.enlist(row, score, print, votes);
         }
@@ -175,16 +155,22 @@ impl Round<'_, '_> {
         self.arrays.keep_votes(self.progress.sampled + place, votes);
     }
 
-    /// Whether a row of the pool, or else the loaded row, is new to the log. A copy of a labelled
+    /// Whether a row of the pool or of the stream is new to the log. A copy of a labelled
     /// row counts only outside a batch, and only if the committee is still divided on it, and so
     /// doubts the first answer.
-    pub(super) fn may_ask(&mut self, row: Option<usize>, print: u32, batched: bool) -> bool {
-        let (log, mut answers) = (&self.arrays.log, 0);
+    pub(super) fn may_ask(
+        &mut self,
+        rows: &Rows<'_>,
+        row: usize,
+        print: u32,
+        batched: bool,
+    ) -> bool {
+        let (log, mut answers) = (&*self.log, 0);
         for slot in log.copies(self.progress.entries, print) {
             let mark = log.mark(slot);
-            let labelled = matches!(mark.answer(), Answer::Label(_));
-            let barred = matches!(mark, Mark::PENDING | Mark::SKIPPED) || (batched && labelled);
-            if barred || Some(log.key(slot)) == row {
+            let barred =
+                matches!(mark, Mark::PENDING | Mark::SKIPPED) || (batched && mark.is_labelled());
+            if barred || log.key(slot) == row {
                 return false;
             }
             answers += usize::from(mark.trains());
@@ -192,16 +178,17 @@ impl Round<'_, '_> {
         if answers == 0 || answers >= MOST_COPIES {
             return answers == 0;
         }
-        if let Some(row) = row {
-            self.sampler.load(self.pool, row);
-        }
         let votes = self.arrays.spare_votes(self.config);
-        self.sampler.vote(votes);
+        self.posterior.vote(Row::Given(rows, row), votes);
         is_divided(votes, self.config.committee)
     }
 
-    /// The best place in the shortlist, given the votes on the rows already `chosen` for a batch.
-    pub(super) fn select_from_shortlist(&self, choose: Choose, chosen: &[u64]) -> Option<usize> {
+    /// The best place in the shortlist, given a batch's `discount` on each row's worth.
+    pub(super) fn select_from_shortlist(
+        &self,
+        choose: Choose,
+        discount: &dyn Fn(&[u64], f32) -> f32,
+    ) -> Option<usize> {
         let (members, listed) = (self.config.committee, self.progress.shortlisted);
         if choose.exploring {
             return self.arrays.shortlist.best(listed);
@@ -209,8 +196,8 @@ impl Round<'_, '_> {
         // Late in a run few random rows divide the committee, so the shortlist's measure it too.
         let (sampled, width) = (self.progress.sampled, words_for(members));
         let sample = first(self.arrays.votes, (sampled + listed) * width);
-        let candidates = sample.get(sampled * width..).unwrap_or_default();
+        let candidates = after(sample, sampled * width);
         let votes = |bits| Votes { bits, members };
-        select(votes(candidates), self.arrays.shortlist.scores(), votes(sample), votes(chosen))
+        select(votes(candidates), self.arrays.shortlist.scores(), votes(sample), discount)
     }
 }

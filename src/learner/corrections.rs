@@ -1,15 +1,15 @@
 //! Putting the log right: skipping, forgetting, adding examples, and finding likely mistakes.
 
-use super::layout::Front;
+use super::Learner;
+use super::record::label_of;
 use super::round::Round;
 use super::source::Kind;
-use super::{Learner, mark_of};
-use crate::class::check_rows;
-use crate::committee::votes::{RowVotes, ayes, words_for};
-use crate::error::Error;
-use crate::store::log::{Answer, Log, Mark};
-use crate::store::rows::Rows;
-use crate::store::{first, first_mut};
+use crate::base::error::Error;
+use crate::base::slices::{first, up_to_mut};
+use crate::class::predictor::check_rows;
+use crate::committee::votes::ayes;
+use crate::log::mark::{Answer, Mark, Standing};
+use crate::rows::Rows;
 
 /// One entry of the log.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +37,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// label that it had is withdrawn.
     pub fn skip(&mut self, row: usize) -> Result<(), Error> {
         self.reserve(1);
-        self.learn_from(|round| round.answer(row, Mark::SKIPPED))
+        self.learn_from(|round| round.answer(row, None))
     }
 
     /// Removes a row's label, or its skip, as if it had never been given.
@@ -63,15 +63,14 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         if labels.len() != rows.count() {
             return Err(Error::LabelCount);
         }
-        labels.iter().try_for_each(|&label| mark_of(label).map(drop))?;
+        labels.iter().try_for_each(|&label| label_of(label).map(drop))?;
         self.reserve(rows.count());
         self.in_round(|round| round.record_examples(rows, labels))
     }
 
     /// The log: the labels that are learned from, oldest first, and then the other entries.
     pub fn entries(&self) -> impl Iterator<Item = Entry> + Clone {
-        let memory = self.memory.as_ref().get(Front::words(&self.config)..).unwrap_or_default();
-        let entries = Log::read(memory, self.config.max_labels).take(self.progress.entries);
+        let entries = self.plan.entries(self.memory.as_ref()).take(self.progress.entries);
         entries.map(|(row, mark)| Entry { row, answer: mark.answer(), audit: mark.is_audit() })
     }
 
@@ -86,7 +85,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     pub(crate) fn for_each_suspect(&mut self, visit: &mut dyn FnMut(Suspect)) -> Result<(), Error> {
         self.in_round(|round| {
             round.finish_learning();
-            (0..round.progress.logged.count).for_each(|slot| visit(round.suspect(slot)));
+            (0..round.progress.logged.total()).for_each(|slot| visit(round.suspect(slot)));
             Ok(())
         })
     }
@@ -101,7 +100,7 @@ pub(crate) fn rank<T: Copy>(
     key: fn(&T) -> f32,
 ) -> usize {
     let place = first(list, count).partition_point(|other| key(other) >= key(&item));
-    let list = first_mut(list, count + 1);
+    let list = up_to_mut(list, count + 1);
     list.iter_mut().skip(place).for_each(|other| core::mem::swap(other, &mut item));
     list.len()
 }
@@ -111,35 +110,38 @@ impl Round<'_, '_> {
         if rows.count() > self.room() {
             return Err(Error::LogFull);
         }
-        let unscaled = self.progress.entries == 0 && !self.progress.listening.is_warm(self.config);
+        let unscaled =
+            self.progress.entries == 0 && !self.progress.listening.is_warm(self.config.reservoir);
         if self.config.source.kind == Kind::Stream && unscaled && rows.count() > 0 {
             // Too few rows have arrived to give a scale, so these give the first.
-            self.sampler.survey(rows, 0..self.config.dim);
-            self.sampler.rescale(0, 0);
+            self.posterior.survey(rows, 0..self.config.dim);
+            self.posterior.fit(self.log, 0, 0);
             self.progress.rebuild();
         }
         let first_id = self.new_ids(rows.count());
         for (row, &label) in labels.iter().enumerate() {
             self.make_room();
             let slot = self.append(rows, row, first_id + row, Mark::PENDING);
-            self.set_mark(slot, Mark::label(label == 1), 0);
+            self.set_mark(
+                slot,
+                Mark { label: label_of(label)?, standing: Standing::VOLUNTEERED },
+                0,
+            );
         }
         Ok(first_id)
     }
 
     fn suspect(&mut self, slot: usize) -> Suspect {
         let members = self.config.committee;
-        let mut votes = RowVotes::default();
-        let votes = first_mut(&mut votes, words_for(members));
-        self.sampler.recall(slot);
-        let score = self.sampler.score(f32::INFINITY, votes);
+        let votes = self.arrays.spare_votes(self.config);
+        let score = self.posterior.score(self.log.row(slot), f32::INFINITY, votes);
         let ayes = ayes(votes) as usize;
-        let against = if self.arrays.log.mark(slot).is_one() { members - ayes } else { ayes };
+        let against = if self.log.mark(slot).label == 1 { members - ayes } else { ayes };
         // One more member is imagined, who is the likelier to dissent the closer the call. That
         // ranks the many rows on which the vote is unanimous.
         let dissent = 1.0 / (2.0 + score);
         let imagined = if 2 * against > members { 1.0 - dissent } else { dissent };
         let chance = (against as f32 + imagined) / (members + 1) as f32;
-        Suspect { row: self.arrays.log.key(slot), chance }
+        Suspect { row: self.log.key(slot), chance }
     }
 }

@@ -3,11 +3,11 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Contents, Learner};
+use super::{Config, Contents, Learner};
+use crate::base::error::Error;
+use crate::base::limits::MAX_LABELS;
 use crate::class::Class;
-use crate::config::{Config, MAX_LABELS};
-use crate::error::Error;
-use crate::store::rows::Rows;
+use crate::rows::Rows;
 
 impl<'pool> Learner<'pool, Vec<u64>> {
     /// A learner for this pool, with the default settings and a log that grows by itself.

@@ -2,13 +2,13 @@
 
 use super::round::Round;
 use super::{Learner, State};
-use crate::class::{check_pool, check_rows};
+use crate::base::error::Error;
+use crate::base::limits::MAX_COMMITTEE;
+use crate::base::slices::{first, first_mut};
+use crate::class::predictor::{check_pool, check_rows};
 use crate::committee::estimate::{Interval, Split, Spread, psi_of_sides, split_pairs};
 use crate::committee::votes::{RowVotes, Votes, ayes, words_for};
-use crate::config::MAX_COMMITTEE;
-use crate::error::Error;
-use crate::store::rows::Rows;
-use crate::store::{first, first_mut};
+use crate::rows::{Row, Rows};
 
 /// These calls need the learner's scratch memory, and first finish any update that is under way,
 /// as [`work`](Learner::work) would. Beyond that they do not change what is asked next.
@@ -21,8 +21,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
             votes.get_mut(..rows.count().saturating_mul(width)).ok_or(Error::OutputTooSmall)?;
         self.inspect(rows, &mut |round| {
             for (row, votes) in votes.chunks_exact_mut(width.max(1)).enumerate() {
-                round.sampler.load(rows, row);
-                round.sampler.vote(votes);
+                round.posterior.vote(Row::Given(rows, row), votes);
             }
         })
     }
@@ -74,8 +73,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         let votes = first_mut(&mut votes, words_for(self.config.committee));
         self.inspect(rows, &mut |round| {
             for row in 0..rows.count() {
-                round.sampler.load(rows, row);
-                round.sampler.vote(votes);
+                round.posterior.vote(Row::Given(rows, row), votes);
                 visit(votes);
             }
         })

@@ -1,110 +1,131 @@
 //! What lies where in a learner's memory.
 
-use super::round::{Progress, Round};
+use super::config::Config;
+use super::progress::Progress;
+use super::round::{Arrays, Round};
 use super::shortlist::Shortlist;
 use super::source::Kind;
+use crate::base::arena::{Arena, Layout};
+use crate::base::error::Error;
+use crate::base::slices::{after, after_mut};
+use crate::class::Parameters;
 use crate::committee::votes::words_for;
-use crate::config::Config;
-use crate::error::Error;
-use crate::store::arena::Arena;
-use crate::store::log::Log;
-use crate::store::rows::Rows;
-use crate::store::{put, run_mut};
+use crate::log::Log;
+use crate::log::mark::Mark;
+use crate::rows::Rows;
 
-/// Words in a cache line. Vectors that straddle two load at half the speed.
-pub(super) const LINE: usize = 8;
+/// The words to which the class's arrays are aligned: a cache line, or on a small machine, one
+/// vector. Vectors that straddle two lines load at half the speed.
+const LINE: usize = if usize::BITS > 32 { 8 } else { 2 };
 
-/// The learner's own arrays.
-pub(super) struct Arrays<'a> {
-    pub log: Log<'a>,
-    pub shortlist: Shortlist<'a>,
-    /// By member: its weight since the last resampling.
-    pub weights: &'a mut [f32],
-    /// By member: its signature over all rows, and over open rows.
-    pub signatures: [&'a mut [u32]; 2],
-    /// The votes on those sampled rows that divide the committee, then on the shortlist, and then
-    /// room for one more row.
-    pub votes: &'a mut [u64],
+/// The numbers of the arrays that are also reached singly.
+const SUMMARY: usize = 0;
+const RESERVOIR: usize = 1;
+const LOG: usize = 2;
+
+/// All that follows from the settings about a learner's memory. It is worked out once.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Plan {
+    pub(super) parameters: Parameters,
+    layout: Layout,
+    /// Values in a row of the log.
+    pub(super) log_width: usize,
+    /// Words from the start of the memory to the first cache line.
+    misalignment: usize,
 }
 
-impl Arrays<'_> {
-    /// Overwrites one row of `votes`.
+impl Plan {
+    /// Checks the settings, and adds the arrays in the order in which `open` takes them.
+    pub(crate) fn of(config: &Config) -> Result<Self, Error> {
+        config.validate()?;
+        let parameters = config.parameters();
+        let log_width = config.model.own_row_words(&parameters).map_or(config.dim, |_| 0);
+        let mut plan = Self { parameters, layout: Layout::default(), log_width, misalignment: 0 };
+        let only_for = |kind, count| if config.source.kind == kind { count } else { 0 };
+
+        let layout = &mut plan.layout;
+        layout.add::<u32>(config.model.summary_words(&parameters));
+        layout.add::<u8>(
+            only_for(Kind::Stream, config.reservoir).saturating_mul(config.reservoir_width()),
+        );
+        Log::plan(layout, config.max_labels, log_width);
+        Shortlist::plan(layout, config.shortlist);
+        layout.add::<f32>(config.committee);
+        layout.add::<u32>(2 * config.committee);
+        layout
+            .add::<u64>((config.sample_rows + config.shortlist + 1) * words_for(config.committee));
+        layout.add::<u8>(only_for(Kind::Trials, config.dim.div_ceil(8)));
+        layout.add_unwritten::<u64>(layout.words().wrapping_neg() % LINE);
+        config.model.plan(&parameters, layout);
+        layout.check_size().map(|()| plan)
+    }
+
+    pub(crate) fn words(&self) -> usize {
+        self.layout.words() + LINE - 1
+    }
+
+    /// Sets up fresh memory, and notes where its cache lines fall. If it later moves, only speed can
+    /// suffer.
+    pub(super) fn clear(&mut self, memory: &mut [u64]) {
+        self.misalignment = (memory.as_ptr().addr() / size_of::<u64>()).wrapping_neg() % LINE;
+        self.layout.clear(after_mut(memory, self.misalignment));
+    }
+
+    /// Runs `run` over the memory, and over this pool unless there is a reservoir in its place.
     #[inline(always)]
-    pub(super) fn keep_votes(&mut self, place: usize, votes: &[u64]) {
-        (place * votes.len()..).zip(votes).for_each(|(word, &votes)| put(self.votes, word, votes));
-    }
-
-    /// The last row of `votes`, which is kept for passing use.
-    pub(super) fn spare_votes(&mut self, config: &Config) -> &mut [u64] {
-        run_mut(self.votes, config.sample_rows + config.shortlist, words_for(config.committee))
-    }
-}
-
-/// The memory's first parts, which can be reached without laying out the rest.
-pub(super) struct Front<'a> {
-    pub summary: &'a mut [u32],
-    /// A stream's recent rows, as the caller gave them.
-    pub reservoir: &'a mut [u8],
-}
-
-impl<'a> Front<'a> {
-    pub(super) fn carve(config: &Config, arena: &mut Arena<'a>) -> Self {
-        let rows = if config.source.kind == Kind::Stream { config.reservoir } else { 0 };
-        let summary = arena.take(config.model.summary_words(config));
-        Self { summary, reservoir: arena.take(rows.saturating_mul(reservoir_width(config))) }
-    }
-
-    /// The log comes next.
-    pub(super) fn words(config: &Config) -> usize {
-        let mut arena = Arena::default();
-        Front::carve(config, &mut arena);
-        arena.words()
-    }
-}
-
-/// Bytes in one row of the reservoir.
-pub(super) fn reservoir_width(config: &Config) -> usize {
-    config.reservoir_format.strides(config.dim)[0].unsigned_abs()
-}
-
-/// A call on a learner: its progress, its pool, and what to do.
-pub(super) struct Call<'a> {
-    pub progress: &'a mut Progress,
-    pub pool: &'a Rows<'a>,
-    pub run: &'a mut dyn FnMut(&mut Round<'_, '_>),
-}
-
-/// Lays out the memory: the front, the learner's arrays, and the class's on a cache line. Returns
-/// its size in words, having made the call if there is one.
-#[inline(never)]
-pub(super) fn lay_out(config: &Config, memory: &mut [u64], mut call: Option<Call<'_>>) -> usize {
-    let (members, vote_words) = (config.committee, words_for(config.committee));
-    let mut arena = Arena::new(memory);
-    let Front { summary, reservoir } = Front::carve(config, &mut arena);
-    let arrays = &mut Arrays {
-        log: Log::carve(&mut arena, config.max_labels),
-        shortlist: Shortlist::carve(&mut arena, config.shortlist),
-        weights: arena.take(members),
-        signatures: [arena.take(members), arena.take(members)],
-        votes: arena.take((config.sample_rows + config.shortlist + 1) * vote_words),
-    };
-    let misalignment = call.as_ref().map_or(0, |call| call.progress.misalignment);
-    let padding = misalignment.wrapping_sub(arena.words()) % LINE;
-    arena.take::<u64>(padding);
-    config.model.open(config, summary, &mut arena, &mut |sampler| {
-        let Some(Call { progress, pool, run }) = &mut call else { return };
+    pub(super) fn open(
+        &self,
+        config: &Config,
+        progress: &mut Progress,
+        pool: &Rows<'_>,
+        memory: &mut [u64],
+        run: &mut dyn FnMut(&mut Round<'_, '_>),
+    ) {
+        let arena = &mut Arena::new(&self.layout, after_mut(memory, self.misalignment));
+        let summary = arena.take();
         let count = progress.listening.seen.min(config.reservoir);
-        let recent = &Rows::packed(reservoir, config.reservoir_format, count, config.dim);
+        let recent = &Rows::packed(arena.take(), config.reservoir_format, count, config.dim);
         let pool = if config.source.kind == Kind::Stream { recent } else { pool };
-        run(&mut Round { config, pool, progress, sampler, arrays });
-    });
-    arena.words().saturating_add(LINE - 1 - padding)
+        let log = &mut Log::take(arena, self.log_width);
+        let arrays = &mut Arrays {
+            shortlist: Shortlist::take(arena),
+            weights: arena.take(),
+            signatures: arena.take(),
+            votes: arena.take(),
+            trial: arena.take(),
+        };
+        arena.take::<u64>();
+        let parameters = &self.parameters;
+        config.model.open(parameters, summary, arena, &mut |posterior| {
+            run(&mut Round { config, parameters, pool, progress, posterior, log, arrays });
+        });
+    }
+
+    pub(super) fn summary<'m>(&self, memory: &'m [u64]) -> &'m [u32] {
+        self.layout.array(after(memory, self.misalignment), SUMMARY)
+    }
+
+    pub(super) fn summary_mut<'m>(&self, memory: &'m mut [u64]) -> &'m mut [u32] {
+        self.layout.array_mut(after_mut(memory, self.misalignment), SUMMARY)
+    }
+
+    /// A stream's recent rows, as the caller gave them.
+    pub(super) fn reservoir<'m>(&self, memory: &'m mut [u64]) -> &'m mut [u8] {
+        self.layout.array_mut(after_mut(memory, self.misalignment), RESERVOIR)
+    }
+
+    /// The log's keys and marks, for all its room.
+    pub(super) fn entries<'m>(
+        &self,
+        memory: &'m [u64],
+    ) -> impl Iterator<Item = (usize, Mark)> + Clone + use<'m> {
+        Log::read(&self.layout, after(memory, self.misalignment), LOG)
+    }
 }
 
 impl Config {
     /// The exact size of a learner's memory, in 64-bit words. It does not depend on the pool.
     pub fn memory_words(&self) -> Result<usize, Error> {
-        self.validate()?;
-        Arena::addressable(lay_out(self, &mut [], None))
+        Plan::of(self).map(|plan| plan.words())
     }
 }

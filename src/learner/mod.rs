@@ -3,44 +3,50 @@
 //! A round runs in small steps, in three stages with a file each: `update` brings the committee
 //! in line with the labels, `check` measures it and applies the stop rule, and `choose` finds the
 //! next question. `spot_check` tests the model before a stop.
-//! `round` holds what they share, and `record` changes the log. `pool`, `stream`
-//! and `trials` are the three sources of questions.
+//! `progress` and `round` hold what they share, `work` runs them, and `record` changes the log.
+//! `pool`, `stream` and `trials` are the three sources of questions.
 
 mod audit;
 mod batch;
 mod check;
 mod choose;
+mod config;
 mod corrections;
 #[cfg(all(feature = "alloc", not(feature = "standalone")))]
 mod heap;
 mod inspect;
 mod layout;
 mod pool;
+mod progress;
 mod record;
 mod round;
 mod shortlist;
 mod snapshot;
 mod source;
 mod spot_check;
+mod stage;
 mod status;
 mod stream;
+#[cfg(test)]
+mod tests;
 mod trials;
 mod update;
+mod work;
 mod zone;
 
+use crate::base::error::Error;
+use crate::base::limits::MAX_LABELS;
 use crate::class::model::Model;
-use crate::config::{Config, MAX_LABELS};
-use crate::error::Error;
-use crate::store::first;
-use crate::store::log::Mark;
-use crate::store::rows::Rows;
-use crate::store::tape::Zeros;
+use crate::rows::Rows;
 pub use audit::Audit;
+pub use config::Config;
 #[cfg(feature = "capi")]
 pub(crate) use corrections::rank;
 pub use corrections::{Entry, Suspect};
-use layout::{Call, lay_out};
-use round::{Progress, Round};
+pub(crate) use layout::Plan;
+use progress::Progress;
+use record::label_of;
+use round::Round;
 pub use snapshot::Contents;
 pub(crate) use source::Kind;
 pub use source::Source;
@@ -53,6 +59,7 @@ pub use status::{State, Status};
 #[repr(C)] // the C interface puts the learner, and then its memory, in the caller's one buffer
 pub struct Learner<'pool, M: ?Sized> {
     config: Config,
+    plan: Plan,
     /// Empty until one is set.
     pool: Rows<'pool>,
     progress: Progress,
@@ -63,18 +70,19 @@ pub struct Learner<'pool, M: ?Sized> {
 
 impl<'pool, M> Learner<'pool, M> {
     /// A learner whose memory is not yet set up: `start` comes next.
-    pub(crate) fn unstarted(config: Config, memory: M) -> Self {
-        Self { config, pool: Rows::EMPTY, progress: Progress::default(), grow: None, memory }
+    pub(crate) fn unstarted(config: Config, plan: Plan, memory: M) -> Self {
+        Self { config, plan, pool: Rows::EMPTY, progress: Progress::default(), grow: None, memory }
     }
 }
 
 impl<M: AsRef<[u64]> + AsMut<[u64]>> Learner<'_, M> {
     /// A learner with no labels and no pool. What `memory` holds beforehand does not matter.
     pub fn new(config: Config, memory: M) -> Result<Self, Error> {
-        if memory.as_ref().len() < config.memory_words()? {
+        let plan = Plan::of(&config)?;
+        if memory.as_ref().len() < plan.words() {
             return Err(Error::MemoryTooSmall);
         }
-        let mut learner = Self::unstarted(config, memory);
+        let mut learner = Self::unstarted(config, plan, memory);
         learner.start();
         Ok(learner)
     }
@@ -84,13 +92,8 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     #[inline(never)]
     pub(crate) fn start(&mut self) {
         self.progress = Progress::default();
-        self.progress.align_to(self.memory.as_ref());
-        // All that a snapshot holds must be set, so that it holds none of the caller's junk.
-        self.front().reservoir.fill(0);
-        self.open(None, &mut |round| {
-            round.keep_arrays(&mut Zeros);
-            round.sampler.start();
-        });
+        self.plan.clear(self.memory.as_mut());
+        self.open(None, &mut |round| round.posterior.start());
     }
 
     /// Learns the label, 0 or 1, of any row of the pool, whether it was asked for or not; or of a
@@ -115,7 +118,7 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     #[inline(never)]
     pub fn record(&mut self, row: usize, label: i32) -> Result<(), Error> {
         self.reserve(1);
-        self.in_round(|round| round.answer(row, mark_of(label)?))
+        self.in_round(|round| round.answer(row, Some(label_of(label)?)))
     }
 
     /// Does up to `steps` small steps of the work that comes before the next question, and returns
@@ -146,13 +149,12 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
 
     /// Where the learner stands.
     pub fn status(&self) -> Status {
-        self.progress.status(&self.config)
+        self.progress.status(self.config.model, &self.plan.parameters)
     }
 
     /// The last finished model. It knows nothing until the first label has been learned.
     pub fn model(&self) -> Model<'_> {
-        let words = bytemuck::try_cast_slice(self.memory.as_ref()).unwrap_or_default();
-        Model::new(&self.config, first(words, self.config.model.summary_words(&self.config)))
+        Model::new(self.config.model, self.config.dim, self.plan.summary(self.memory.as_ref()))
     }
 
     fn expect(&self, kind: Kind) -> Result<(), Error> {
@@ -208,20 +210,19 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     }
 
     /// Runs `run` over this pool, or over the learner's own even if that is empty.
+    #[inline(never)]
     fn open(&mut self, pool: Option<&Rows<'_>>, run: &mut dyn FnMut(&mut Round<'_, '_>)) {
-        let call = Call { progress: &mut self.progress, pool: pool.unwrap_or(&self.pool), run };
-        lay_out(&self.config, self.memory.as_mut(), Some(call));
+        let pool = pool.unwrap_or(&self.pool);
+        self.plan.open(&self.config, &mut self.progress, pool, self.memory.as_mut(), run);
     }
-}
-
-fn mark_of(label: i32) -> Result<Mark, Error> {
-    if matches!(label, 0 | 1) { Ok(Mark::label(label == 1)) } else { Err(Error::Label) }
 }
 
 impl<M: ?Sized> core::fmt::Debug for Learner<'_, M> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         let mut fields = f.debug_struct("Learner");
         fields.field("config", &self.config).field("pool", &self.pool);
-        fields.field("status", &self.progress.status(&self.config)).finish()
+        fields
+            .field("status", &self.progress.status(self.config.model, &self.plan.parameters))
+            .finish()
     }
 }

@@ -1,19 +1,20 @@
 //! Learning from a pool, and taking on another one.
 
 use super::Learner;
-use super::choose::Choose;
-use super::round::{Round, Stage};
+use super::round::Round;
 use super::source::{Kind, Source};
 use super::spot_check::SpotCheck;
+use super::stage::Choose;
+use super::stage::Stage;
 use super::status::State;
-use crate::class::check_pool;
+use crate::base::error::Error;
+use crate::base::limits::FIRST_ID;
+use crate::base::random::Random;
+use crate::class::predictor::check_pool;
 use crate::committee::stop::Verdict;
-use crate::config::FIRST_ID;
-use crate::error::Error;
-use crate::random::Random;
-use crate::store::print::fingerprint;
-use crate::store::rows::Rows;
-use crate::store::walk::Walk;
+use crate::rows::Rows;
+use crate::rows::print::fingerprint;
+use crate::rows::walk::Walk;
 
 /// Rows by which a pool is known again.
 const PRINTED_ROWS: usize = 256;
@@ -111,20 +112,16 @@ impl Round<'_, '_> {
 
     /// Whether an entry names a row that `self.pool` does not hold at that index.
     fn has_moved(&mut self, slot: usize) -> bool {
-        self.is_elsewhere(self.arrays.log.key(slot), self.arrays.log.print(slot))
+        self.is_elsewhere(self.log.key(slot), self.log.print(slot))
     }
 
     pub(super) fn is_elsewhere(&mut self, key: usize, print: u32) -> bool {
         key < FIRST_ID && (key >= self.pool.count() || self.print_of(key) != print)
     }
 
-    pub(super) fn print_of(&mut self, row: usize) -> u32 {
-        self.sampler.fingerprint(self.pool, row)
-    }
-
     /// Gives ids to the labels whose rows have gone, and drops the other entries for such rows.
     pub(super) fn detach_moved_rows(&mut self) {
-        if self.held().any(|slot| self.arrays.log.mark(slot).is_audit() && self.has_moved(slot)) {
+        if self.held().any(|slot| self.log.mark(slot).is_audit() && self.has_moved(slot)) {
             self.end_audit();
         }
         for slot in self.held().rev() {
@@ -132,13 +129,13 @@ impl Round<'_, '_> {
                 self.forget(slot);
             }
         }
-        for slot in 0..self.progress.logged.count {
+        for slot in 0..self.progress.logged.total() {
             if self.has_moved(slot) {
-                let (id, log) = (self.new_ids(1), &mut self.arrays.log);
+                let (id, log) = (self.new_ids(1), &mut *self.log);
                 if self.progress.conflict == Some(log.key(slot)) {
                     self.progress.conflict = Some(id);
                 }
-                log.write(slot, id, log.print(slot), log.mark(slot));
+                log.set_key(slot, id);
                 self.progress.check_again();
             }
         }
@@ -158,9 +155,9 @@ impl Round<'_, '_> {
             return;
         }
 
-        self.sampler.survey(self.pool, 0..self.config.dim);
+        self.posterior.survey(self.pool, 0..self.config.dim);
         let progress = &mut *self.progress;
-        if self.sampler.rescale(progress.entries, progress.logged.count) {
+        if self.posterior.fit(self.log, progress.entries, progress.logged.total()) {
             progress.rebuild();
         }
         let random = &mut progress.next_random(self.config.seed);
@@ -168,6 +165,7 @@ impl Round<'_, '_> {
             *walk = Walk::new(count, random);
         }
         (progress.shortlisted, progress.batch) = (0, 0);
+        (progress.check.witness, progress.check.confirmation) = (None, None);
         progress.check_again();
     }
 }

@@ -1,14 +1,15 @@
 //! Changes to the log, each of which also sets the work that will bring the committee in line.
 
-use super::mark_of;
-use super::round::{Round, Stage};
+use super::round::Round;
 use super::source::Kind;
+use super::stage::Stage;
+use super::stage::Update;
 use super::status::State;
-use super::update::Update;
-use crate::config::FIRST_ID;
-use crate::error::Error;
-use crate::store::log::Mark;
-use crate::store::rows::Rows;
+use crate::base::error::Error;
+use crate::base::label::{CLASSES, Label};
+use crate::base::limits::FIRST_ID;
+use crate::log::mark::{Mark, Standing};
+use crate::rows::Rows;
 
 /// Ids start again after so many, short of the number that means "none" in C.
 const IDS: u32 = (1 << 31) - 1;
@@ -17,10 +18,15 @@ const SPREAD_SWEEPS: u32 = 4;
 /// With more sweeps owed than this, so much has been withdrawn that starting again is safer.
 const MOST_OWED: u32 = 16;
 
+/// A label as the caller gives it, if it is one of the classes.
+pub(super) fn label_of(label: i32) -> Result<Label, Error> {
+    if (0..CLASSES as i32).contains(&label) { Ok(label as Label) } else { Err(Error::Label) }
+}
+
 impl Round<'_, '_> {
     /// The entry for a pool index or an id. Only a pool row may have none yet.
     pub(super) fn find(&self, key: usize) -> Result<Option<usize>, Error> {
-        let slot = self.arrays.log.slot_of(self.progress.entries, key);
+        let slot = self.log.slot_of(self.progress.entries, key);
         let was_given_out = key.wrapping_sub(FIRST_ID) < self.progress.ledger.ids.min(IDS) as usize;
         match slot {
             None if was_given_out || self.config.source.kind != Kind::Pool => Err(Error::UnknownId),
@@ -29,8 +35,8 @@ impl Round<'_, '_> {
         }
     }
 
-    /// Logs the answer for a pool index or an id.
-    pub(super) fn answer(&mut self, key: usize, answer: Mark) -> Result<(), Error> {
+    /// Logs the answer for a pool index or an id: a label, or else a skip.
+    pub(super) fn answer(&mut self, key: usize, label: Option<Label>) -> Result<(), Error> {
         let slot = match self.find(key)? {
             Some(slot) => slot,
             None if self.room() == 0 => return Err(Error::LogFull),
@@ -39,12 +45,14 @@ impl Round<'_, '_> {
                 self.append_pool_row(key, Mark::PENDING)
             }
         };
-        let old = self.arrays.log.mark(slot);
-        let new = answer.in_audit(old.is_audit() && answer != Mark::SKIPPED);
+        let old = self.log.mark(slot);
+        let standing = if old.is_audit() { Standing::AUDITED } else { Standing::VOLUNTEERED };
+        let new = label.map_or(Mark::SKIPPED, |label| Mark { label, standing });
         if new != old {
             self.set_mark(slot, new, SPREAD_SWEEPS);
-            let (entries, labels) = (self.progress.entries, self.progress.logged.count);
-            if new.trains() && self.sampler.zoom_out(entries, labels) {
+            let (entries, labels) = (self.progress.entries, self.progress.logged.total());
+            let choice = self.posterior.choice().filter(|_| new.trains());
+            if choice.is_some_and(|choice| choice.zoom_out(self.log, entries, labels)) {
                 self.progress.rebuild();
             }
             self.progress.listening.hear_back();
@@ -59,13 +67,15 @@ impl Round<'_, '_> {
         // A row that is named twice is counted twice, which can only err towards refusing.
         let mut needed = 0;
         for (&key, &label) in keys.iter().zip(labels) {
-            mark_of(label)?;
+            label_of(label)?;
             needed += usize::from(self.find(key)?.is_none_or(|slot| self.is_releasable(slot)));
         }
         if needed > self.room() {
             return Err(Error::LogFull);
         }
-        keys.iter().zip(labels).try_for_each(|(&key, &label)| self.answer(key, mark_of(label)?))
+        keys.iter()
+            .zip(labels)
+            .try_for_each(|(&key, &label)| self.answer(key, Some(label_of(label)?)))
     }
 
     /// Drops the question, which may no longer be open. A finding about the labels stands.
@@ -100,20 +110,15 @@ impl Round<'_, '_> {
         }
         // Questions that nobody answers must not push out the labels.
         let crowded = self.held().len() > self.config.max_labels / 8;
-        let (log, now) = (&self.arrays.log, self.progress.ledger.ids);
+        let (log, now) = (&*self.log, self.progress.ledger.ids);
         let age = |&slot: &usize| now.wrapping_sub(log.key(slot) as u32) & IDS;
         // A label that old seldom bounds the committee, so one sweep is enough.
         self.remove(self.held().filter(|_| crowded).max_by_key(age).unwrap_or(0), 1);
     }
 
-    /// The slots of the entries that are not learned from.
-    pub(super) fn held(&self) -> core::ops::Range<usize> {
-        self.progress.logged.count..self.progress.entries
-    }
-
     /// An unanswered pool row needs no entry: its answer would still find it.
     pub(super) fn is_releasable(&self, slot: usize) -> bool {
-        self.arrays.log.mark(slot) == Mark::PENDING && self.arrays.log.key(slot) < FIRST_ID
+        self.log.mark(slot) == Mark::PENDING && self.log.key(slot) < FIRST_ID
     }
 
     /// Lets up to `most` unanswered pool rows be asked about again. Returns whether any was.
@@ -142,12 +147,12 @@ impl Round<'_, '_> {
     /// Logs a row in a free slot, which it returns, with a mark that is not a label.
     pub(super) fn append(&mut self, rows: &Rows<'_>, row: usize, key: usize, mark: Mark) -> usize {
         if key >= FIRST_ID {
-            self.sampler.admit(rows, row);
+            self.posterior.admit(rows, row);
         }
-        self.sampler.load(rows, row);
-        let (slot, print) = (self.progress.entries, self.sampler.fingerprint(rows, row));
-        self.sampler.store(slot, false);
-        self.arrays.log.write(slot, key, print, mark);
+        let (slot, print) = (self.progress.entries, self.posterior.fingerprint(rows, row));
+        self.posterior.store(self.log, slot, rows, row);
+        self.log.write(slot, key, print);
+        self.log.set_mark(slot, mark);
         self.progress.entries += 1;
         slot
     }
@@ -155,26 +160,26 @@ impl Round<'_, '_> {
     /// Changes an entry's mark, and returns the slot that it has then. If a label is withdrawn,
     /// the committee gets `sweeps` to spread out.
     pub(super) fn set_mark(&mut self, mut slot: usize, mark: Mark, sweeps: u32) -> usize {
-        let log = &mut self.arrays.log;
+        let log = &mut *self.log;
         let (key, old) = (log.key(slot), log.mark(slot));
-        log.write(slot, key, log.print(slot), mark);
-        if old.is_one() != mark.is_one() {
-            self.sampler.flip(slot);
+        log.set_mark(slot, mark);
+        if old.label != mark.label {
+            self.posterior.relabel(slot, mark.label);
         }
         if old.trains() {
-            if slot < self.progress.learned.count {
-                self.unlearn(old.is_one(), sweeps);
+            if slot < self.progress.learned.total() {
+                self.unlearn(old.label, sweeps);
             }
-            self.progress.logged.remove(old.is_one());
+            self.progress.logged.remove(old.label);
             // The labels after it keep their order.
-            while slot < self.progress.logged.count {
+            while slot < self.progress.logged.total() {
                 slot = self.swap(slot, slot + 1);
             }
             self.progress.check_again();
         }
         if mark.trains() {
-            slot = self.swap(slot, self.progress.logged.count);
-            self.progress.logged.add(mark.is_one());
+            slot = self.swap(slot, self.progress.logged.total());
+            self.progress.logged.add(mark.label);
             self.try_again_to_fit();
             self.progress.check_again();
         }
@@ -198,7 +203,7 @@ impl Round<'_, '_> {
     }
 
     /// Members that fitted the labels still fit fewer of them. They only need time to spread.
-    fn unlearn(&mut self, label: bool, sweeps: u32) {
+    fn unlearn(&mut self, label: Label, sweeps: u32) {
         let progress = &mut *self.progress;
         progress.learned.remove(label);
         let owed = match progress.stage {
@@ -208,7 +213,7 @@ impl Round<'_, '_> {
             _ if progress.state == State::Contradiction => MOST_OWED,
             _ => 0,
         };
-        if owed + sweeps > MOST_OWED || progress.learned.count == 0 {
+        if owed + sweeps > MOST_OWED || progress.learned.total() == 0 {
             progress.rebuild();
         } else {
             progress.state = State::Learning;
@@ -218,8 +223,8 @@ impl Round<'_, '_> {
 
     fn swap(&mut self, from: usize, to: usize) -> usize {
         if from != to {
-            self.arrays.log.swap(from, to);
-            self.sampler.swap(from, to);
+            self.log.swap(from, to);
+            self.posterior.swap(from, to);
         }
         to
     }

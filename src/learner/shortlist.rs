@@ -1,10 +1,10 @@
 //! The few rows that select chooses among: those of lowest score, with no two equal.
 
+use crate::base::arena::{Arena, Layout};
+use crate::base::slices::{after_mut, at, first, put};
+use crate::base::tape::Tape;
 use crate::kernel::dispatch;
 use crate::kernel::search::{find, largest};
-use crate::store::arena::Arena;
-use crate::store::tape::Tape;
-use crate::store::{at, first, put};
 
 /// A row of this score, a vote of about 60 to 40, teaches nearly as much as any.
 const EVEN_ENOUGH: u32 = 0.25_f32.to_bits();
@@ -23,12 +23,13 @@ pub(super) struct Shortlist<'a> {
 }
 
 impl<'a> Shortlist<'a> {
-    pub(super) fn carve(arena: &mut Arena<'a>, capacity: usize) -> Self {
-        Self {
-            rows: arena.take(capacity),
-            scores: arena.take(capacity),
-            prints: arena.take(capacity),
-        }
+    pub(super) fn plan(layout: &mut Layout, capacity: usize) {
+        (0..3).for_each(|_| layout.add::<u32>(capacity));
+    }
+
+    #[inline(always)]
+    pub(super) fn take(arena: &mut Arena<'a>) -> Self {
+        Self { rows: arena.take(), scores: arena.take(), prints: arena.take() }
     }
 
     pub(super) fn row(&self, place: usize) -> usize {
@@ -43,6 +44,11 @@ impl<'a> Shortlist<'a> {
         for array in [&mut self.rows, &mut self.scores, &mut self.prints] {
             tape.array(array);
         }
+    }
+
+    /// Keeps the first `len` of a forged list among the rows up to `last`.
+    pub(super) fn confine(&mut self, len: usize, last: usize) {
+        self.rows.iter_mut().take(len).for_each(|row| *row = (*row).min(last as u32));
     }
 
     pub(super) fn scores(&self) -> &[u32] {
@@ -64,7 +70,7 @@ impl<'a> Shortlist<'a> {
     /// Lets any row take a vacant place. Returns whether that is a change.
     pub(super) fn welcome_any(&mut self, len: usize) -> bool {
         let was_choosy = self.bar() < u32::MAX;
-        self.scores.get_mut(len..).unwrap_or_default().fill(u32::MAX);
+        after_mut(self.scores, len).fill(u32::MAX);
         was_choosy
     }
 

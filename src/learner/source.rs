@@ -1,7 +1,8 @@
 //! Where questions come from.
 
-use super::round::{Round, Stage};
-use crate::random::Random;
+use super::round::Round;
+use super::stage::Stage;
+use crate::base::random::Random;
 
 /// Where a learner's questions come from. A program holds the code of only those that it names.
 pub struct Source {

@@ -7,16 +7,18 @@
 //! The evidence is read from the log each time. So corrections count, and so does any label that
 //! the caller has given unasked.
 
+use super::progress::{Finding, Fit};
 use super::round::Round;
-use super::source::Kind;
 use super::zone::{Outcome, Zone};
+use crate::base::label::Noise;
+use crate::base::slices::first;
 use crate::class::Probes;
 use crate::committee::stop::{Verdict, target};
-use crate::config::Noise;
 use crate::kernel::math::max;
 use crate::kernel::rank::{Largest, MOST_FOR_MEDIAN};
-use crate::store::first;
-use crate::store::log::Mark;
+use crate::log::Examples;
+use crate::log::mark::Mark;
+use crate::rows::Row;
 
 /// No model can be judged on fewer labels, so checks make up this number.
 const FEWEST_LABELS: usize = 16;
@@ -40,27 +42,6 @@ const REMOTE_CHECKS: u32 = 6;
 /// A zone with so many late labels has had its say.
 const MOST_CHECKS: usize = 16;
 
-/// What the labels say of the model.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Finding {
-    /// Many are against it, as they are near any blurred boundary. The inferred noise must decide.
-    #[default]
-    Open,
-    /// So few are against it that a high inferred noise is only the prior's guess.
-    Close,
-    Refuted,
-    /// A poor fit when it was saved, and not yet learned again.
-    PoorWhenSaved,
-}
-
-/// What is kept between reviews of the labels.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Fit {
-    /// The count of labels at which the next is due.
-    pub next_review: usize,
-    pub finding: Finding,
-}
-
 /// A row to ask about, and the size of the model's certainty there.
 #[derive(Clone, Copy)]
 pub(super) struct SpotCheck {
@@ -77,18 +58,20 @@ impl Round<'_, '_> {
     fn is_review_due(&self, verdict: Verdict) -> bool {
         let (config, progress) = (self.config, &*self.progress);
         // Reviews thin out as labels grow in number, but any one label may overturn a finding.
-        let due = progress.learned.count >= progress.fit.next_review
+        let due = progress.learned.total() >= progress.fit.next_review
             || config.drop_oldest
             || progress.fit.finding == Finding::Refuted
-            || (progress.fit.finding == Finding::Close && progress.is_noisy(config));
+            || (progress.fit.finding == Finding::Close
+                && progress.is_noisy(config.model, self.parameters));
         let noisy = config.noise != Noise::None;
         verdict == Verdict::Converged || (due && noisy && verdict != Verdict::MoreRows)
     }
 
     /// Starts again if the scaling is to blame for the model's mistakes, and says whether it did.
     pub(super) fn zoom_in(&mut self, verdict: Verdict) -> bool {
+        let (entries, labels) = (self.progress.entries, self.progress.learned.total());
         let zoomed = self.is_review_due(verdict)
-            && self.sampler.zoom_in(self.progress.entries, self.progress.learned.count);
+            && self.posterior.choice().is_some_and(|it| it.zoom_in(self.log, entries, labels));
         if zoomed {
             self.progress.rebuild();
         }
@@ -122,7 +105,7 @@ impl Round<'_, '_> {
         let near = CLOSING * target(config.epsilon, progress.check.minority());
         let closing = stopping || open.mean(config.committee) < near;
         let suspect = progress.noise > SUSPECT_NOISE
-            && labels.count >= FEWEST_LABELS.max(SUSPECT_LABELS * config.dim);
+            && labels.total() >= FEWEST_LABELS.max(SUSPECT_LABELS * config.dim);
 
         let mut zones = self.zones();
         let mistakes = self.review_labels(&mut zones, batch);
@@ -131,31 +114,32 @@ impl Round<'_, '_> {
         if remote.labels() > 0 {
             remote.wanted = REMOTE_CHECKS;
         }
-        let is_close = CLOSE_FIT * mistakes < labels.count;
-        let finding = if zones.iter().any(Zone::refutes) || self.sampler.is_outgrown(labels) {
+        let is_close = CLOSE_FIT * mistakes < labels.total();
+        let is_outgrown = self.posterior.design().is_some_and(|it| it.is_outgrown(labels.total()));
+        let finding = if zones.iter().any(Zone::refutes) || is_outgrown {
             Finding::Refuted
         } else if is_close {
             Finding::Close
         } else {
             Finding::Open
         };
-        self.progress.fit = Fit { next_review: labels.count + 1 + labels.count / 8, finding };
-        if self.progress.is_poor_fit(config) || !(closing || suspect) {
+        self.progress.fit = Fit { next_review: labels.total() + 1 + labels.total() / 8, finding };
+        if self.progress.is_poor_fit(config.model, self.parameters) || !(closing || suspect) {
             return None;
         }
         // A log that drops its oldest labels may have no room for all the evidence.
         let most = if config.drop_oldest { config.max_labels * 7 / 8 } else { usize::MAX };
         let noisy = config.noise != Noise::None;
-        let found = if noisy && closing && labels.count + batch < fewest_labels(mistakes).min(most)
-        {
-            self.find_row(&Zone::new(0.0..f32::INFINITY, SURE, 0))
-        } else {
-            let strictness = if closing && !is_close { 3 } else { 1 };
-            let wanting = |zone: &&Zone| zone.wants_more(strictness, MOST_CHECKS.min(most / 4));
-            // A caller who vouches for the labels and the class has not vouched for the scaling.
-            let zones = first(&zones, if noisy { zones.len() } else { 1 });
-            zones.iter().filter(wanting).find_map(|zone| self.find_row(zone))
-        }?;
+        let found =
+            if noisy && closing && labels.total() + batch < fewest_labels(mistakes).min(most) {
+                self.find_row(&Zone::new(0.0..f32::INFINITY, SURE, 0))
+            } else {
+                let strictness = if closing && !is_close { 3 } else { 1 };
+                let wanting = |zone: &&Zone| zone.wants_more(strictness, MOST_CHECKS.min(most / 4));
+                // A caller who vouches for the labels and the class has not vouched for the scaling.
+                let zones = first(&zones, if noisy { zones.len() } else { 1 });
+                zones.iter().filter(wanting).find_map(|zone| self.find_row(zone))
+            }?;
         self.progress.fit.next_review = 0;
         self.progress.diameter = Some(all.mean(config.committee));
         Some(found)
@@ -163,11 +147,11 @@ impl Round<'_, '_> {
 
     /// Where to test the model, given how certain it is of typical rows.
     fn zones(&mut self) -> [Zone; 3] {
-        let count = self.progress.learned.count;
-        let probes = &mut Probes::new(self.pool, self.progress.probe_walk, count, PROBES);
+        let count = self.progress.learned.total();
+        let examples = &Examples { log: self.log, counts: self.progress.learned };
         let mut largest = Largest::NONE;
-        while probes.load_next(self.sampler) {
-            largest.add(self.sampler.certainty().abs());
+        for row in Probes::new(self.pool, self.progress.probe_walk, examples, PROBES) {
+            largest.add(self.posterior.certainty(row).abs());
         }
         let remote = max(REMOTE * largest.median(), SURE);
         let remote_checks = if largest.rank(0) >= remote { REMOTE_CHECKS } else { 0 };
@@ -188,17 +172,17 @@ impl Round<'_, '_> {
     fn review_labels(&mut self, zones: &mut [Zone], batch: usize) -> usize {
         let (labels, mut mistakes) = (self.progress.learned, 0);
         for slot in 0..self.progress.entries {
-            self.sampler.recall(slot);
-            let (certainty, mark) = (self.sampler.certainty(), self.arrays.log.mark(slot));
-            let right = (certainty > 0.0) == mark.is_one();
+            let (certainty, mark) =
+                (self.posterior.certainty(self.log.row(slot)), self.log.mark(slot));
+            let right = u8::from(certainty > 0.0) == mark.label;
             let outcome = match slot {
-                _ if 2 * slot < labels.count => Outcome::Early { right },
-                _ if slot < labels.count => Outcome::Late { right },
+                _ if 2 * slot < labels.total() => Outcome::Early { right },
+                _ if slot < labels.total() => Outcome::Late { right },
                 _ if mark == Mark::SKIPPED => Outcome::Skipped,
                 _ if slot + batch >= self.progress.entries => Outcome::Awaited,
                 _ => continue,
             };
-            mistakes += usize::from(slot < labels.count && !right);
+            mistakes += usize::from(slot < labels.total() && !right);
             zones.iter_mut().for_each(|zone| zone.note(certainty, outcome));
         }
         mistakes
@@ -209,14 +193,11 @@ impl Round<'_, '_> {
         let (mut found, mut least_miss) = (None, f32::INFINITY);
         for _ in 0..TRIES.min(self.pool.count()) {
             let row = self.progress.sample_walk.next();
-            self.sampler.load(self.pool, row);
-            let certainty = self.sampler.certainty().abs();
+            let certainty = self.posterior.certainty(Row::Given(self.pool, row)).abs();
             let miss = (certainty - zone.aim).abs();
-            // A stream's reservoir has no keys.
-            let key = (self.config.source.kind == Kind::Pool).then_some(row);
             if zone.certainty.contains(&certainty) && miss < least_miss {
-                let print = self.sampler.fingerprint(self.pool, row);
-                if self.may_ask(key, print, true) {
+                let print = self.print_of(row);
+                if self.may_ask(self.pool, row, print, true) {
                     (found, least_miss) = (Some(SpotCheck { row, certainty }), miss);
                 }
             }

@@ -37,7 +37,7 @@ impl State {
             Self::Converged => c"converged: more labels would change few predictions",
             Self::OneClass => c"only one class was found",
             Self::PoolUsedUp => c"the pool has no row left that is worth a label",
-            Self::LogFull => crate::Error::LogFull.text(),
+            Self::LogFull => crate::base::error::Error::LogFull.text(),
             Self::Contradiction => c"no hypothesis was found that fits all the labels",
         }
     }

@@ -5,25 +5,23 @@
 //! afterwards do that.
 
 use super::Learner;
-use super::choose::{Choose, Task};
-use super::layout::reservoir_width;
-use super::round::{Round, Stage};
+use super::progress::{FIRST_ROWS, Listening, Wish};
+use super::round::Round;
 use super::source::Kind;
+use super::stage::Stage;
+use super::stage::Update;
+use super::stage::{Choose, Task};
 use super::status::State;
-use super::update::Update;
-use crate::class::check_rows;
+use crate::base::error::Error;
+use crate::base::random::Random;
+use crate::base::slices::run_mut;
+use crate::class::predictor::check_rows;
 use crate::committee::estimate::split_share;
 use crate::committee::stop::{Verdict, doubtful_label, target};
-use crate::config::Config;
-use crate::error::Error;
-use crate::random::Random;
-use crate::store::log::Mark;
-use crate::store::rows::{Format, Rows};
-use crate::store::run_mut;
-use crate::store::walk::Walk;
+use crate::log::mark::Mark;
+use crate::rows::walk::Walk;
+use crate::rows::{Format, Row, Rows};
 
-/// Rows that must arrive before there is a scale to ask by.
-const FIRST_ROWS: usize = 16;
 /// In the long run one row in so many enters the reservoir. Neighbouring rows are often alike, so
 /// it should span many more than it holds.
 const THINNING: usize = 16;
@@ -42,50 +40,6 @@ const ID_SPREAD: usize = 4096;
 /// The reported diameter follows about so many of the latest rows.
 const RECENT_ROWS: f32 = 1024.0;
 
-/// What the learner wants of the rows to come.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Wish {
-    /// Only to notice if they move.
-    #[default]
-    Watch,
-    /// Evidence for the stop rule.
-    Evidence,
-    /// A label for one that splits the committee.
-    Split,
-    /// A label for one that is predicted to have the doubtful label.
-    Confirm,
-    /// A label for one that the model is sure of, as a spot check.
-    Test,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Listening {
-    pub wish: Wish,
-    /// Rows seen. Once the reservoir is mature, this goes round and round its second half.
-    pub seen: usize,
-    /// The disagreement on recent rows, beyond what was expected of them.
-    pub doubt: f32,
-    /// Rows that divided the committee, and could have been asked about, since the last that was.
-    pub passed: u32,
-    /// The greatest novelty in the reservoir, while a hidden class is being sought.
-    pub farthest: f32,
-    /// The size of the certainty that a spot check calls for.
-    pub certainty: f32,
-    /// About how many questions are out.
-    pub unanswered: u32,
-}
-
-impl Listening {
-    pub(super) fn is_warm(&self, config: &Config) -> bool {
-        self.seen >= FIRST_ROWS.min(config.reservoir)
-    }
-
-    /// Questions that are never answered must not count for ever.
-    pub(super) fn hear_back(&mut self) {
-        self.unanswered -= self.unanswered.div_ceil(4);
-    }
-}
-
 impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// Shows the learner the stream's next row. If it is worth a label and the budget allows, this
     /// keeps a copy and returns an id, under which to [`tell`](Self::tell) the label at any time.
@@ -103,10 +57,11 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         check_rows(config.model, config.dim, row)?;
         self.reserve(1);
         let (id, place) = self.in_round(|round| Ok(round.offer(row)))?;
-        let width = reservoir_width(&config);
+        let width = config.reservoir_width();
         // A place past the end means that the row is not kept.
         if place < config.reservoir {
-            row.copy_row(0, config.reservoir_format, run_mut(self.front().reservoir, place, width));
+            let reservoir = self.plan.reservoir(self.memory.as_mut());
+            row.copy_row(0, config.reservoir_format, run_mut(reservoir, place, width));
         }
         Ok(id)
     }
@@ -148,11 +103,12 @@ impl Round<'_, '_> {
     /// Votes on an arriving row, and says whether to ask about it.
     fn wants(&mut self, row: &Rows<'_>, random: &mut Random) -> bool {
         let (members, state) = (self.config.committee, self.progress.state);
-        if !self.progress.listening.is_warm(self.config) || state == State::Contradiction {
+        if !self.progress.listening.is_warm(self.config.reservoir) || state == State::Contradiction
+        {
             return false;
         }
-        self.sampler.load(row, 0);
-        let ayes = self.vote();
+        let given = Row::Given(row, 0);
+        let ayes = self.vote(given);
         let share = split_share(ayes, members);
         if let Some(diameter) = &mut self.progress.diameter {
             *diameter += (share - *diameter) / RECENT_ROWS;
@@ -185,15 +141,17 @@ impl Round<'_, '_> {
         let smaller_side = ayes.min(members as u32 - ayes) as f32 / members as f32;
         let majority = 2 * ayes as usize > members;
         let wanted = if wish == Wish::Test {
-            LIKE.contains(&(self.sampler.certainty().abs() / certainty))
+            LIKE.contains(&(self.posterior.certainty(given).abs() / certainty))
         } else {
             smaller_side >= standard
-                || (wish == Wish::Confirm && doubtful_label(self.progress.logged) == Some(majority))
-                || (farthest > 0.0 && self.sampler.novelty(self.progress.entries) > farthest)
+                || (wish == Wish::Confirm
+                    && doubtful_label(self.progress.logged) == Some(majority.into()))
+                || (farthest > 0.0
+                    && self.posterior.novelty(given, self.progress.entries) > farthest)
         };
         wanted && {
-            let print = self.sampler.fingerprint(row, 0);
-            self.may_ask(None, print, wish == Wish::Test)
+            let print = self.posterior.fingerprint(row, 0);
+            self.may_ask(row, 0, print, wish == Wish::Test)
         }
     }
 
@@ -208,7 +166,7 @@ impl Round<'_, '_> {
     fn put_question(&mut self, row: &Rows<'_>) -> usize {
         // After a power cut an old snapshot may give out the same ids again. So each depends on
         // its row, and an answer that was meant for another is almost surely refused.
-        let skipped = self.sampler.fingerprint(row, 0) as usize % ID_SPREAD;
+        let skipped = self.posterior.fingerprint(row, 0) as usize % ID_SPREAD;
         let id = self.new_ids(skipped + 1) + skipped;
         self.make_room();
         self.append(row, 0, id, Mark::PENDING);
@@ -228,7 +186,7 @@ impl Round<'_, '_> {
         match self.progress.stage {
             Stage::Survey { column } => self.review(column, random),
             Stage::Choose(Choose { task: Task::Scan { tried }, .. }) => self.measure_novelty(tried),
-            _ if !self.progress.listening.is_warm(self.config) => Stage::IDLE,
+            _ if !self.progress.listening.is_warm(self.config.reservoir) => Stage::IDLE,
             // A fresh draw votes on fresh rows.
             _ if self.progress.check.draws > 0 => Stage::IDLE,
             _ => {
@@ -279,9 +237,9 @@ impl Round<'_, '_> {
     fn measure_novelty(&mut self, tried: usize) -> Stage {
         let end = self.pool.count().min(tried + ROWS_A_STEP);
         for row in tried..end {
-            self.sampler.load(self.pool, row);
+            let novelty = self.posterior.novelty(Row::Given(self.pool, row), self.progress.entries);
             let farthest = &mut self.progress.listening.farthest;
-            *farthest = farthest.max(self.sampler.novelty(self.progress.entries));
+            *farthest = farthest.max(novelty);
         }
         if end < self.pool.count() { Self::scan_from(end) } else { Stage::IDLE }
     }
@@ -290,11 +248,11 @@ impl Round<'_, '_> {
     fn review(&mut self, column: usize, random: &mut Random) -> Stage {
         let progress = &mut *self.progress;
         if column < self.config.dim {
-            self.sampler.survey(self.pool, column..column + 1);
+            self.posterior.survey(self.pool, column..column + 1);
             return Stage::Survey { column: column + 1 };
         }
         progress.probe_walk = Walk::new(self.pool.count(), random);
-        if self.sampler.rescale(progress.entries, progress.logged.count) {
+        if self.posterior.fit(self.log, progress.entries, progress.logged.total()) {
             progress.rebuild();
             return progress.stage;
         }

@@ -3,16 +3,18 @@
 //! A trial is a function of the committee and a seed, so the shortlist holds seeds in place of rows.
 
 use super::Learner;
-use super::choose::Choose;
-use super::round::{Round, Stage};
+use super::round::Round;
 use super::source::Kind;
+use super::stage::Choose;
+use super::stage::Stage;
+use crate::base::error::Error;
+use crate::base::limits::MAX_ROWS;
+use crate::base::random::Random;
+use crate::base::slices::{at, first_mut, put, run_mut};
 use crate::committee::stop::{Verdict, judge_trials};
 use crate::committee::votes::{RowVotes, ayes, common, is_divided, words_for};
-use crate::config::MAX_ROWS;
-use crate::error::Error;
-use crate::random::Random;
-use crate::store::walk::Walk;
-use crate::store::{at, first_mut, put, run_mut};
+use crate::rows::walk::Walk;
+use crate::rows::{Format, Row, Rows};
 
 /// In place of a seed: the trial of the items that have yet to pass.
 const CLEARING: usize = MAX_ROWS;
@@ -41,9 +43,8 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
                 return Ok(false);
             };
             round.compose(seed);
-            let words = round.sampler.loaded();
             for (item, out) in items.iter_mut().enumerate() {
-                *out = (at(words, item / 32) >> (item % 32) & 1) as u8;
+                *out = at(round.arrays.trial, item / 8) >> (item % 8) & 1;
             }
             Ok(true)
         })
@@ -56,18 +57,19 @@ impl Round<'_, '_> {
         if self.progress.shortlisted < self.config.shortlist {
             let seed = random.below(CLEARING as u32) as usize;
             self.compose(seed);
-            self.enlist_loaded(seed);
+            self.enlist_trial(seed);
             return Stage::Choose(choose);
         }
-        let place = self.select_from_shortlist(choose, &[]);
+        let place = self.select_from_shortlist(choose, &|_, worth| worth);
         Stage::Waiting { question: place.map(|place| self.arrays.shortlist.row(place)) }
     }
 
     #[inline(never)]
-    fn enlist_loaded(&mut self, seed: usize) {
+    fn enlist_trial(&mut self, seed: usize) {
         let mut votes = RowVotes::default();
         let votes = first_mut(&mut votes, words_for(self.config.committee));
-        let score = self.sampler.score(f32::INFINITY, votes);
+        let trial = &Rows::packed(self.arrays.trial, Format::Bits, 1, self.config.dim);
+        let score = self.posterior.score(Row::Given(trial, 0), f32::INFINITY, votes);
         self.enlist(seed, score.to_bits(), 0, votes);
     }
 
@@ -75,11 +77,12 @@ impl Round<'_, '_> {
     fn compare_sets(&mut self, random: &mut Random) -> Stage {
         self.progress.check.ambiguities[0] += self.rivalry();
         let (members, progress) = (self.config.committee, &mut *self.progress);
+        let Some(design) = self.posterior.design() else { return Stage::IDLE };
         progress.sampled = 0;
         let mut walk = Walk::new(self.config.dim, random);
         for _ in 0..self.config.dim {
             let votes = run_mut(self.arrays.votes, progress.sampled, words_for(members));
-            self.sampler.backers(walk.next(), votes);
+            design.backers(walk.next(), votes);
             if is_divided(votes, members) {
                 progress.sampled = (progress.sampled + 1).min(self.config.sample_rows);
             }
@@ -101,7 +104,7 @@ impl Round<'_, '_> {
         self.act_on(verdict).unwrap_or(Stage::Choose(Choose::default()))
     }
 
-    /// Makes the trial for this seed the loaded row.
+    /// Composes the trial for this seed.
     fn compose(&mut self, seed: usize) {
         let walk = Walk::random(self.config.dim, &mut Random::new(self.config.seed, seed as u64));
         if seed == CLEARING {
@@ -115,14 +118,19 @@ impl Round<'_, '_> {
     /// The votes on the trial of one item.
     fn backers(&mut self, item: usize) -> &[u64] {
         let votes = self.arrays.spare_votes(self.config);
-        self.sampler.backers(item, votes);
+        if let Some(design) = self.posterior.design() {
+            design.backers(item, votes);
+        }
         votes
     }
 
     /// Whether an item that most members leave out has yet to be in a trial that passed.
     fn is_untried(&mut self, item: usize) -> bool {
         2 * (ayes(self.backers(item)) as usize) < self.config.committee
-            && !self.sampler.is_cleared(item, self.progress.logged)
+            && self
+                .posterior
+                .design()
+                .is_some_and(|it| !it.is_cleared(item, self.progress.logged.total()))
     }
 
     /// Adds items along the walk until half of the members predict a failure. Returns false if the
@@ -132,7 +140,7 @@ impl Round<'_, '_> {
         let mut failing = RowVotes::default();
         let failing = first_mut(&mut failing, words_for(self.config.committee));
         let mut room = self.config.max_items.unwrap_or(usize::MAX);
-        self.sampler.loaded().fill(0);
+        self.arrays.trial.fill(0);
         for pass in passes {
             for _ in 0..self.config.dim {
                 let item = walk.next();
@@ -156,8 +164,8 @@ impl Round<'_, '_> {
                 }
                 room -= 1;
                 failing.iter_mut().zip(backers).for_each(|(failing, backers)| *failing |= backers);
-                let words = self.sampler.loaded();
-                put(words, item / 32, at(words, item / 32) | 1 << (item % 32));
+                let trial = &mut *self.arrays.trial;
+                put(trial, item / 8, at(trial, item / 8) | 1 << (item % 8));
                 if 2 * after >= members {
                     return true;
                 }

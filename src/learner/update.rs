@@ -1,15 +1,18 @@
 //! Brings the committee in line with the labels, by sequential Monte Carlo: weigh the members by
 //! the new labels, resample, and move each one.
 
-use super::check::Check;
-use super::round::{Round, Stage};
-use super::spot_check::Finding;
+use super::progress::Check;
+use super::progress::Finding;
+use super::round::Round;
+use super::stage::{Stage, Update};
 use super::status::State;
-use crate::class::{ABREAST, Probes};
+use crate::base::random::Random;
+use crate::base::slices::{at, put};
+use crate::class::Probes;
+use crate::class::posterior::ABREAST;
 use crate::committee::resample::{effective_share, resample};
 use crate::kernel::math::{max, min};
-use crate::random::Random;
-use crate::store::{at, put};
+use crate::log::Examples;
 
 /// Several labels are taken in at once while the weights stay worth this share of the committee.
 const EVEN_ENOUGH: f32 = 0.7;
@@ -19,26 +22,6 @@ const ORDINARY: f32 = 0.36;
 const MOST_SWEEPS: u32 = 12;
 /// Sweeps of repair that may pass with no headway before the labels count as a contradiction.
 const PATIENCE: u32 = 48;
-
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Update {
-    /// Draw a member from the prior.
-    Draw { member: usize },
-    /// Weigh the members by the next label; `in_hand` labels are already in the weights.
-    Weigh { in_hand: usize },
-    /// Move the next member, from this one on, of the half that has no weight yet.
-    Part { member: usize },
-    /// Move a member, in the first of `sweeps`.
-    Move { member: usize, sweeps: u32 },
-    /// No member fits the last label: move one towards a fit. The least misfit was `record` when
-    /// it last fell by a tenth, `stalled` sweeps ago.
-    Repair { member: usize, record: f32, stalled: u32 },
-}
-
-impl Update {
-    pub(super) const START_REPAIR: Self =
-        Self::Repair { member: 0, record: f32::INFINITY, stalled: 0 };
-}
 
 /// As many of these members as one step could move.
 #[inline(always)]
@@ -51,15 +34,16 @@ pub(super) fn next_few(mut members: impl Iterator<Item = usize>) -> heapless::Ve
 impl Round<'_, '_> {
     pub(super) fn update(&mut self, update: Update, random: &mut Random) -> Stage {
         let (learned, members) = (self.progress.learned, self.config.committee);
+        let examples = &Examples { log: self.log, counts: learned };
         Stage::Update(match update {
             Update::Draw { member } if member < members => {
-                self.sampler.draw(member, random);
+                self.posterior.draw(member, random);
                 put(self.arrays.weights, member, 1.0);
                 Update::Draw { member: member + 1 }
             }
             Update::Draw { .. } | Update::Move { sweeps: 0, .. } => Update::Weigh { in_hand: 0 },
 
-            Update::Weigh { in_hand } if learned.count < self.progress.logged.count => {
+            Update::Weigh { in_hand } if learned.total() < self.progress.logged.total() => {
                 self.weigh_next_label(in_hand + 1, random)
             }
             Update::Weigh { .. } => {
@@ -75,18 +59,18 @@ impl Round<'_, '_> {
                 let Some(&member) = twins.first() else {
                     return Stage::Update(Update::Weigh { in_hand: 0 });
                 };
-                let moved = self.sampler.step_several(&twins, learned, random);
+                let moved = self.posterior.step(&twins, examples, random);
                 twins.iter().take(moved).for_each(|&twin| put(weights, twin, 1.0));
                 Update::Part { member: member + 1 }
             }
             Update::Move { member, sweeps } if member < members => {
-                let moved = self.sampler.step_several(&next_few(member..members), learned, random);
+                let moved = self.posterior.step(&next_few(member..members), examples, random);
                 Update::Move { member: member + moved, sweeps }
             }
             Update::Move { sweeps, .. } => Update::Move { member: 0, sweeps: sweeps - 1 },
 
             Update::Repair { member, record, stalled } if member < members => {
-                let misfit = self.sampler.repair(member, learned, random);
+                let misfit = self.posterior.repair(member, examples, random);
                 put(self.arrays.weights, member, misfit);
                 Update::Repair { member: member + 1, record, stalled }
             }
@@ -99,8 +83,7 @@ impl Round<'_, '_> {
                     Update::Repair { member: 0, record, stalled: stalled + 1 }
                 }
                 _ => {
-                    self.progress.conflict =
-                        Some(self.arrays.log.key(learned.count.saturating_sub(1)));
+                    self.progress.conflict = Some(self.log.key(learned.total().saturating_sub(1)));
                     self.summarise(); // the nearest miss is the best model that there is
                     return self.progress.stop(State::Contradiction);
                 }
@@ -110,8 +93,8 @@ impl Round<'_, '_> {
 
     fn weigh_next_label(&mut self, in_hand: usize, random: &mut Random) -> Update {
         let (learned, weights) = (&mut self.progress.learned, &mut *self.arrays.weights);
-        learned.add(self.arrays.log.mark(learned.count).is_one());
-        self.sampler.weigh(*learned, weights);
+        learned.add(self.log.mark(learned.total()).label);
+        self.posterior.weigh(&Examples { log: self.log, counts: *learned }, weights);
         let heaviest = weights.iter().fold(0.0, |most, &weight| max(most, weight));
         if heaviest == 0.0 {
             return Update::START_REPAIR;
@@ -121,11 +104,11 @@ impl Round<'_, '_> {
         // Labels that every member gets equally wrong leave the weights even too, so the number
         // taken in with no move is also limited.
         let share = effective_share(weights);
-        let more = learned.count < self.progress.logged.count;
-        if more && share >= EVEN_ENOUGH && in_hand < learned.count / 8 {
+        let more = learned.total() < self.progress.logged.total();
+        if more && share >= EVEN_ENOUGH && in_hand < learned.total() / 8 {
             return Update::Weigh { in_hand };
         }
-        resample(weights, random, |from, to| self.sampler.copy(from, to));
+        resample(weights, random, |from, to| self.posterior.copy(from, to));
         // After an ordinary label, half of the members can stay just as they are.
         if in_hand == 1 && heaviest >= 0.5 && share >= ORDINARY {
             return Update::Part { member: 0 };
@@ -141,7 +124,7 @@ impl Round<'_, '_> {
         let misfits = &mut *self.arrays.weights;
         let least = misfits.iter().fold(f32::INFINITY, |least, &misfit| min(least, misfit));
         misfits.iter_mut().for_each(|misfit| *misfit = if *misfit == least { 1.0 } else { 0.0 });
-        resample(misfits, random, |from, to| self.sampler.copy(from, to));
+        resample(misfits, random, |from, to| self.posterior.copy(from, to));
         misfits.fill(1.0);
         least
     }
@@ -149,10 +132,10 @@ impl Round<'_, '_> {
     /// Publishes the committee as the model that reads see.
     pub(super) fn summarise(&mut self) {
         // The same rows each time, so that the reported noise moves only with the labels.
-        let learned = self.progress.learned;
+        let examples = &Examples { log: self.log, counts: self.progress.learned };
         let most = (self.config.sample_rows / 2).clamp(8, 32);
-        let probes = &mut Probes::new(self.pool, self.progress.probe_walk, learned.count, most);
-        self.progress.noise = self.sampler.summarise(learned, probes);
+        let probes = &mut Probes::new(self.pool, self.progress.probe_walk, examples, most);
+        self.progress.noise = self.posterior.summarise(examples, probes);
         if self.progress.fit.finding == Finding::PoorWhenSaved {
             self.progress.fit.finding = Finding::Open;
         }

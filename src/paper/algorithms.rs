@@ -3,9 +3,9 @@
 use super::config::Config;
 use super::sizes;
 use super::space::{Effort, Spent, VersionSpace};
-use crate::store::arena::Arena;
-use crate::store::rows::Rows;
-use crate::store::{at, put};
+use crate::base::arena::{Arena, Layout};
+use crate::base::slices::{at, put};
+use crate::rows::Rows;
 
 /// The unlabelled points of one round, and what is summed for each.
 pub(super) struct Points<'a> {
@@ -17,9 +17,15 @@ pub(super) struct Points<'a> {
 }
 
 impl<'a> Points<'a> {
-    pub(super) fn carve(arena: &mut Arena<'a>, count: usize) -> Self {
-        let votes = [arena.take(count.div_ceil(64)), arena.take(count.div_ceil(64))];
-        Self { rows: arena.take(count), sides: arena.take(count), votes }
+    pub(super) fn plan(layout: &mut Layout, count: usize) {
+        layout.add_unwritten::<u64>(count.div_ceil(64));
+        layout.add_unwritten::<u64>(count.div_ceil(64));
+        layout.add_unwritten::<u32>(count);
+        layout.add_unwritten::<[f64; 2]>(count);
+    }
+
+    pub(super) fn take(arena: &mut Arena<'a>) -> Self {
+        Self { votes: [arena.take(), arena.take()], rows: arena.take(), sides: arena.take() }
     }
 }
 
@@ -100,7 +106,7 @@ pub(super) fn sides<'p>(
     pairs: u64,
     effort: &mut Effort,
 ) -> Result<&'p [[f64; 2]], Spent> {
-    let sides = crate::store::first_mut(points.sides, count);
+    let sides = crate::base::slices::first_mut(points.sides, count);
     sides.fill([0.0; 2]);
     for _ in 0..pairs {
         for votes in &mut points.votes {

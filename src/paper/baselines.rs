@@ -2,7 +2,7 @@
 //! a label. None has a stop rule.
 
 use super::space::{Effort, Spent, VersionSpace};
-use crate::store::rows::Rows;
+use crate::rows::Rows;
 
 /// Passive learning asks about every point.
 pub(super) fn passive(pool: &Rows<'_>, effort: &mut Effort) -> usize {

@@ -5,9 +5,9 @@
 //! answer is "no", and CAL asks for a label that it did not need.
 
 use super::space::{Effort, Spent};
+use crate::base::arena::{Arena, Layout};
+use crate::base::slices::{at, put, run, run_mut};
 use crate::kernel::panel::Panel;
-use crate::store::arena::Arena;
-use crate::store::{at, put, run, run_mut};
 
 const TOLERANCE: f64 = 1e-7;
 /// An equation that no wall has taken over yet.
@@ -23,9 +23,14 @@ pub(super) struct Cone<'a> {
 }
 
 impl<'a> Cone<'a> {
-    pub(super) fn carve(arena: &mut Arena<'a>, dim: usize, walls: usize) -> Self {
-        let tableau = arena.take(dim.saturating_mul(walls + 1));
-        Self { tableau, basis: arena.take(dim), line: arena.take((walls + 1) * dim.min(1)) }
+    pub(super) fn plan(layout: &mut Layout, dim: usize, walls: usize) {
+        layout.add_unwritten::<f64>(dim.saturating_mul(walls + 1));
+        layout.add_unwritten::<u32>(dim);
+        layout.add_unwritten::<f64>((walls + 1) * dim.min(1));
+    }
+
+    pub(super) fn take(arena: &mut Arena<'a>) -> Self {
+        Self { tableau: arena.take(), basis: arena.take(), line: arena.take() }
     }
 
     pub(super) fn contains(
@@ -68,7 +73,7 @@ impl<'a> Cone<'a> {
 
     /// The wall that most quickly shrinks what the unsolved equations leave unexplained.
     fn entering(&mut self, width: usize) -> Option<usize> {
-        let gains = crate::store::first_mut(self.line, width - 1);
+        let gains = crate::base::slices::first_mut(self.line, width - 1);
         gains.fill(0.0);
         for (equation, _) in self.basis.iter().enumerate().filter(|&(_, &wall)| wall == UNSOLVED) {
             gains

@@ -3,9 +3,10 @@
 use core::ffi::CStr;
 use core::fmt;
 
+use crate::base::limits::MAX_ROWS_A_ROUND;
 use crate::class::Class;
-use crate::config::MAX_ROWS_A_ROUND;
-use crate::{Disjunction, Separator};
+use crate::class::disjunction::Disjunction;
+use crate::class::separator::Separator;
 
 /// A hypothesis class, with the prior and the data distribution that section 6 gives it. Distances
 /// are worked out in closed form for that distribution, so the pool should be drawn from it.
@@ -103,7 +104,7 @@ impl Config {
         let require = |holds: bool, error| holds.then_some(()).ok_or(error);
 
         // The settings that the default learner has too keep its limits and its errors.
-        let mut shared = crate::Config::new(self.problem.class(), self.dim);
+        let mut shared = crate::learner::Config::new(self.problem.class(), self.dim);
         shared.max_labels = self.max_labels;
         if let Problem::Disjunctions { literals, .. } = self.problem {
             shared.literals = Some(literals);
@@ -123,7 +124,7 @@ impl Config {
 #[non_exhaustive]
 pub enum Error {
     /// A cause that the default learner has too.
-    Common(crate::Error),
+    Common(crate::base::error::Error),
     /// `epsilon` or `delta` is not strictly between 0 and 1.
     Confidence,
     /// `points` is out of range.
@@ -166,8 +167,8 @@ impl Error {
     }
 }
 
-impl From<crate::Error> for Error {
-    fn from(error: crate::Error) -> Self {
+impl From<crate::base::error::Error> for Error {
+    fn from(error: crate::base::error::Error) -> Self {
         Self::Common(error)
     }
 }

@@ -11,14 +11,14 @@ use fearless_simd::prelude::*;
 use super::cone::Cone;
 use super::config::{Config, Method};
 use super::space::{Effort, Spent, VersionSpace};
+use crate::base::arena::{Arena, Layout};
+use crate::base::random::Random;
+use crate::base::slices::{after_mut, at, first_mut, put};
 use crate::kernel::math::Variates;
 use crate::kernel::panel::Panel;
 use crate::kernel::vector::{dot, lanes, load, positive_bits, splat};
 use crate::kernel::{dispatch, each, padded};
-use crate::random::Random;
-use crate::store::arena::Arena;
-use crate::store::rows::Rows;
-use crate::store::{at, first_mut, put};
+use crate::rows::Rows;
 
 /// The chain must get this far inside a new wall. Rounding alone can put it a hair inside one that
 /// contradicts an old wall.
@@ -51,21 +51,31 @@ pub(super) struct HitAndRun<'a> {
 }
 
 impl<'a> HitAndRun<'a> {
-    pub(super) fn carve(config: &Config, steps: usize, arena: &mut Arena<'a>) -> Option<Self> {
+    pub(super) fn plan(config: &Config, layout: &mut Layout) {
         let (dim, labels) = (config.dim, padded(config.max_labels));
+        Panel::plan(layout, labels, dim);
+        Panel::plan(layout, config.points, dim);
+        for length in [dim, dim, dim, labels, labels, config.points] {
+            layout.add_unwritten::<f32>(padded(length));
+        }
+        Cone::plan(layout, if config.method == Method::Cal { dim } else { 0 }, labels);
+        layout.add_unwritten::<Counts>(1);
+    }
+
+    pub(super) fn take(dim: usize, steps: usize, arena: &mut Arena<'a>) -> Option<Self> {
         Some(Self {
             dim,
             steps,
-            walls: Panel::carve(arena, labels, dim),
-            points: Panel::carve(arena, config.points, dim),
-            current: arena.take(padded(dim)),
-            previous: arena.take(padded(dim)),
-            direction: arena.take(padded(dim)),
-            gaps: arena.take(labels),
-            speeds: arena.take(labels),
-            margins: arena.take(padded(config.points)),
-            cone: Cone::carve(arena, if config.method == Method::Cal { dim } else { 0 }, labels),
-            counts: arena.take(1).first_mut()?,
+            walls: Panel::take(arena, dim),
+            points: Panel::take(arena, dim),
+            current: arena.take(),
+            previous: arena.take(),
+            direction: arena.take(),
+            gaps: arena.take(),
+            speeds: arena.take(),
+            margins: arena.take(),
+            cone: Cone::take(arena),
+            counts: arena.take().first_mut()?,
         })
     }
 
@@ -105,7 +115,7 @@ impl<'a> HitAndRun<'a> {
             // A random direction at right angles to the current point spans a great circle.
             let variates = Variates::new(random);
             each(self.direction, [], |place, _, []| variates.normal(place));
-            self.direction.get_mut(dim..).unwrap_or_default().fill(0.0);
+            after_mut(self.direction, dim).fill(0.0);
             // The second pass removes what rounding leaves of a nearly parallel direction.
             for _ in 0..2 {
                 let along = dot(simd, self.direction, self.current);
@@ -117,8 +127,8 @@ impl<'a> HitAndRun<'a> {
             // centred on atan(b / a).
             self.walls.dots(self.direction, speeds);
             for values in [&mut *gaps, &mut *speeds] {
-                let repeated = at(values, 0); // the spare lanes repeat the first wall
-                values.get_mut(settled..).unwrap_or_default().fill(repeated);
+                let repeated = values.first().copied().unwrap_or(0.0); // the spare lanes repeat the first wall
+                after_mut(values, settled).fill(repeated);
             }
             let (mut least, mut most) = (splat(simd, f32::MAX), splat(simd, f32::MIN));
             for (gaps, speeds) in lanes(simd, gaps).zip(lanes(simd, speeds)) {

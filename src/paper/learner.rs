@@ -6,10 +6,10 @@ use super::config::{Config, Error, Method, Problem};
 use super::hit_and_run::HitAndRun;
 use super::rejection::Rejection;
 use super::space::{Effort, Spent, VersionSpace};
-use crate::Error as Common;
-use crate::random::Random;
-use crate::store::arena::Arena;
-use crate::store::rows::Rows;
+use crate::base::arena::{Arena, Layout};
+use crate::base::error::Error as Common;
+use crate::base::random::Random;
+use crate::rows::Rows;
 
 /// What [`Learner::ask`] found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,24 +40,33 @@ pub struct Learner<'pool, M: ?Sized> {
     memory: M,
 }
 
-/// Lays out the memory. Returns its size in words, having called `run` if `memory` is that large.
-fn lay_out(
+fn plan(config: &Config) -> Layout {
+    let mut layout = Layout::default();
+    Points::plan(&mut layout, config.points);
+    match config.problem {
+        Problem::Separators { .. } => HitAndRun::plan(config, &mut layout),
+        Problem::Disjunctions { literals, .. } => Rejection::plan(config, literals, &mut layout),
+    }
+    layout
+}
+
+/// Runs `run` over the memory. Any call takes far longer than its plan.
+fn open(
     config: &Config,
     memory: &mut [u64],
     run: &mut dyn FnMut(&mut dyn VersionSpace, &mut Points<'_>),
-) -> usize {
-    let arena = &mut Arena::new(memory);
-    let points = &mut Points::carve(arena, config.points);
+) {
+    let layout = plan(config);
+    let arena = &mut Arena::new(&layout, memory);
+    let points = &mut Points::take(arena);
     match config.problem {
         Problem::Separators { steps } => {
-            HitAndRun::carve(config, steps, arena).map(|mut space| run(&mut space, points))
+            HitAndRun::take(config.dim, steps, arena).map(|mut space| run(&mut space, points))
         }
-        Problem::Disjunctions { literals, density } => {
-            Rejection::carve(config, literals, density, arena)
-                .map(|mut space| run(&mut space, points))
+        Problem::Disjunctions { density, .. } => {
+            Rejection::take(config, density, arena).map(|mut space| run(&mut space, points))
         }
     };
-    arena.words()
 }
 
 impl Config {
@@ -65,7 +74,8 @@ impl Config {
     /// on how many pairs are drawn.
     pub fn memory_words(&self) -> Result<usize, Error> {
         self.validate()?;
-        Ok(Arena::addressable(lay_out(self, &mut [], &mut |_, _| ()))?)
+        let layout = plan(self);
+        Ok(layout.check_size().map(|()| layout.words())?)
     }
 }
 
@@ -90,13 +100,13 @@ impl<M: AsMut<[u64]>> Learner<'_, M> {
 
 impl<'pool, M: AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     pub(crate) fn start(&mut self) {
-        lay_out(&self.config, self.memory.as_mut(), &mut |space, _| space.start());
+        open(&self.config, self.memory.as_mut(), &mut |space, _| space.start());
     }
 
     /// Borrows the rows from which unlabelled points are drawn, with replacement. The version
     /// space keeps its own copy of each labelled row, so the pool may change at any time.
     pub fn set_pool(&mut self, pool: Rows<'pool>) -> Result<(), Error> {
-        crate::class::check_pool(self.config.problem.class(), self.config.dim, &pool)?;
+        crate::class::predictor::check_pool(self.config.problem.class(), self.config.dim, &pool)?;
         self.pool = Some(pool);
         self.outcome = self.outcome.filter(|outcome| !matches!(outcome, Outcome::Question(_)));
         Ok(())
@@ -134,7 +144,7 @@ impl<'pool, M: AsMut<[u64]> + ?Sized> Learner<'pool, M> {
         if self.labels >= self.config.max_labels {
             return Err(Common::LogFull.into());
         }
-        lay_out(&self.config, self.memory.as_mut(), &mut |space, _| {
+        open(&self.config, self.memory.as_mut(), &mut |space, _| {
             space.restrict(&pool, row, label == 1)
         });
         self.labels += 1;
@@ -170,7 +180,7 @@ impl<'pool, M: AsMut<[u64]> + ?Sized> Learner<'pool, M> {
         }
         self.with_effort(|space, points, effort| {
             space.load(0, &pool, row);
-            Ok(crate::store::at(sides(space, points, 1, pairs, effort)?, 0))
+            Ok(crate::base::slices::at(sides(space, points, 1, pairs, effort)?, 0))
         })
     }
 
@@ -187,7 +197,7 @@ impl<'pool, M: AsMut<[u64]> + ?Sized> Learner<'pool, M> {
         self.calls += 1;
         let random = Random::new(self.config.seed, self.calls);
         let (effort, mut result) = (&mut Effort { random, budget: self.config.budget }, Err(Spent));
-        lay_out(&self.config, self.memory.as_mut(), &mut |space, points| {
+        open(&self.config, self.memory.as_mut(), &mut |space, points| {
             result = run(space, points, effort)
         });
         result.map_err(|Spent| Error::BudgetSpent)

@@ -5,11 +5,11 @@
 
 use super::config::Config;
 use super::space::{Effort, Spent, VersionSpace};
-use crate::config::MAX_LITERALS;
+use crate::base::arena::{Arena, Layout};
+use crate::base::limits::MAX_LITERALS;
+use crate::base::slices::{at, bit, first, first_mut, put, run, run_mut, set_bit};
 use crate::kernel::dispatch;
-use crate::store::arena::Arena;
-use crate::store::rows::Rows;
-use crate::store::{at, bit, first, first_mut, put, run, run_mut, set_bit};
+use crate::rows::Rows;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
@@ -39,24 +39,29 @@ pub(super) struct Rejection<'a> {
 }
 
 impl<'a> Rejection<'a> {
-    pub(super) fn carve(
-        config: &Config,
-        literals: usize,
-        density: f32,
-        arena: &mut Arena<'a>,
-    ) -> Option<Self> {
+    pub(super) fn plan(config: &Config, literals: usize, layout: &mut Layout) {
         let (row_words, point_words) = (config.dim.div_ceil(64), config.points.div_ceil(64));
+        layout.add_unwritten::<u32>(config.dim);
+        layout.add_unwritten::<u64>(config.max_labels.saturating_mul(row_words));
+        layout.add_unwritten::<u64>(config.dim.saturating_mul(point_words));
+        layout.add_unwritten::<u32>(literals);
+        layout.add_unwritten::<u32>(literals);
+        layout.add_unwritten::<u64>(row_words);
+        layout.add_unwritten::<Counts>(1);
+    }
+
+    pub(super) fn take(config: &Config, density: f32, arena: &mut Arena<'a>) -> Option<Self> {
         Some(Self {
-            row_words,
-            point_words,
+            row_words: config.dim.div_ceil(64),
+            point_words: config.points.div_ceil(64),
             density,
-            allowed: arena.take(config.dim),
-            positives: arena.take(config.max_labels.saturating_mul(row_words)),
-            points: arena.take(config.dim.saturating_mul(point_words)),
-            current: arena.take(literals),
-            previous: arena.take(literals),
-            row: arena.take(row_words),
-            counts: arena.take(1).first_mut()?,
+            allowed: arena.take(),
+            positives: arena.take(),
+            points: arena.take(),
+            current: arena.take(),
+            previous: arena.take(),
+            row: arena.take(),
+            counts: arena.take().first_mut()?,
         })
     }
 

@@ -1,7 +1,7 @@
 //! The version space, as the paper's algorithms see it: something to draw from and to restrict.
 
-use crate::random::Random;
-use crate::store::rows::Rows;
+use crate::base::random::Random;
+use crate::rows::Rows;
 
 /// The call's budget of work ran out.
 #[derive(Clone, Copy, Debug)]

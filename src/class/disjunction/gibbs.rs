@@ -1,20 +1,21 @@
 //! Redraws one literal of a disjunction, given the others.
 //!
 //! Each feature has a bit column over the labelled rows. The mistakes of "the other literals, or
-//! this feature" are then an OR, an XOR and a popcount for every 64 labels.
+//! this feature" are then an OR, an XOR and a popcount for each word of labels.
 
 use core::hint::select_unpredictable;
 
 use fearless_simd::Simd;
 
-use super::{VACANT, literals, seat_count};
-use crate::class::{Arena, Random};
-use crate::config::{Config, Noise};
-use crate::kernel::math::ones;
+use super::seats::{VACANT, literals};
+use crate::base::arena::{Arena, Layout};
+use crate::base::label::Noise;
+use crate::base::random::Random;
+use crate::base::slices::{at, put};
+use crate::class::parameters::Parameters;
 use crate::kernel::search::{count_of, find_at, least};
 use crate::kernel::{dispatch, padded, small_functions};
-use crate::learner::Kind;
-use crate::store::{at, bit, put, run, run_mut};
+use crate::map::bits::{BitColumns, SLOTS, Word, live_bits};
 
 /// The flip rate's prior is Beta(1, this).
 const FLIP_PRIOR: u32 = 19;
@@ -36,19 +37,21 @@ pub(super) enum Strictness {
 
 /// The labelled rows, by feature.
 pub(super) struct Columns<'a> {
-    config: &'a Config,
-    /// Word `w` of feature `f` is at `w * dim + f`.
-    bits: &'a mut [u64],
-    labels: &'a mut [u64],
+    parameters: &'a Parameters,
+    pub bits: BitColumns<'a>,
     /// Scratch: each feature's mistakes, padded to whole vectors.
     tallies: &'a mut [u32],
 }
 
 impl<'a> Columns<'a> {
-    pub(super) fn carve(config: &'a Config, arena: &mut Arena<'a>) -> Self {
-        let words = config.max_labels.div_ceil(64);
-        let (bits, labels) = (arena.take(words.saturating_mul(config.dim)), arena.take(words));
-        Self { config, bits, labels, tallies: arena.take(padded(config.dim)) }
+    pub(super) fn plan(parameters: &Parameters, layout: &mut Layout) {
+        BitColumns::plan(layout, parameters.capacity, parameters.dim);
+        layout.add_unwritten::<u32>(padded(parameters.dim));
+    }
+
+    #[inline(always)]
+    pub(super) fn take<'m: 'a>(parameters: &'a Parameters, arena: &mut Arena<'m>) -> Self {
+        Self { parameters, bits: BitColumns::take(arena, parameters.dim), tallies: arena.take() }
     }
 
     /// The tallies' padding is never drawn.
@@ -56,87 +59,39 @@ impl<'a> Columns<'a> {
         self.tallies.fill(BARRED);
     }
 
-    pub(super) fn push(&mut self, slot: usize, row: &[u64], label: bool) {
-        // Bits above the slot are stale, and are cleared too.
-        let append =
-            |word: u64, bit: bool| (word & low_bits(slot % 64)) | u64::from(bit) << (slot % 64);
-        for (feature, word) in run_mut(self.bits, slot / 64, self.config.dim).iter_mut().enumerate()
-        {
-            *word = append(*word, bit(row, feature));
-        }
-        put(self.labels, slot / 64, append(at(self.labels, slot / 64), label));
-    }
-
-    pub(super) fn flip(&mut self, slot: usize) {
-        put(self.labels, slot / 64, at(self.labels, slot / 64) ^ 1 << (slot % 64));
-    }
-
-    /// Copies out one stored row.
-    pub(super) fn get(&self, slot: usize, row: &mut [u64]) {
-        let columns = run(self.bits, slot / 64, self.config.dim);
-        for (word, columns) in row.iter_mut().zip(columns.chunks(64)) {
-            *word = columns.iter().rfold(0, |word, column| word << 1 | column >> (slot % 64) & 1);
-        }
-    }
-
-    pub(super) fn swap(&mut self, a: usize, b: usize) {
-        // Flipping both bits where they differ exchanges them.
-        let exchange = |words: &mut [u64], stride: usize| {
-            let [word_a, word_b] = [a / 64 * stride, b / 64 * stride];
-            let differ = (at(words, word_a) >> (a % 64) ^ at(words, word_b) >> (b % 64)) & 1;
-            put(words, word_a, at(words, word_a) ^ differ << (a % 64));
-            put(words, word_b, at(words, word_b) ^ differ << (b % 64));
-        };
-        for feature in 0..self.config.dim {
-            exchange(self.bits.get_mut(feature..).unwrap_or_default(), self.config.dim);
-        }
-        exchange(self.labels, 1);
-    }
-
-    /// For one word of labels, where any of the literals is on.
-    #[inline(always)]
-    fn fired(&self, seats: &[u32], word: usize) -> u64 {
-        let (dim, mut fired) = (self.config.dim, 0);
-        for &seat in seats {
-            // No branch here depends on which seats are vacant, since none could be predicted.
-            let Some(column) = self.bits.get(word * dim + (seat as usize).min(dim - 1)) else {
-                break;
-            };
-            fired |= select_unpredictable(seat == VACANT, 0, *column);
-        }
-        fired
-    }
-
     /// How many of the first `count` labels a hypothesis gets wrong.
     pub(super) fn mistakes(&self, seats: &[u32], count: usize) -> u32 {
-        let wrong =
-            |word| (self.fired(seats, word) ^ at(self.labels, word)) & live_bits(count, word);
-        dispatch!(_ => (0..count.div_ceil(64)).fold(0, |sum, word| sum + ones(wrong(word))))
+        let wrong = |word| {
+            let (features, labels) = self.bits.word(word);
+            (fired(features, seats) ^ labels) & live_bits(count, word)
+        };
+        dispatch!(_ => (0..count.div_ceil(SLOTS)).fold(0, |sum, word| sum + ones(wrong(word))))
     }
 
     small_functions! {
         /// Tallies, for each feature but the `barred`, the mistakes of `others` together with it.
         /// Returns the least, and the mistakes of `others` alone.
         pub(super) fn tally(&mut self, simd: impl Simd, others: &[u32], barred: &[u32], count: usize) -> [u32; 2] {
-            let (dim, mut alone) = (self.config.dim, 0);
-            for word in 0..count.div_ceil(64).max(1) {
-                let (fired, labels, live) =
-                    (self.fired(others, word), at(self.labels, word), live_bits(count, word));
+            let mut alone = 0;
+            for word in 0..count.div_ceil(SLOTS).max(1) {
+                let (features, labels) = self.bits.word(word);
+                let (fired, live) = (fired(features, others), live_bits(count, word));
                 let earlier = if word == 0 { 0 } else { u32::MAX };
-                for (tally, column) in self.tallies.iter_mut().zip(run(self.bits, word, dim)) {
+                for (tally, column) in self.tallies.iter_mut().zip(features) {
                     *tally = (*tally & earlier) + ones(((fired | column) ^ labels) & live);
                 }
                 alone += ones((fired ^ labels) & live);
             }
-            barred.iter().for_each(|&seat| put(self.tallies, seat as usize, BARRED));
+            literals(barred).for_each(|literal| put(self.tallies, literal, BARRED));
             [least(simd, self.tallies), alone]
         }
     }
 
     pub(super) fn is_on_in_a_pass(&self, feature: usize, count: usize) -> bool {
-        let passes = |word| !at(self.labels, word) & live_bits(count, word);
-        (0..count.div_ceil(64))
-            .any(|word| at(self.bits, word * self.config.dim + feature) & passes(word) != 0)
+        (0..count.div_ceil(SLOTS)).any(|word| {
+            let (features, labels) = self.bits.word(word);
+            at(features, feature) & !labels & live_bits(count, word) != 0
+        })
     }
 
     pub(super) fn tallies(&self) -> &[u32] {
@@ -151,14 +106,14 @@ impl<'a> Columns<'a> {
 
     #[inline(always)]
     fn flip_odds(&self, mistakes: u32, count: usize) -> [f32; 2] {
-        if self.config.noise == Noise::None {
+        if self.parameters.noise == Noise::None {
             return [0.0, 1.0];
         }
         // A flaky trial mostly errs by passing. Small designed trials seldom hold a culprit, and
         // their many passes say nothing of how often that happens. So little more than the trials
         // that failed, or should have, count as chances for a mistake.
         let mut chances = count as u32;
-        if self.config.source.kind == Kind::Trials {
+        if self.parameters.disjunction.designed {
             chances = mistakes + self.mistakes(&[], count) * 5 / 4;
         }
         // More than half flipped would be the opposite hypothesis, not noise.
@@ -175,7 +130,7 @@ impl<'a> Columns<'a> {
 
     /// The prior of one set of `size + 1` literals over that of one set of `size`.
     fn next_literal_odds(&self, size: usize) -> f32 {
-        (size + 1) as f32 / (self.config.dim - size) as f32
+        (size + 1) as f32 / (self.parameters.dim - size) as f32
     }
 
     /// The posterior of hypothesis `a` over that of `b`. Where labels are all right and neither
@@ -229,17 +184,18 @@ impl<'a> Columns<'a> {
         point: f32,
         random: &mut Random,
     ) -> (u32, f32) {
-        let may_stay_vacant = self.config.literals.is_none();
+        let may_stay_vacant = !self.parameters.disjunction.exact;
         let [least, alone] = self.tally(simd, others, others, count);
         let if_vacant = if may_stay_vacant { alone } else { BARRED };
         let least = least.min(if_vacant);
         // A larger set can be reached through any vacant seat, so each gets a share of its prior.
         let size = literals(others).count();
-        let prior = self.next_literal_odds(size) / (seat_count(self.config) - size) as f32;
+        let prior =
+            self.next_literal_odds(size) / (self.parameters.disjunction.seats - size) as f32;
 
         // Features with as many mistakes are as likely, so one of those tiers is drawn first.
         let (mut weight, mut filled, mut vacant, mut unseen) =
-            (1.0, 0.0, 0.0, self.config.dim as u32);
+            (1.0, 0.0, 0.0, self.parameters.dim as u32);
         let (mut tier, mut tied) = (least, 0);
         for mistakes in least..least + DEPTH {
             // The tier may yet hold every feature that is left, or the empty seat.
@@ -268,13 +224,18 @@ impl<'a> Columns<'a> {
     }
 }
 
-#[inline(always)]
-fn low_bits(count: usize) -> u64 {
-    !u64::MAX.unbounded_shl(count.min(64) as u32)
-}
+small_functions! {
+    /// Where any of the literals is on, given one word of each feature's column.
+    fn fired(features: &[Word], seats: &[u32]) -> Word {
+        let (last, mut fired) = (features.len().saturating_sub(1), 0);
+        for &seat in seats {
+            // No branch here depends on which seats are vacant, since none could be predicted.
+            fired |= select_unpredictable(seat == VACANT, 0, at(features, last.min(seat as usize)));
+        }
+        fired
+    }
 
-/// Which bits of one word belong to the first `count` labels.
-#[inline(always)]
-fn live_bits(count: usize, word: usize) -> u64 {
-    low_bits(count.saturating_sub(64 * word))
+    fn ones(word: Word) -> u32 {
+        word.count_ones()
+    }
 }

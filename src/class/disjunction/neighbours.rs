@@ -4,12 +4,13 @@
 //! seat on the committee. A row that tests many at once saves trials.
 
 use super::gibbs::Columns;
-use super::{Seats, VACANT, literals, seat_count};
-use crate::class::{Arena, Tape};
-use crate::config::Config;
+use super::seats::{Seats, VACANT, literals};
+use crate::base::arena::{Arena, Layout};
+use crate::base::slices::{at, cast_mut, put, run_mut};
+use crate::base::tape::Tape;
+use crate::class::parameters::Parameters;
 use crate::kernel::dispatch;
 use crate::kernel::math::ones;
-use crate::store::{at, put, run_mut};
 
 /// Neighbours are sorted into so many tiers, by the mistakes that they make beyond the best set's.
 const TIERS: usize = 4;
@@ -19,7 +20,8 @@ const MISTAKE_BITS: usize = 5;
 const DEEPEST: u32 = 8;
 
 pub(super) struct Neighbours<'a> {
-    config: &'a Config,
+    /// Words in a row.
+    width: usize,
     /// For each seat and tier: the features that would put a neighbour there, as bits. Of the
     /// vacant seats, only the first is used.
     tiers: &'a mut [u64],
@@ -28,10 +30,15 @@ pub(super) struct Neighbours<'a> {
 }
 
 impl<'a> Neighbours<'a> {
-    pub(super) fn carve(config: &'a Config, arena: &mut Arena<'a>) -> Self {
-        let seats = seat_count(config);
-        let tiers = arena.take(seats * TIERS * config.dim.div_ceil(64));
-        Self { config, tiers, totals: arena.take(seats) }
+    pub(super) fn plan(parameters: &Parameters, layout: &mut Layout) {
+        let seats = parameters.disjunction.seats;
+        layout.add::<u64>(seats * TIERS * parameters.dim.div_ceil(64));
+        layout.add::<u32>(seats);
+    }
+
+    #[inline(always)]
+    pub(super) fn take<'m: 'a>(parameters: &Parameters, arena: &mut Arena<'m>) -> Self {
+        Self { width: parameters.dim.div_ceil(64), tiers: arena.take(), totals: arena.take() }
     }
 
     pub(super) fn start(&mut self) {
@@ -47,7 +54,7 @@ impl<'a> Neighbours<'a> {
     /// Surveys the neighbours of `best`, whose vacant seats come last.
     pub(super) fn survey(&mut self, best: &[u32], columns: &mut Columns<'_>, count: usize) {
         self.start();
-        let (words, mistakes) = (self.config.dim.div_ceil(64), columns.mistakes(best, count));
+        let (words, mistakes) = (self.width, columns.mistakes(best, count));
         let mut first_tier = DEEPEST;
         // The first pass finds the first tier.
         for sorting in [false, true] {
@@ -60,7 +67,7 @@ impl<'a> Neighbours<'a> {
                 let [least, _] = dispatch!(simd => columns.tally(simd, &others, best, count));
                 first_tier = first_tier.min(handicap(least));
                 let tiers = run_mut(self.tiers, seat, TIERS * words);
-                let tiers: &mut [u32] = bytemuck::try_cast_slice_mut(tiers).unwrap_or_default();
+                let tiers: &mut [u32] = cast_mut(tiers);
                 for (feature, &tally) in
                     columns.tallies().iter().enumerate().take_while(|_| sorting)
                 {
@@ -91,7 +98,7 @@ impl<'a> Neighbours<'a> {
                 *fired |= u32::from(word & 1 << (literal % 64) != 0) << (seat % 32);
             }
         }
-        let width = self.config.dim.div_ceil(64);
+        let width = self.width;
         for index in 0..width {
             let words = words(index);
             for (seat, &total) in self.totals.iter().enumerate().filter(|&(_, &total)| total > 0) {

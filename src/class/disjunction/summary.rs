@@ -1,9 +1,11 @@
 //! The most probable set of literals, and how sure it is.
 
-use super::{TAG, VACANT, literals};
+use super::seats::{VACANT, literals};
+use crate::base::error::Error;
 use crate::class::model::Model;
-use crate::error::Error;
-use crate::store::rows::Rows;
+use crate::rows::Rows;
+
+pub(crate) const TAG: u32 = 2;
 
 /// The summary is the two chances, then the seats: literals in rising order, and vacancies last.
 pub(super) fn words(seats: usize) -> usize {
@@ -31,7 +33,7 @@ impl<'a> Summary<'a> {
         *chances = self.chances.map(f32::to_bits);
         for literal in literals(self.seats) {
             let rank = literals(self.seats).filter(|&other| other < literal).count();
-            crate::store::put(seats, rank, literal as u32);
+            crate::base::slices::put(seats, rank, literal as u32);
         }
     }
 
@@ -45,8 +47,6 @@ impl<'a> Model<'a> {
     /// on. Where the pool cannot tell features apart, one stands for all: see
     /// [`Learner::twins`](crate::Learner::twins).
     pub fn literals(&self) -> Result<impl Iterator<Item = usize> + Clone + use<'a>, Error> {
-        // Callers index by these, and a forged snapshot could hold any number.
-        let (seats, dim) = (Summary::view(self.summary_of(TAG)?).seats, self.dim());
-        Ok(literals(seats).filter(move |&literal| literal < dim))
+        Ok(literals(Summary::view(self.summary_of(TAG)?).seats))
     }
 }

@@ -2,14 +2,14 @@
 //!
 //! Rows are taken `N` abreast, 64 features at a time, with no branch on what any one row holds.
 
-use super::sampler::{Committee, word_of};
+use super::committee::{Committee, word_of};
 use super::summary::Summary;
-use crate::class::Block;
+use crate::base::slices::{at, put, run};
+use crate::class::block::Block;
 use crate::committee::votes::{ayes, spare_bits};
 use crate::kernel::math::max;
 use crate::kernel::{LANES, dispatch};
-use crate::store::rows::Rows;
-use crate::store::{at, put, run};
+use crate::rows::Rows;
 
 /// The score of a row on which all the members agree.
 const UNANIMOUS: f32 = 1.4;
@@ -22,7 +22,7 @@ impl Committee<'_> {
         words: &impl Fn(usize) -> [u64; N],
         part: usize,
     ) -> [u64; N] {
-        let (members, mut votes) = (self.config.committee, [0; N]);
+        let (members, mut votes) = (self.parameters.members, [0; N]);
         for (index, &named) in self.named.iter().enumerate().filter(|&(_, &named)| named != 0) {
             let words = words(index);
             let mut on = named & if N == 1 { at(&words, 0) } else { u64::MAX };
@@ -45,18 +45,19 @@ impl Committee<'_> {
     /// How uneven a vote is. Among equal votes, the row that has `tested` more neighbours wins.
     #[inline(always)]
     fn score_of(&self, votes: &[u64], tested: f32) -> f32 {
-        let imbalance = (2 * ayes(votes)).abs_diff(self.config.committee as u32) as f32;
-        (imbalance + 2.0 * max(1.0 - tested, 0.0)) * (UNANIMOUS / self.config.committee as f32)
+        let imbalance = (2 * ayes(votes)).abs_diff(self.parameters.members as u32) as f32;
+        (imbalance + 2.0 * max(1.0 - tested, 0.0)) * (UNANIMOUS / self.parameters.members as f32)
     }
 
-    pub(super) fn vote_on_loaded(&self, votes: &mut [u64]) {
+    /// Votes on the scratch `row`.
+    pub(super) fn vote_on_bits(&self, votes: &mut [u64]) {
         for (part, votes) in votes.iter_mut().enumerate() {
             [*votes] = self.votes_abreast(&|index| [at(self.row, index)], part);
         }
     }
 
-    pub(super) fn score_loaded(&self, bar: f32, votes: &mut [u64]) -> f32 {
-        self.vote_on_loaded(votes);
+    pub(super) fn score_bits(&self, bar: f32, votes: &mut [u64]) -> f32 {
+        self.vote_on_bits(votes);
         let (best, least) = (Summary::view(self.summary).seats, self.score_of(votes, 1.0));
         if least >= bar {
             return least;
@@ -67,7 +68,7 @@ impl Committee<'_> {
     }
 
     /// Votes on a block and scores it. Any score from `bar` up is as good as another.
-    pub(super) fn poll(&self, pool: &Rows<'_>, block: &mut Block, bar: f32) {
+    pub(super) fn score_block(&self, pool: &Rows<'_>, block: &mut Block, bar: f32) {
         let (count, mut rows) = (block.rows().len(), [at(block.rows(), 0); LANES]);
         rows.iter_mut().zip(block.rows()).for_each(|(out, row)| *out = *row);
         dispatch!(simd => {

@@ -11,10 +11,10 @@
 use fearless_simd::prelude::*;
 
 use super::walls::Course;
+use crate::base::slices::{at, put};
 use crate::kernel::math::max;
 use crate::kernel::vector::{lane_numbers, lanes, lanes_mut, load, splat};
 use crate::kernel::{VECTORS, small_functions};
-use crate::store::{at, put};
 
 /// The gap of a wall that is not there. No flight lasts long enough to reach it.
 pub(super) const FAR: f32 = 1e12;

@@ -4,67 +4,99 @@
 //! prior on the weights is then a standard Gaussian, whose direction is uniform as in the paper.
 
 mod billiard;
+mod committee;
+mod extras;
+mod features;
+mod mean;
+mod moves;
 mod noise;
-mod rescale;
-mod sampler;
+mod posterior;
 mod span;
-mod summary;
-mod survey;
+pub(crate) mod summary;
+mod votes;
 mod walls;
-mod zoom;
 
-use super::{Arena, Class, POOR_NOISE, Sampler};
-use crate::config::Config;
-use crate::error::Error;
-use crate::kernel::dispatch;
-use crate::store::rows::Rows;
-use sampler::Committee;
-use summary::Summary;
+use super::descriptor::{Class, POOR_NOISE, Run};
+use super::parameters::Parameters;
+use super::predictor::Predictor;
+use crate::base::arena::{Arena, Layout};
+use crate::map::linear;
+use crate::rows::Rows;
+use committee::Committee;
+use summary::{Summary, TAG};
 
-pub(crate) const TAG: u32 = 1;
-/// The largest value in a row. It leaves room to centre a column without overflow.
-const LARGEST: f32 = 1e30;
+const STEPS_BEFORE_A_STOP: usize = 8;
 
 /// The class of linear separators.
 #[derive(Clone, Copy, Debug)]
 pub struct Separator;
 
-impl Class for Separator {
-    fn tag(&self) -> u32 {
-        TAG
-    }
+/// [`Separator`] for a firmware. It has no Gram matrix, its labels never correct a column's scale,
+/// and its log holds each row only as scaled. A program that names only this holds none of that code.
+#[derive(Clone, Copy, Debug)]
+pub struct SmallSeparator;
 
-    fn summary_words(&self, config: &Config) -> usize {
-        summary::words(config.dim)
-    }
+/// What the two have in common.
+macro_rules! separator {
+    ($class:ty, $extras:expr) => {
+        impl Predictor for $class {
+            fn tag(&self) -> u32 {
+                TAG
+            }
 
-    fn open<'a>(
-        &self,
-        config: &'a Config,
-        summary: &'a mut [u32],
-        arena: &mut Arena<'a>,
-        run: &mut dyn FnMut(&mut dyn Sampler),
-    ) {
-        if let Some(mut committee) = Committee::carve(config, summary, arena) {
-            run(&mut committee);
+            fn is_whole(&self, summary: &[u32], dim: usize) -> bool {
+                summary.len() == linear::words(dim)
+            }
+
+            fn margins(&self, summary: &[u32], rows: &Rows<'_>, margins: &mut [f32]) -> bool {
+                Summary::predict(summary, rows, margins)
+            }
+
+            fn probability(&self, summary: &[u32], margin: f32) -> f32 {
+                Summary::view(summary, 0).probability(margin)
+            }
         }
-    }
 
-    /// Fewer labels than dimensions always fit, so the blur is then mostly the prior's guess.
-    fn poor_noise(&self, config: &Config, labels: usize) -> f32 {
-        if labels < config.dim { 2.0 * POOR_NOISE } else { POOR_NOISE }
-    }
+        impl Class for $class {
+            fn summary_words(&self, parameters: &Parameters) -> usize {
+                linear::words(parameters.dim)
+            }
 
-    fn check(&self, rows: &Rows<'_>) -> Result<(), Error> {
-        let invalid = dispatch!(_ => rows.find_invalid(|value| value.abs() <= LARGEST));
-        invalid.map_or(Ok(()), |(row, column)| Err(Error::NotFinite { row, column }))
-    }
+            fn plan(&self, parameters: &Parameters, layout: &mut Layout) {
+                Committee::plan(parameters, $extras, layout);
+            }
 
-    fn margins(&self, summary: &[u32], rows: &Rows<'_>, margins: &mut [f32]) -> bool {
-        Summary::view(summary, rows.dim()).margins::<false>(rows, |place| place, margins)
-    }
+            fn open(
+                &self,
+                parameters: &Parameters,
+                summary: &mut [u32],
+                arena: &mut Arena<'_>,
+                run: Run<'_>,
+            ) {
+                Committee::open(parameters, $extras, summary, arena, run);
+            }
 
-    fn probability(&self, summary: &[u32], margin: f32) -> f32 {
-        Summary::view(summary, 0).probability(margin)
-    }
+            fn own_row_words(&self, parameters: &Parameters) -> Option<usize> {
+                let extras: Option<&committee::Extras> = $extras;
+                extras.is_none().then_some(parameters.dim)
+            }
+
+            fn explores(&self) -> bool {
+                true
+            }
+
+            /// The blur changes slowly from step to step, and the diameter grows with it.
+            fn leaps(&self) -> usize {
+                STEPS_BEFORE_A_STOP
+            }
+
+            /// Fewer labels than dimensions always fit, so the blur is then mostly the prior's guess.
+            fn poor_noise(&self, parameters: &Parameters, labels: usize) -> f32 {
+                if labels < parameters.dim { 2.0 * POOR_NOISE } else { POOR_NOISE }
+            }
+        }
+    };
 }
+
+separator!(Separator, Some(&extras::ALL));
+separator!(SmallSeparator, None);

@@ -9,8 +9,9 @@
 use fearless_simd::Simd;
 
 use super::billiard::FAR;
-use crate::class::{Labels, Random};
-use crate::kernel::math::{Variates, ln, min, normal_cdf, normal_quantile};
+use crate::base::label::Counts;
+use crate::base::random::Random;
+use crate::kernel::math::{Variates, ln, min, normal_cdf, normal_quantile, sign_of};
 use crate::kernel::vector::Sums;
 use crate::kernel::{LANES, each, small_functions};
 
@@ -36,14 +37,8 @@ pub(super) struct Level {
 ///
 /// The prior gives a rare class little weight, so its first examples would be explained away and
 /// the class never found. They are believed while they are few and far outnumbered.
-pub(super) fn trusted_sign(labels: Labels) -> f32 {
-    labels.rare(TRUSTED_LABELS).map_or(0.0, |label| if label { 1.0 } else { -1.0 })
-}
-
-/// 1 or -1, for either zero too.
-#[inline(always)]
-pub(super) fn sign_of(number: f32) -> f32 {
-    1.0_f32.copysign(number)
+pub(super) fn trusted_sign(labels: Counts) -> f32 {
+    labels.rare(TRUSTED_LABELS).map_or(0.0, |label| if label == 1 { 1.0 } else { -1.0 })
 }
 
 /// The chance of a label, given the margin on its side in units of the blur.

@@ -3,10 +3,10 @@
 //! At right angles to every labelled row the posterior is still the prior, whose mean is zero. A
 //! few dozen members do not average to that, so their mean is projected onto the rows' span.
 
+use crate::base::slices::{after_mut, first_mut};
 use crate::kernel::panel::Panel;
 use crate::kernel::vector::dot;
 use crate::kernel::{dispatch, each};
-use crate::store::first_mut;
 
 /// Stopping early leaves out directions that the rows barely span, which are mostly noise too.
 const ITERATIONS: usize = 8;
@@ -18,7 +18,7 @@ pub(super) fn project(rows: &Panel<'_>, count: usize, mean: &mut [f32], scratch:
     let [misses, changes, gradient, direction] = scratch;
     let margins = |vector: &[f32], out: &mut [f32]| {
         rows.dots(vector, out);
-        out.get_mut(count..).unwrap_or_default().fill(0.0);
+        after_mut(out, count).fill(0.0);
     };
     margins(mean, misses);
     mean.fill(0.0);

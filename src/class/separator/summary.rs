@@ -1,27 +1,17 @@
 //! The mean separator, with the scaling that it needs and how sure it is.
 
-use super::TAG;
 use super::noise::likelihood;
+use crate::base::error::Error;
+use crate::base::slices::{at, cast, certain, first, run, up_to_mut};
 use crate::class::model::Model;
-use crate::error::Error;
 use crate::kernel::math::max;
 use crate::kernel::vector::{Sums, dot};
 use crate::kernel::{dispatch, padded};
-use crate::store::read::{PIECE, Scaling};
-use crate::store::rows::Rows;
-use crate::store::{at, first, first_mut, run, run_mut};
+use crate::map::linear::{FLIP_RATE, INTERCEPT, LIMIT, SCALARS, SPREAD};
+use crate::rows::Rows;
+use crate::rows::read::{PIECE, Scaling};
 
-/// The summary is these three numbers, then four arrays: see [`Parts`].
-const SCALARS: usize = 3;
-pub(super) const INTERCEPT: usize = 0;
-pub(super) const SPREAD: usize = 1;
-pub(super) const FLIP_RATE: usize = 2;
-/// Scaled values are clamped here, far beyond any in the pool, so that no product overflows.
-pub(super) const LIMIT: f32 = 1e6;
-
-pub(super) fn words(dim: usize) -> usize {
-    SCALARS + 4 * padded(dim)
-}
+pub(crate) const TAG: u32 = 1;
 
 /// The summary, to read.
 pub(super) struct Summary<'a> {
@@ -36,8 +26,7 @@ pub(super) struct Summary<'a> {
 impl<'a> Summary<'a> {
     #[inline]
     pub(super) fn view(words: &'a [u32], dim: usize) -> Self {
-        let floats: &[f32] = bytemuck::try_cast_slice(words).unwrap_or_default();
-        let (scalars, arrays) = floats.split_at_checked(SCALARS).unwrap_or_default();
+        let (scalars, arrays) = certain(cast(words).split_at_checked(SCALARS));
         let array = |index| run(arrays, index, padded(dim));
         Self {
             intercept: at(scalars, INTERCEPT),
@@ -51,6 +40,11 @@ impl<'a> Summary<'a> {
                 limit: LIMIT,
             },
         }
+    }
+
+    /// [`Predictor::margins`](crate::class::Predictor::margins).
+    pub(super) fn predict(words: &[u32], rows: &Rows<'_>, margins: &mut [f32]) -> bool {
+        Summary::view(words, rows.dim()).margins::<false>(rows, |place| place, margins)
     }
 
     /// The margin of a row that is already scaled and padded.
@@ -67,7 +61,7 @@ impl<'a> Summary<'a> {
             let (mut piece, mut sums) = ([0.0; PIECE], Sums::new(simd));
             for (index, weights) in self.weights.chunks(PIECE).enumerate() {
                 let start = index * PIECE;
-                let values = first_mut(&mut piece, rows.dim().saturating_sub(start));
+                let values = up_to_mut(&mut piece, rows.dim().saturating_sub(start));
                 let Some(scaling) = scaling.columns(start..start + values.len()) else { break };
                 rows.read_in_loop(row, start, scaling, values);
                 sums.add_products(weights, &piece);
@@ -101,26 +95,6 @@ impl<'a> Summary<'a> {
 
     pub(super) fn probability(&self, margin: f32) -> f32 {
         likelihood(margin / max(self.spread, f32::MIN_POSITIVE), self.flip_rate)
-    }
-}
-
-/// The summary, to write. Each array is padded with zeros to whole vectors.
-#[derive(Default)]
-pub(super) struct Parts<'a> {
-    pub scalars: &'a mut [f32],
-    pub weights: &'a mut [f32],
-    pub centre: &'a mut [f32],
-    pub centre_rest: &'a mut [f32],
-    pub scale: &'a mut [f32],
-}
-
-impl<'a> Parts<'a> {
-    pub(super) fn of(words: &'a mut [u32], dim: usize) -> Self {
-        let floats: &mut [f32] = bytemuck::try_cast_slice_mut(words).unwrap_or_default();
-        let (scalars, arrays) = floats.split_at_mut_checked(SCALARS).unwrap_or_default();
-        let mut arrays = arrays.chunks_exact_mut(padded(dim).max(1));
-        let mut next = || run_mut(arrays.next().unwrap_or_default(), 0, dim);
-        Self { scalars, weights: next(), centre: next(), centre_rest: next(), scale: next() }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::*;
 use crate::committee::estimate::{Diameter, distinct_share, psi, psi_of_sides, sign};
+use crate::committee::estimate::{Interval, Split};
 use crate::committee::votes::ayes;
-use crate::{Interval, Split};
 
 /// The mean distance over some pairs, as a share of the rows.
 fn mean_distance(sample: Votes<'_>, pairs: impl Iterator<Item = Pair>) -> f64 {

@@ -6,8 +6,8 @@ mod select;
 mod stop;
 
 use super::votes::{Votes, words_for};
-use crate::random::Random;
-use crate::store::{bit, set_bit};
+use crate::base::random::Random;
+use crate::base::slices::{bit, set_bit};
 
 /// Each row leans its own way, so some are even and some nearly unanimous.
 fn random_votes(rows: usize, members: usize, seed: u64) -> Vec<u64> {

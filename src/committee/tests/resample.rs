@@ -1,7 +1,7 @@
 //! Resampling gives the right number of seats on average.
 
+use crate::base::random::Random;
 use crate::committee::resample::resample;
-use crate::random::Random;
 
 #[test]
 fn resampling_gives_each_member_its_share_of_seats() {

@@ -1,7 +1,7 @@
 //! Select against a search over all pairs.
 
 use super::*;
-use crate::committee::select::{freshness, select, worth};
+use crate::committee::select::{freshness, select, worth, worth_beside};
 
 fn of_eight(bits: &[u64]) -> Votes<'_> {
     Votes { bits, members: 8 }
@@ -28,14 +28,14 @@ fn select_leaves_the_least_psi_on_the_two_sides() {
         let [sample, candidates, none] =
             [&sample[..], &candidates, &[]].map(|bits| Votes { bits, members });
         let left = Vec::from_iter(candidates.rows().map(|x| sides(x, sample).iter().sum::<u64>()));
-        let chosen = select(candidates, &[0; 7], sample, none).unwrap();
+        let chosen = select(candidates, &[0; 7], sample, &|_, worth| worth).unwrap();
         assert_eq!(Some(&left[chosen]), left.iter().min());
     }
 }
 
 #[test]
 fn ties_go_to_the_more_even_vote_then_the_lower_score_then_the_first() {
-    let best = |bits, scores| select(of_eight(bits), scores, of_eight(&[]), of_eight(&[]));
+    let best = |bits, scores| select(of_eight(bits), scores, of_eight(&[]), &|_, worth| worth);
     assert_eq!(best(&[0x01, 0x0f, 0x3f], &[0, 9, 0]), Some(1));
     assert_eq!(best(&[1, 2, 4], &[5, 3, 4]), Some(1));
     assert_eq!(best(&[1, 2, 4], &[5, 3, 3]), Some(1));
@@ -69,7 +69,10 @@ fn each_row_of_a_batch_discounts_the_pairs_that_it_splits() {
             gain(x, of_eight(&sample)) * left[0] * left[1]
         };
         let values = Vec::from_iter(candidates.rows().map(value));
-        let best = select(candidates, &[], of_eight(&sample), of_eight(&chosen)).unwrap();
+        let best = select(candidates, &[], of_eight(&sample), &|x, worth| {
+            worth_beside(x, worth, of_eight(&chosen))
+        })
+        .unwrap();
         assert!(values.iter().all(|&value| value <= values[best] * 1.00001), "{values:?}");
     }
 }

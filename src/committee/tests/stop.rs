@@ -1,11 +1,11 @@
 //! The stop rule on both sides of each boundary that docs/stopping.md states.
 
-use crate::class::Labels;
+use crate::base::label::Counts;
 use crate::committee::stop::Verdict::{self, *};
 use crate::committee::stop::{Evidence, doubtful_label, judge, judge_trials, target};
 
-const fn labels(count: usize, positives: usize) -> Labels {
-    Labels { count, positives }
+const fn labels(count: usize, positives: usize) -> Counts {
+    Counts::new([count - positives, positives])
 }
 
 /// Ample evidence of a diameter that is half of 0.01.
@@ -132,7 +132,7 @@ fn a_committee_that_predicts_one_class_never_converges() {
 #[test]
 fn a_label_that_was_given_at_most_three_times_is_confirmed_first() {
     let doubts = [3, 4, 96, 97].map(|positives| doubtful_label(labels(100, positives)));
-    assert_eq!(doubts, [Some(true), None, None, Some(false)]);
+    assert_eq!(doubts, [Some(1), None, None, Some(0)]);
     assert_verdict(Evidence { can_confirm: true, ..SURE }, Confirm);
 }
 

@@ -3,15 +3,15 @@
 //! A checksum shows that a snapshot is whole, not that dbal wrote it. So every count that comes
 //! back is bounded, and a forged cache can give bad questions but no endless loop.
 
-use crate::class::{Labels, Tape};
-use crate::config::MAX_ROWS;
-use crate::learner::check::Check;
-use crate::learner::choose::{Choose, Task};
-use crate::learner::round::{Round, Stage};
-use crate::learner::spot_check::Finding;
+use crate::base::label::Counts;
+use crate::base::limits::MAX_ROWS;
+use crate::base::tape::Tape;
+use crate::committee::votes::{clear_spare_bits, words_for};
+use crate::learner::progress::{Check, Finding, Wish};
+use crate::learner::round::Round;
+use crate::learner::source::Kind;
+use crate::learner::stage::{Choose, Stage, Task, Update};
 use crate::learner::status::State;
-use crate::learner::stream::Wish;
-use crate::learner::update::Update;
 
 /// Raise this when what is kept here changes, or its meaning. Older caches are then rebuilt.
 pub(super) const LAYOUT: u16 = 2;
@@ -28,9 +28,10 @@ impl Round<'_, '_> {
             progress.stage = decode(stage, config.committee, config.shortlist);
         }
         tape.number(&mut progress.steps);
-        tape.count(&mut progress.learned.count, progress.logged.count);
-        let ones = (0..progress.learned.count).filter(|&slot| self.arrays.log.mark(slot).is_one());
-        progress.learned = Labels { positives: ones.count(), ..progress.learned };
+        let mut learned = progress.learned.total();
+        tape.count(&mut learned, progress.logged.total());
+        progress.learned = Counts::default();
+        (0..learned).for_each(|slot| progress.learned.add(self.log.mark(slot).label));
         tape.count(&mut progress.batch, progress.entries);
         for walk in [&mut progress.sample_walk, &mut progress.scan_walk, &mut progress.probe_walk] {
             walk.keep(tape);
@@ -65,16 +66,41 @@ impl Round<'_, '_> {
             tape.number(number);
         }
         progress.diameter = Some(diameter).filter(|&diameter| diameter >= 0.0);
-        self.keep_arrays(tape);
-        self.sampler.keep(tape);
-    }
-
-    pub(in crate::learner) fn keep_arrays(&mut self, tape: &mut dyn Tape) {
         let arrays = &mut self.arrays;
         arrays.shortlist.keep(tape);
         tape.array(arrays.weights);
-        arrays.signatures.iter_mut().for_each(|signatures| tape.array(signatures));
-        tape.votes(arrays.votes, self.config.committee);
+        tape.array(arrays.signatures);
+        tape.array(arrays.votes);
+        let rows = arrays.votes.chunks_exact_mut(words_for(config.committee).max(1));
+        rows.for_each(|row| clear_spare_bits(row, config.committee));
+        self.posterior.keep(tape);
+    }
+
+    /// Keeps the rows that a forged cache names inside the pool or the reservoir. A pool of another
+    /// length than the ledger's is taken on afresh.
+    pub(super) fn confine_rows(&mut self) {
+        let (progress, is_pool) = (&mut *self.progress, self.config.source.kind == Kind::Pool);
+        let rows = match self.config.source.kind {
+            Kind::Pool => progress.ledger.pool_rows as usize,
+            Kind::Stream => self.pool.count(),
+            Kind::Trials => 0,
+        };
+        for walk in [&mut progress.sample_walk, &mut progress.scan_walk, &mut progress.probe_walk] {
+            walk.confine(rows);
+        }
+        if is_pool {
+            let listed = match progress.stage {
+                Stage::Choose(Choose { task: Task::Carry { end, .. }, .. }) => end,
+                _ => 0,
+            };
+            self.arrays.shortlist.confine(listed.max(progress.shortlisted), rows.saturating_sub(1));
+            for row in [&mut progress.check.witness, &mut progress.check.confirmation] {
+                *row = row.filter(|&row| row < rows);
+            }
+            if let Stage::Waiting { question } = &mut progress.stage {
+                *question = question.filter(|&row| row < rows);
+            }
+        }
     }
 }
 

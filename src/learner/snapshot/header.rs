@@ -2,13 +2,15 @@
 
 use crc::{CRC_32_ISO_HDLC, Crc};
 
+use crate::base::error::Error;
+use crate::base::label::Noise;
+use crate::class::disjunction::Disjunction;
+use crate::class::separator::Separator;
 use crate::class::{Class, disjunction, separator};
-use crate::config::{Config, Noise};
-use crate::error::Error;
-use crate::learner::round::Ledger;
+use crate::learner::Config;
+use crate::learner::progress::Ledger;
 use crate::learner::source::Source;
-use crate::store::rows::Format;
-use crate::{Disjunction, Separator};
+use crate::rows::Format;
 
 pub(super) const MAGIC: [u8; 4] = *b"DBAL";
 pub(super) const VERSION: u32 = 1;
@@ -134,8 +136,8 @@ impl Config {
         let (Header { meaning, tuning, seed, epsilon, max_labels, gram_labels, .. }, _) =
             Header::read(snapshot)?;
         let model: &dyn Class = match meaning.class {
-            separator::TAG => &Separator,
-            disjunction::TAG => &Disjunction,
+            separator::summary::TAG => &Separator,
+            disjunction::summary::TAG => &Disjunction,
             _ => return Err(Error::WrongClass),
         };
         let sources = [Source::POOL, Source::STREAM, Source::TRIALS];

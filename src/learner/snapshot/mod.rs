@@ -5,18 +5,18 @@ mod header;
 #[cfg(test)]
 mod tests;
 
+use super::Config;
 use super::Learner;
-use super::layout::Front;
-use super::round::{Round, Stage};
+use super::progress::Finding;
+use super::round::Round;
 use super::source::Kind;
-use super::spot_check::Finding;
+use super::stage::Stage;
 use super::status::State;
+use crate::base::error::Error;
+use crate::base::limits::FIRST_ID;
 use crate::class::Tape;
-use crate::config::{Config, FIRST_ID};
-use crate::error::Error;
-use crate::store::arena::Arena;
-use crate::store::log::Mark;
-use crate::store::rows::Rows;
+use crate::log::mark::{Mark, Standing};
+use crate::rows::Rows;
 use header::{CRC, Header};
 
 /// An entry's key, fingerprint and mark come before its row.
@@ -60,7 +60,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         let mut parts = Parts { part, filled: 0, write, failed: false, sum: CRC.digest() };
         let tape: &mut dyn Tape = &mut parts;
         tape.number(&mut header);
-        tape.array(self.front().summary);
+        tape.array(self.plan.summary_mut(self.memory.as_mut()));
         self.open(None, &mut |round| round.write_entries(tape));
         if contents == Contents::Everything {
             self.keep_cache(tape);
@@ -88,7 +88,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
                 rest.split_at_checked(entry_bytes.checked_mul(saved.entries as usize)?)?;
             Some((summary, entries, cache))
         };
-        let (mut summary, mut entries, mut cache) = sections().ok_or(Error::DamagedSnapshot)?;
+        let (mut summary, entries, mut cache) = sections().ok_or(Error::DamagedSnapshot)?;
         let config = Config { epsilon: saved.epsilon, seed: saved.seed, ..self.config };
         config.validate().map_err(|_| Error::DamagedSnapshot)?;
         let (has_pool, mut checked) = (self.pool().is_ok(), Ok(()));
@@ -103,8 +103,11 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         // Nothing can fail from here on.
         self.config = config;
         self.start();
-        <dyn Tape>::array(&mut summary, self.front().summary);
-        self.open(None, &mut |round| round.read_entries(&mut entries, saved.entries));
+        <dyn Tape>::array(&mut summary, self.plan.summary_mut(self.memory.as_mut()));
+        if !config.model.is_whole(self.plan.summary(self.memory.as_ref()), config.dim) {
+            self.start(); // only a forgery, whose model is dropped
+        }
+        self.open(None, &mut |round| round.read_entries(entries, entry_bytes));
         self.progress.ledger = saved.ledger;
         if saved.poor_fit != 0 {
             self.progress.fit.finding = Finding::PoorWhenSaved;
@@ -112,6 +115,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         let usable = (saved.cache, saved.tuning) == (own.cache, own.tuning);
         if usable && cache.len() as u64 == self.cache_size() {
             self.keep_cache(&mut cache);
+            self.open(None, &mut |round| round.confine_rows());
         }
         self.open(None, &mut |round| round.settle_in(saved.max_labels as usize));
         Ok(())
@@ -120,10 +124,15 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     fn header(&mut self, contents: Contents) -> Header {
         let mut header = Header::of(&self.config);
         header.ledger = self.progress.ledger;
-        header.poor_fit = self.progress.is_poor_fit(&self.config).into();
-        header.summary_words = self.config.model.summary_words(&self.config) as u32;
+        header.poor_fit =
+            self.progress.is_poor_fit(self.config.model, &self.plan.parameters).into();
+        header.summary_words = self.config.model.summary_words(&self.plan.parameters) as u32;
         header.entries = self.progress.entries as u32;
-        self.open(None, &mut |round| header.row_words = round.sampler.loaded().len() as u32);
+        self.open(None, &mut |round| {
+            header.row_words =
+                round.config.model.own_row_words(round.parameters).unwrap_or(round.config.dim)
+                    as u32
+        });
         let entry_words = u64::from(header.row_words) + ENTRY_HEAD as u64;
         let words = u64::from(header.summary_words) + u64::from(header.entries) * entry_words + 1;
         header.length = size_of::<Header>() as u64 + 4 * words;
@@ -142,21 +151,25 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
 
     fn keep_cache(&mut self, tape: &mut dyn Tape) {
         self.open(None, &mut |round| round.keep_cache(tape));
-        tape.array(self.front().reservoir);
-    }
-
-    pub(super) fn front(&mut self) -> Front<'_> {
-        Front::carve(&self.config, &mut Arena::new(self.memory.as_mut()))
+        tape.array(self.plan.reservoir(self.memory.as_mut()));
     }
 }
 
 impl Round<'_, '_> {
     fn write_entries(&mut self, tape: &mut dyn Tape) {
-        let log = &self.arrays.log;
+        let log = &*self.log;
         for slot in 0..self.progress.entries {
-            tape.array(&mut [log.key(slot) as u32, log.print(slot), log.mark(slot).0.into()]);
-            self.sampler.recall(slot);
-            tape.array(self.sampler.loaded());
+            tape.array(&mut [
+                log.key(slot) as u32,
+                log.print(slot),
+                (log.mark(slot).label + [0, 0, 2, 3, 4, 6][log.mark(slot).standing.0 as usize % 6])
+                    .into(),
+            ]);
+            match self.posterior.features(slot) {
+                [] => (0..self.config.dim)
+                    .for_each(|k| tape.number(&mut (log.row(slot).value(k) as f32))),
+                features => tape.array(features),
+            }
         }
     }
 
@@ -164,9 +177,8 @@ impl Round<'_, '_> {
         for mut entry in entries.chunks(size.max(1)) {
             let [key, print, mark] = read_head(&mut entry);
             // Only rows of a pool are audited.
-            let last_mark =
-                if (key as usize) < FIRST_ID { Mark::PENDING_AUDIT } else { Mark::SKIPPED };
-            if mark > last_mark.0.into() {
+            let last_mark = if (key as usize) < FIRST_ID { 6 } else { 3 };
+            if mark > last_mark {
                 return Err(Error::DamagedSnapshot);
             }
             if has_pool && self.is_elsewhere(key as usize, print) {
@@ -176,14 +188,14 @@ impl Round<'_, '_> {
         Ok(())
     }
 
-    fn read_entries(&mut self, tape: &mut dyn Tape, count: u32) {
-        for slot in 0..count as usize {
-            let [key, print, mark] = read_head(tape);
-            tape.array(self.sampler.loaded());
-            self.sampler.store(slot, false);
-            self.arrays.log.write(slot, key as usize, print, Mark::PENDING);
+    fn read_entries(&mut self, entries: &[u8], size: usize) {
+        for (slot, mut entry) in entries.chunks(size.max(1)).enumerate() {
+            let [key, print, mark] = read_head(&mut entry);
+            self.posterior.store_features(self.log, slot, entry);
+            self.log.write(slot, key as usize, print);
             self.progress.entries += 1;
-            self.set_mark(slot, Mark(mark as u8), 0);
+            let standing = Standing([0, 0, 2, 3, 4, 4, 5][mark as usize % 7]);
+            self.set_mark(slot, Mark { label: u8::from(mark % 4 == 1), standing }, 0);
         }
     }
 
@@ -225,7 +237,7 @@ struct Parts<'a> {
 
 impl Parts<'_> {
     fn flush(&mut self) {
-        let part = crate::store::first(self.part, core::mem::take(&mut self.filled));
+        let part = crate::base::slices::first(self.part, core::mem::take(&mut self.filled));
         self.failed = self.failed || !(self.write)(part);
     }
 
@@ -245,7 +257,7 @@ impl Tape for Parts<'_> {
                 self.flush();
             }
             let free = self.part.get_mut(self.filled..).unwrap_or_default();
-            let free = crate::store::first_mut(free, bytes.len());
+            let free = crate::base::slices::up_to_mut(free, bytes.len());
             bytes.bytes(free);
             self.filled += free.len();
         }

@@ -1,10 +1,8 @@
 //! The cache comes back whole, or not at all, and a forged one within bounds.
 
 use super::*;
-use crate::learner::choose::{Choose, Task};
-use crate::learner::round::Stage;
-use crate::learner::update::Update;
-use crate::{Source, State};
+use crate::learner::stage::{Choose, Stage, Task, Update};
+use crate::learner::{Source, State};
 
 fn choosing(task: Task, exploring: bool) -> Stage {
     Stage::Choose(Choose { task, exploring, ..Choose::default() })
@@ -87,7 +85,7 @@ fn saving_and_restoring_keep_what_was_measured() {
     let mut learner = poolless(config());
     learner.progress.check.diameters[1].psi = 1 << 40;
     learner.progress.check.draws = 3;
-    learner.progress.check.witness = Some(0);
+    (learner.progress.ledger.pool_rows, learner.progress.check.witness) = (1, Some(0));
     learner.progress.state = State::Converged;
     learner.open(None, &mut |round| {
         round.arrays.weights.fill(0.5);
@@ -112,7 +110,7 @@ fn a_cache_is_used_only_with_its_own_layout_length_and_settings() {
     let mut is_used = |snapshot: &[u8]| {
         learner.restore(snapshot).unwrap();
         assert_eq!(learner.status().labels, 3);
-        learner.progress.learned.count == 3
+        learner.progress.learned.total() == 3
     };
     let changed = |place| forged(&snapshot, place, word(&snapshot, place) + 1);
     let (max_labels, gram_labels) = (28, 32);
@@ -127,7 +125,7 @@ fn a_cache_is_used_only_with_its_own_layout_length_and_settings() {
 #[test]
 fn with_no_cache_a_poor_fit_stands_until_the_labels_are_learned_again() {
     // With no noise there is no review before a stop, and one would replace the finding anyway.
-    let config = Config { noise: crate::Noise::None, ..config() };
+    let config = Config { noise: crate::base::label::Noise::None, ..config() };
     let snapshot = taught(config).to_snapshot(Contents::Labels);
     assert!(!restored(config, &snapshot).status().poor_fit);
     let mut learner = restored(config, &forged(&snapshot, LAYOUT, 1 << 16));

@@ -1,7 +1,9 @@
 //! The log's entries, in learners with other pools and capacities.
 
 use super::*;
-use crate::{Answer, FIRST_ID, Source, State};
+use crate::base::limits::FIRST_ID;
+use crate::learner::{Source, State};
+use crate::log::mark::Answer;
 
 #[test]
 fn entries_are_laid_out_as_documented() {

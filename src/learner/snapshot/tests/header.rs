@@ -1,7 +1,10 @@
 //! The header's settings, and what makes a snapshot unreadable.
 
 use super::*;
-use crate::{Format, Noise, Separator, Source};
+use crate::base::label::Noise;
+use crate::class::separator::Separator;
+use crate::learner::Source;
+use crate::rows::Format;
 
 /// Two sets of settings that differ in every field, each with its bytes 16 to 111 as words.
 fn settings() -> [(Config, [u32; 24]); 2] {

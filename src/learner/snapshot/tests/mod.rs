@@ -5,8 +5,11 @@ mod entries;
 mod header;
 
 use super::header::CRC;
-use crate::learner::round::Progress;
-use crate::{Config, Contents, Disjunction, Error, Learner, Rows};
+use crate::base::error::Error;
+use crate::class::disjunction::Disjunction;
+use crate::learner::progress::Progress;
+use crate::learner::{Config, Contents, Learner};
+use crate::rows::Rows;
 
 type Owned = Learner<'static, Vec<u64>>;
 
@@ -54,9 +57,8 @@ fn restored(config: Config, snapshot: &[u8]) -> Owned {
     learner
 }
 
-/// Every field of the progress that does not depend on where the memory lies.
 fn progress(learner: &Owned) -> String {
-    format!("{:?}", Progress { misalignment: 0, ..learner.progress })
+    format!("{:?}", learner.progress)
 }
 
 fn word(snapshot: &[u8], place: usize) -> u32 {

@@ -1,0 +1,46 @@
+//! What a class is told of a learner's settings.
+
+use crate::base::label::Noise;
+use crate::map::linear::Options;
+
+/// The settings that a hypothesis class depends on.
+#[derive(Clone, Copy, Debug)]
+pub struct Parameters {
+    /// Features in a row.
+    pub dim: usize,
+    /// Hypotheses in the committee.
+    pub members: usize,
+    /// The most entries that the log can hold.
+    pub capacity: usize,
+    /// Whether labels may be wrong.
+    pub noise: Noise,
+    pub(crate) separator: Separators,
+    pub(crate) disjunction: Disjunctions,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Separators {
+    pub bounces: usize,
+    pub gram_labels: usize,
+    pub bias: bool,
+    pub standardize: bool,
+    /// Whether the rows come as a stream.
+    pub drifts: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Disjunctions {
+    /// The most literals.
+    pub seats: usize,
+    /// Whether there are exactly so many.
+    pub exact: bool,
+    /// Whether dbal composes the rows.
+    pub designed: bool,
+}
+
+impl Parameters {
+    pub(crate) fn scaling(&self) -> Options {
+        let Separators { bias, standardize, drifts, .. } = self.separator;
+        Options { dim: self.dim, noise: self.noise, bias, standardize, drifts }
+    }
+}

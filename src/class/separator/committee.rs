@@ -1,0 +1,181 @@
+//! The memory of a committee of separators.
+
+use super::billiard::Flight;
+use super::noise::Level;
+use super::walls::Walls;
+use crate::base::arena::{Arena, Layout};
+use crate::base::label::Noise;
+use crate::base::slices::{at, certain, put, run_mut};
+use crate::class::descriptor::Run;
+use crate::class::parameters::Parameters;
+use crate::class::posterior::ABREAST;
+use crate::kernel::panel::Panel;
+use crate::kernel::{padded, small_functions};
+use crate::log::Log;
+use crate::map::Choice;
+use crate::rows::Rows;
+
+/// The constant feature that the bias multiplies, beside rows of length about 1.
+pub(super) const BIAS_FEATURE: f32 = 0.3;
+
+/// The parts that a small separator goes without. Only these pointers lead to their code.
+pub(super) struct Extras {
+    /// Extends the Gram matrix towards so many walls.
+    pub extend_gram: fn(&mut Committee<'_>, usize),
+    /// Given the blur and the duration of a flight, keeps just the walls that it could reach.
+    pub drop_far_walls: fn(&mut Committee<'_>, f32, f32),
+    pub choice: for<'c> fn(&'c mut Committee<'_>) -> &'c mut dyn Choice,
+    /// Copies a row to the log.
+    pub keep_row: fn(&mut Log<'_>, usize, &Rows<'_>, usize),
+    /// Works out a logged row from its features.
+    pub unmap: fn(&mut Committee<'_>, &mut Log<'_>, usize),
+    /// Works out the features of so many logged rows again.
+    pub remap: fn(&mut Committee<'_>, &Log<'_>, usize),
+}
+
+/// Arrays of one length, side by side. One slice for them all keeps the stack small.
+pub(super) struct Arrays<'a, const COUNT: usize>(pub &'a mut [f32]);
+
+impl<const COUNT: usize> Arrays<'_, COUNT> {
+    #[inline(always)]
+    pub(super) fn all(&mut self) -> [&mut [f32]; COUNT] {
+        self.fronts(self.0.len() / COUNT)
+    }
+
+    /// The first `length` of each.
+    #[inline(always)]
+    pub(super) fn fronts(&mut self, length: usize) -> [&mut [f32]; COUNT] {
+        self.runs(0, length)
+    }
+
+    small_functions! {
+        /// Run number `index` of each.
+        pub(super) fn runs(&mut self, index: usize, length: usize) -> [&mut [f32]; COUNT] {
+            let (whole, mut rest) = (self.0.len() / COUNT, &mut *self.0);
+            let mut runs: [&mut [f32]; COUNT] = core::array::from_fn(|_| Default::default());
+            for run in &mut runs {
+                *run = run_mut(certain(rest.split_off_mut(..whole)), index, length);
+            }
+            runs
+        }
+    }
+}
+
+/// The few numbers that last from call to call.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(super) struct Motion {
+    /// The tangent of an average flight's duration, tuned to the bounces that it may cost.
+    pub duration: f32,
+    /// Steps of a flight that had to be finished at once. They still pass, idly, so that a save
+    /// does not change how far a given number of steps gets.
+    pub steps_done_early: u32,
+    /// The members in flight, the labels that they are moving among, and the walls within reach.
+    pub flyers: u32,
+    pub labels: u32,
+    pub walls: u32,
+    /// The walls that the Gram matrix covers so far, and those that it then had room for.
+    pub covered: u32,
+    pub gram_labels: u32,
+}
+
+pub(super) struct Committee<'a> {
+    pub parameters: &'a Parameters,
+    pub extras: Option<&'static Extras>,
+    pub summary: &'a mut [u32],
+    /// Coordinates of a member: the features, and the bias if there is one.
+    pub dim: usize,
+    pub members: Panel<'a>,
+    pub blurs: &'a mut [f32],
+    pub flip_rates: &'a mut [f32],
+    /// One over each member's length.
+    pub shrinks: &'a mut [f32],
+    pub motion: &'a mut Motion,
+    pub flights: &'a mut [Flight],
+    pub walls: Walls<'a>,
+    /// Each logged row's squared length, with the sign of its label.
+    pub squares: &'a mut [f32],
+    // The rest is scratch: by coordinate, by member, by label, and by feature.
+    pub row: &'a mut [f32],
+    /// One run for each flight.
+    pub positions: &'a mut [f32],
+    pub velocity: &'a mut [f32],
+    pub margins: &'a mut [f32],
+    pub by_label: Arrays<'a, 4>,
+    pub by_feature: Arrays<'a, 5>,
+}
+
+fn coordinates(parameters: &Parameters) -> usize {
+    parameters.dim + usize::from(parameters.separator.bias)
+}
+
+fn gram_labels(parameters: &Parameters, extras: Option<&Extras>) -> usize {
+    extras.map_or(0, |_| parameters.separator.gram_labels.min(parameters.capacity))
+}
+
+impl<'a> Committee<'a> {
+    #[inline(always)]
+    pub(super) fn plan(parameters: &Parameters, extras: Option<&Extras>, layout: &mut Layout) {
+        let (dim, with_gram) = (coordinates(parameters), gram_labels(parameters, extras));
+        let (members, labels) = (padded(parameters.members), padded(parameters.capacity));
+        let lanes = if with_gram > 0 { ABREAST } else { 1 };
+        // Whole vectors come first, so that they keep the arena's alignment.
+        let (width, by_label) = (padded(dim), labels.max(members).max(lanes * padded(with_gram)));
+        let by_member = [members.saturating_mul(dim), members, members, members, members];
+        for length in by_member.into_iter().chain([width, lanes * width, width, labels]) {
+            layout.add::<f32>(length);
+        }
+        layout.add_unwritten::<f32>(4 * by_label);
+        Walls::plan(layout, parameters.capacity, with_gram, dim);
+        layout.add::<f32>(5 * parameters.dim);
+        layout.add::<Flight>(lanes);
+        layout.add::<Motion>(1);
+    }
+
+    #[inline(always)]
+    pub(super) fn open<'m: 'a>(
+        parameters: &'a Parameters,
+        extras: Option<&'static Extras>,
+        summary: &'a mut [u32],
+        arena: &mut Arena<'m>,
+        run: Run<'_>,
+    ) {
+        let dim = coordinates(parameters);
+        run(&mut Self {
+            parameters,
+            extras,
+            summary,
+            dim,
+            members: Panel::over(arena.take(), dim),
+            blurs: arena.take(),
+            flip_rates: arena.take(),
+            margins: arena.take(),
+            shrinks: arena.take(),
+            row: arena.take(),
+            positions: arena.take(),
+            velocity: arena.take(),
+            squares: arena.take(),
+            by_label: Arrays(arena.take()),
+            walls: Walls::take(arena, gram_labels(parameters, extras), dim),
+            by_feature: Arrays(arena.take()),
+            flights: arena.take(),
+            motion: match arena.take() {
+                [motion, ..] => motion,
+                [] => return,
+            },
+        });
+    }
+
+    pub(super) fn is_noisy(&self) -> bool {
+        self.parameters.noise == Noise::Auto
+    }
+
+    pub(super) fn level(&self, member: usize) -> Level {
+        Level { blur: at(self.blurs, member), flip_rate: at(self.flip_rates, member) }
+    }
+
+    pub(super) fn set_level(&mut self, member: usize, level: Level) {
+        put(self.blurs, member, level.blur);
+        put(self.flip_rates, member, level.flip_rate);
+    }
+}

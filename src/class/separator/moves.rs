@@ -1,0 +1,176 @@
+//! Moves members: draws the noise of each, and then flies them among the walls.
+
+use super::billiard::{FAR, Flight, Table};
+use super::committee::{Committee, Motion};
+use super::noise::{Seen, trusted_sign};
+use crate::base::label::Counts;
+use crate::base::random::Random;
+use crate::base::slices::{after_mut, first, first_mut, put, run_mut, up_to};
+use crate::class::posterior::ABREAST;
+use crate::kernel::math::{Variates, max, min};
+use crate::kernel::vector::dot;
+use crate::kernel::{dispatch, each, padded};
+
+/// The tangent of the longest average flight. A quarter turn, tangent infinity, forgets all.
+pub(super) const LONGEST_FLIGHT: f32 = 4.0;
+/// A flight is given up at so many times the average number of bounces. The path back has as many,
+/// so refusing such a flight leaves the posterior as it is.
+const BOUNCE_ALLOWANCE: u32 = 6;
+/// Roughly the multiplications after which a flight pauses.
+const WORK_A_STEP: usize = 12_000;
+/// A repaired member must clear each wall by this angle, which rounding cannot fake.
+const CLEARANCE: f32 = 1e-6;
+
+impl Committee<'_> {
+    pub(super) fn draw_velocity(&mut self, random: &mut Random) {
+        let variates = Variates::new(random);
+        dispatch!(_ => each(self.velocity, [], |place, _, []| variates.normal(place)));
+    }
+
+    /// Sets off the first few of these members, and returns how many.
+    ///
+    /// With the Gram matrix, a bounce is mostly spent waiting for the one before. So several members
+    /// fly at once and take turns, which lets the CPU overlap them.
+    pub(super) fn launch(
+        &mut self,
+        members: &[usize],
+        labels: Counts,
+        random: &mut Random,
+    ) -> usize {
+        let has_gram = (1..=self.walls.gram_labels).contains(&labels.total());
+        let members = up_to(members, if has_gram { ABREAST } else { 1 });
+        if let Some(extras) = self.extras.filter(|_| has_gram) {
+            (extras.extend_gram)(self, labels.total());
+        }
+        (self.motion.flyers, self.motion.labels) = (members.len() as u32, labels.total() as u32);
+        for (lane, &member) in members.iter().enumerate() {
+            self.take_off(lane, member, labels, random);
+        }
+        members.len()
+    }
+
+    #[inline(never)]
+    fn take_off(&mut self, lane: usize, member: usize, labels: Counts, random: &mut Random) {
+        self.draw_velocity(random);
+        let (mut level, noisy) = (self.level(member), self.is_noisy());
+        let position = run_mut(self.positions, lane, self.velocity.len());
+        self.members.get(member, position);
+        let [gaps, speeds, pushes, spare] = self.by_label.runs(lane, padded(labels.total()));
+        self.walls.rows.dots_of([position, self.velocity], [gaps, speeds]);
+        after_mut(gaps, labels.total()).fill(FAR);
+        if noisy {
+            let seen =
+                Seen { signs: self.squares, trusted_sign: trusted_sign(labels), margins: gaps };
+            dispatch!(simd => {
+                let variates = Variates::new(random);
+                let chances = level.step(simd, &seen, [spare, pushes], random);
+                level.place_walls(seen, chances, random);
+                each(speeds, [], |place, speed, []| speed + variates.normal(place) * level.blur);
+            });
+        }
+        // Flights of one length can resonate with the walls.
+        let duration = self.motion.duration * (0.5 + random.uniform());
+        // The motion is linear, so the end is that of a free flight plus the walls' pushes.
+        for (w, v) in first_mut(position, self.dim).iter_mut().zip(&*self.velocity) {
+            *w += v * duration;
+        }
+        self.set_level(member, level);
+        self.motion.walls = labels.total() as u32;
+        if let Some(extras) = self.extras.filter(|_| labels.total() > self.walls.gram_labels) {
+            (extras.drop_far_walls)(self, level.blur, duration);
+        }
+        let [gaps, speeds, pushes, _] =
+            self.by_label.runs(lane, padded(self.motion.walls as usize));
+        let table = Table { gaps, speeds, pushes };
+        let flight = dispatch!(simd => Flight::take_off(simd, member, table, level.blur, duration));
+        put(self.flights, lane, flight);
+    }
+
+    /// Flies for one more step, if any member is in flight.
+    pub(super) fn fly_on(&mut self) -> bool {
+        let Motion { flyers: flyers @ 1.., labels, walls, .. } = *self.motion else { return false };
+        let (bounces, length) = (self.parameters.separator.bounces, padded(walls as usize));
+        let has_gram = labels as usize <= self.walls.gram_labels;
+        let course = self.walls.course(labels <= self.motion.covered, walls < labels);
+        let flights = first_mut(self.flights, flyers as usize);
+        let [gaps, speeds, pushes, spare] = self.by_label.all();
+        let spare = first_mut(spare, length);
+        let most_bounces = BOUNCE_ALLOWANCE * bounces as u32;
+        let is_flying = |flight: &Flight| !flight.has_landed() && flight.bounces < most_bounces;
+        // Where it pauses must not depend on how much of the Gram matrix is built just now.
+        let each = if has_gram { 1 } else { self.dim + 6 };
+        let turns = WORK_A_STEP / each.saturating_mul(walls as usize).max(1) + 1;
+
+        let paused = dispatch!(simd => 'turns: {
+            for _ in 0..turns {
+                let mut any = false;
+                for (lane, flight) in flights.iter_mut().enumerate() {
+                    if is_flying(flight) {
+                        let table = Table {
+                            gaps: run_mut(gaps, lane, length),
+                            speeds: run_mut(speeds, lane, length),
+                            pushes: run_mut(pushes, lane, length),
+                        };
+                        flight.bounce(simd, &course, table, [self.velocity, spare]);
+                        any = true;
+                    }
+                }
+                if !any {
+                    break 'turns false;
+                }
+            }
+            flights.iter().any(is_flying)
+        });
+        if paused {
+            return true;
+        }
+        for (lane, flight) in flights.iter().enumerate() {
+            if flight.has_landed() {
+                let position = first_mut(run_mut(self.positions, lane, padded(self.dim)), self.dim);
+                course.rows.add_combination(run_mut(pushes, lane, length), position);
+                self.members.set(flight.member as usize, position, flight.cosine);
+            }
+            // Flights last as long as `bounces` allows. Each one nudges the duration, by so little
+            // that about a sweep of the committee is needed to halve or double it.
+            let shortfall = 1.0 - flight.bounces as f32 / bounces as f32;
+            let factor = 1.0 + 1.5 * shortfall / self.parameters.members as f32;
+            self.motion.duration = max(min(self.motion.duration * factor, LONGEST_FLIGHT), 1e-7);
+        }
+        self.motion.flyers = 0;
+        true
+    }
+
+    /// Finishes paused flights, before a change to what they rely on.
+    pub(super) fn land(&mut self) {
+        while self.fly_on() {
+            self.motion.steps_done_early += 1;
+        }
+    }
+
+    /// Returns how far the member still is from fitting every label.
+    pub(super) fn move_towards_a_fit(
+        &mut self,
+        member: usize,
+        labels: Counts,
+        random: &mut Random,
+    ) -> f32 {
+        // A step never goes deeper behind a wall that the member has crossed.
+        self.launch(&[member], labels, random);
+        while self.fly_on() {}
+        let position = first_mut(self.positions, padded(self.dim));
+        self.members.get(member, position);
+        let [gaps, ..] = self.by_label.fronts(padded(labels.total()));
+        self.walls.rows.dots(position, gaps);
+        let length = dispatch!(simd => libm::sqrtf(dot(simd, position, position)));
+        // Shrinking towards zero would also shrink the gaps, so restore the usual length.
+        self.members.set(member, position, libm::sqrtf(self.dim as f32) / length);
+        let walls = self
+            .squares
+            .iter()
+            .zip(first(gaps, labels.total()))
+            .filter(|&(&square, _)| square != 0.0);
+        walls
+            .map(|(square, gap)| max(CLEARANCE - gap / (length * libm::sqrtf(square.abs())), 0.0))
+            .sum()
+    }
+}

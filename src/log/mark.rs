@@ -1,0 +1,71 @@
+//! An entry's label, and its state.
+
+use crate::base::label::Label;
+
+/// What is known of a logged row's label.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Answer {
+    /// It is 0 or 1.
+    Label(i32),
+    /// It has been asked for.
+    Pending,
+    /// It cannot be given.
+    Skipped,
+}
+
+/// How an entry stands. The number is the one in a snapshot.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Standing(pub u8);
+
+impl Standing {
+    /// Labelled, though dbal had not asked.
+    pub(crate) const VOLUNTEERED: Self = Self(0);
+    /// Labelled in answer to a question.
+    pub(crate) const ANSWERED: Self = Self(1);
+    pub(crate) const PENDING: Self = Self(2);
+    pub(crate) const SKIPPED: Self = Self(3);
+    /// Labelled for an audit, and so not yet learned from.
+    pub(crate) const AUDITED: Self = Self(4);
+    pub(crate) const PENDING_AUDIT: Self = Self(5);
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub(crate) struct Mark {
+    /// Zero where there is none.
+    pub label: Label,
+    pub standing: Standing,
+}
+
+impl Mark {
+    pub(crate) const PENDING: Self = Self { label: 0, standing: Standing::PENDING };
+    pub(crate) const SKIPPED: Self = Self { label: 0, standing: Standing::SKIPPED };
+    pub(crate) const PENDING_AUDIT: Self = Self { label: 0, standing: Standing::PENDING_AUDIT };
+
+    pub(crate) fn is(self, standing: Standing) -> bool {
+        self.standing == standing
+    }
+
+    /// Whether this is a label to learn from.
+    pub(crate) fn trains(self) -> bool {
+        self.is(Standing::VOLUNTEERED) || self.is(Standing::ANSWERED)
+    }
+
+    pub(crate) fn is_labelled(self) -> bool {
+        self.trains() || self.is(Standing::AUDITED)
+    }
+
+    pub(crate) fn is_audit(self) -> bool {
+        self.is(Standing::AUDITED) || self.is(Standing::PENDING_AUDIT)
+    }
+
+    pub(crate) fn answer(self) -> Answer {
+        match self.standing {
+            Standing::PENDING | Standing::PENDING_AUDIT => Answer::Pending,
+            Standing::SKIPPED => Answer::Skipped,
+            _ => Answer::Label(self.label.into()),
+        }
+    }
+}
