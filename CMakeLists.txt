@@ -11,7 +11,7 @@ find_program(DBAL_CARGO cargo REQUIRED)
 
 set(rust_target "${DBAL_RUST_TARGET}")
 if(CMAKE_CROSSCOMPILING AND NOT rust_target)
-  include(cmake/rust-target.cmake)
+  include(scripts/cmake/rust-target.cmake)
   dbal_find_rust_target(rust_target)
 endif()
 if(rust_target)
@@ -42,7 +42,7 @@ if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
   file(RELATIVE_PATH INCLUDE_FROM_LIB
     "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
   function(install_template name folder)
-    configure_file(cmake/${name}.in ${name} @ONLY)
+    configure_file(scripts/cmake/${name}.in ${name} @ONLY)
     install(FILES "${PROJECT_BINARY_DIR}/${name}" DESTINATION "${CMAKE_INSTALL_LIBDIR}/${folder}")
   endfunction()
 

@@ -1,20 +1,18 @@
 # make                the C libraries, in build/
-# make TARGET=...     the static library for another machine: see mk/cross.mk
-# make install        also uninstall and dist: see mk/install.mk
 # make demo           the two C examples
 # make test           all the quick tests
-# make test-install   install and use the packages: see mk/install-tests.mk
-# make test-cross     check the other machines' libraries, under QEMU
-# make size           flash, RAM, stack and instructions on microcontrollers: see mk/firmware.mk
-# make wheel          the Python package; mk/python.mk also has its tests and its benchmark
-# make js             the npm package; mk/js.mk also has its tests and the demo page
-# make fuzz           fuzz the C ABI and the snapshot reader: see mk/fuzz.mk
 # make lint           formatters and linters; .ci/run installs what they need
-# make coverage       the lines that the tests reach; mk/quality.mk also has make mutants
 # make header         regenerate include/dbal.h
 # make figures        the paper's two figures, in docs/figures/
-# make bench          dbal beside its peers: see mk/bench.mk
 # make check-release  the slow checks; DATA=folder adds the real data sets
+#
+# Each file in scripts/make/ begins with a list of its own goals:
+#
+# cross.mk            other machines: make TARGET=..., run, sysroot, test-cross
+# install.mk          make install, uninstall, dist, test-install
+# bindings.mk         the Python and npm packages: make wheel, js, and their tests
+# tests.mk            the parts of make test; and make fuzz, coverage, mutants
+# bench.mk            make bench, size
 
 CARGO ?= cargo
 CFLAGS ?= -O2
@@ -37,7 +35,7 @@ TEST_FLAGS = $(C_FLAGS) -Werror $(SANITIZE)
 LINK_PROGRAM = $(CC) $(C_FLAGS) $< build/libdbal.a -Wl,--gc-sections $(LDFLAGS) -o $@
 
 RUST_SOURCES := Cargo.toml Cargo.lock $(shell find src -name '*.rs')
-C_SOURCES = $(shell find benches cmake examples-c ffi-tests install-tests -name '*.c')
+C_SOURCES = $(shell find benches examples-c ffi-tests scripts -name '*.c')
 C_HEADERS = $(shell find benches examples-c ffi-tests -name '*.h')
 C_TESTS := $(basename $(notdir $(wildcard ffi-tests/*.c)))
 C_TEST_PROGRAMS := $(C_TESTS:%=build/tests/%-static) $(C_TESTS:%=build/tests/%-shared)
@@ -49,7 +47,8 @@ VENV := build/venv
 
 all: $(LIBRARIES)
 
-include $(sort $(wildcard mk/*.mk))
+# cross.mk is first, because the others' rules name its variables.
+include $(patsubst %,scripts/make/%.mk,cross install bindings tests bench)
 
 export CARGO CARGO_TARGET_DIR
 
@@ -95,7 +94,7 @@ $(VENV)/installed: benches/requirements.txt
 
 lint: $(VENV)/installed
 	$(CARGO) fmt --all --check
-	rustfmt --check install-tests/coexist/other.rs
+	rustfmt --check ffi-tests/install/coexist/other.rs
 	$(CARGO) clippy --locked --workspace --all-targets --features capi -- -D warnings
 	$(CARGO) clippy --locked --features standalone -- -D warnings
 	RUSTDOCFLAGS=-Dwarnings $(CARGO) doc --locked --no-deps
@@ -103,7 +102,7 @@ lint: $(VENV)/installed
 	$(CXX) -std=c++11 -Wall -Wextra -pedantic -Werror -fsyntax-only -x c++ include/dbal.h
 	clang-format --dry-run --Werror $(C_SOURCES) $(C_HEADERS)
 	clang-tidy --quiet $(C_SOURCES) -- $(C_FLAGS)
-	shellcheck -x .ci/run $(shell find benches ffi-tests install-tests scripts -name '*.sh')
+	shellcheck -x .ci/run $(shell find benches ffi-tests scripts -name '*.sh')
 	$(VENV)/bin/ruff format --no-cache --check benches
 	$(VENV)/bin/ruff check --no-cache benches
 	$(VENV)/bin/mypy --config-file benches/mypy.ini --cache-dir build/mypy benches

@@ -42,7 +42,7 @@ passes() {
     rust | rust,no_run) ;; # ffi-tests/build.rs makes doctests of these
     c) compiles c "$C_COMMAND" ;;
     cpp) compiles cpp "$CXX_COMMAND" ;;
-    cmake) is_quoted_from install-tests/*/CMakeLists.txt ;;
+    cmake) is_quoted_from ffi-tests/install/*/CMakeLists.txt ;;
     sh) commands_are_run "$block" "$scratch/commands" ;;
     python) belongs_to docs/python.md ;;
     js | ts | html) belongs_to docs/javascript.md ;;

@@ -15,7 +15,7 @@ recipes_of() { MAKEFLAGS='' make -snB CARGO_TARGET_DIR=target "$@" | simple_comm
 commands_that_are_run() {
     local goals
     mapfile -t goals < <(sed -n 's/^make //p' .ci/run)
-    cat .ci/run install-tests/*.sh | simple_commands
+    cat .ci/run ffi-tests/install/*.sh | simple_commands
     recipes_of "${goals[@]}" check-release DATA=FOLDER
 }
 
@@ -32,7 +32,7 @@ commands_are_run() {
             recipes=$(recipes_of "${words[@]:1}") && ! grep -qvxFf "$2" <<<"$recipes" && continue
             ;;
         esac
-        echo "Nothing runs '${words[*]}'. install-tests/manual.sh is the place for it." >&2
+        echo "Nothing runs '${words[*]}'. ffi-tests/install/manual.sh is the place for it." >&2
         return 1
     done < <(simple_commands <"$1")
 }

@@ -23,7 +23,7 @@ cc -Iinclude -c "$scratch/flag.c" -o "$scratch/flag.o"
 # Only `resume` reads the arguments.
 run() { "$scratch/example" "$scratch/snapshot" 1000; }
 
-for example in examples-c/*.c examples-cpp/*.cpp; do
+for example in examples-c/*.c examples-c/*.cpp; do
     cc -Iinclude -c "$example" -o "$scratch/example.o"
     c++ "$scratch"/{example,flag}.o build/libdbal.a -Wl,--wrap=dbal_get_status -o "$scratch/example"
     good=$(run)

@@ -1,4 +1,4 @@
-// A user's program, which install-tests/js.sh checks against the installed types and then runs.
+// A user's program, which ffi-tests/install/js.sh checks against the installed types and then runs.
 import { Learner, Model, type Settings, type State, committee, version } from "dbal";
 
 const pool = Array.from({ length: 900 }, (_, at) => [at % 30, Math.floor(at / 30)]);

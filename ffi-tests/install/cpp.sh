@@ -1,14 +1,14 @@
 #!/usr/bin/env bash
-# Uses dbal from a CMake project that has only C++, and runs examples-cpp/quickstart.cpp.
+# Uses dbal from a CMake project that has only C++, and runs examples-c/quickstart.cpp.
 #
 #     cpp.sh [ROUTE...]
-# shellcheck source=install-tests/common.sh
+# shellcheck source=ffi-tests/install/common.sh
 . "$(dirname "$0")/common.sh"
 
 # The arguments tell CMake where dbal is.
 learns() {
     mkdir user
-    cp "$checkout/install-tests/cpp/CMakeLists.txt" "$checkout/examples-cpp/quickstart.cpp" user
+    cp "$checkout/ffi-tests/install/cpp/CMakeLists.txt" "$checkout/examples-c/quickstart.cpp" user
     cmake -S user -B build --log-level=WARNING "$@"
     cmake --build build
     build/program | grep converged || fail "the program did not converge"

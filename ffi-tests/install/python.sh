@@ -4,7 +4,7 @@
 #     python.sh [ROUTE...]
 #
 # PYTHON names the interpreter to install into.
-# shellcheck source=install-tests/common.sh
+# shellcheck source=ffi-tests/install/common.sh
 . "$(dirname "$0")/common.sh"
 unset CARGO_TARGET_DIR
 

@@ -2,7 +2,7 @@
 #include <errno.h>
 #include <math.h>
 
-#include "../../ffi-tests/check.h"
+#include "../../check.h"
 
 size_t other_digits(uint32_t number);
 

@@ -3,7 +3,7 @@
 # `make test-samples` says when one is missing.
 #
 #     manual.sh [ROUTE...]
-# shellcheck source=install-tests/common.sh
+# shellcheck source=ffi-tests/install/common.sh
 . "$(dirname "$0")/common.sh"
 
 route_install() {
@@ -29,7 +29,7 @@ route_getting_started() {
     cc -I"$DBAL/include" program.c "$DBAL/build/libdbal.a" -o program
     ./program | grep 'is a fault'
 
-    c++ -std=c++17 -I"$DBAL/include" "$DBAL/examples-cpp/quickstart.cpp" "$DBAL/build/libdbal.a" -o program
+    c++ -std=c++17 -I"$DBAL/include" "$DBAL/examples-c/quickstart.cpp" "$DBAL/build/libdbal.a" -o program
     ./program | grep converged
 
     cargo new first

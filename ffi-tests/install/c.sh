@@ -2,7 +2,7 @@
 # Installs the C library as a user would, and runs examples-c/quickstart.c.
 #
 #     c.sh [ROUTE...]
-# shellcheck source=install-tests/common.sh
+# shellcheck source=ffi-tests/install/common.sh
 . "$(dirname "$0")/common.sh"
 
 quickstart=$checkout/examples-c/quickstart.c
@@ -11,7 +11,7 @@ learns() { "$@" | grep "^dbal.*converged" || fail "$* did not converge"; }
 
 configure() {
     mkdir -p user
-    cp "$checkout/install-tests/c/CMakeLists.txt" "$quickstart" user
+    cp "$checkout/ffi-tests/install/c/CMakeLists.txt" "$quickstart" user
     cmake -S user -B build --log-level=WARNING "$@"
 }
 

@@ -3,7 +3,7 @@
 # ends with `run_routes "$@"`.
 set -euo pipefail
 
-checkout=$(realpath "$(dirname "$0")/..")
+checkout=$(realpath "$(dirname "$0")/../..")
 # A git route sees only what is committed.
 # shellcheck disable=SC2034 # the routes use it
 git_url=file://$checkout

@@ -2,7 +2,7 @@
 # Depends on the crate as a user would, and runs the examples on the front page of its docs.
 #
 #     rust.sh [ROUTE...]
-# shellcheck source=install-tests/common.sh
+# shellcheck source=ffi-tests/install/common.sh
 . "$(dirname "$0")/common.sh"
 export CARGO_TARGET_DIR=target
 

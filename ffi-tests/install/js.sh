@@ -2,7 +2,7 @@
 # Installs the npm package as a user would, checks a program against its types, and runs it.
 #
 #     js.sh [ROUTE...]
-# shellcheck source=install-tests/common.sh
+# shellcheck source=ffi-tests/install/common.sh
 . "$(dirname "$0")/common.sh"
 
 route_tarball() {

@@ -7,7 +7,8 @@ function(dbal_find_rust_target result)
   set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
   set(probe "${PROJECT_BINARY_DIR}/rust_target.a")
   # An object made for link-time optimisation would not hold the name as text.
-  try_compile(dbal_probe_compiled "${PROJECT_BINARY_DIR}" "${PROJECT_SOURCE_DIR}/cmake/rust_target.c"
+  try_compile(dbal_probe_compiled "${PROJECT_BINARY_DIR}"
+    "${PROJECT_SOURCE_DIR}/scripts/cmake/rust_target.c"
     COMPILE_DEFINITIONS ${options} -fno-lto COPY_FILE "${probe}" OUTPUT_VARIABLE log)
   if(NOT dbal_probe_compiled)
     message(FATAL_ERROR "The C compiler failed:\n${log}")

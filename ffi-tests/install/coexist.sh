@@ -2,11 +2,11 @@
 # Links libdbal.a into one program with libm and another Rust static library.
 #
 #     coexist.sh [gcc] [clang]
-# shellcheck source=install-tests/common.sh
+# shellcheck source=ffi-tests/install/common.sh
 . "$(dirname "$0")/common.sh"
 
 coexists() {
-    local compiler=$1 sources=$checkout/install-tests/coexist unsealed
+    local compiler=$1 sources=$checkout/ffi-tests/install/coexist unsealed
     in_checkout build/libdbal.a
     cp "$checkout/build/libdbal.a" .
     rustc --edition 2024 --crate-type staticlib -O "$sources/other.rs"
