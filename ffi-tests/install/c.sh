@@ -29,6 +29,7 @@ route_cmake_prefix() {
 
     local version
     version=$(PKG_CONFIG_PATH="moved prefix/lib/pkgconfig" pkg-config --modversion dbal)
+    configure -DDBAL_WANTED=0.1
     configure -DDBAL_WANTED="${version%.*}"
     configure -DDBAL_WANTED="0.0...$version"
     for wanted in 0.0 99 "0.0...<$version"; do
