@@ -47,7 +47,7 @@ VENV := build/venv
 
 all: $(LIBRARIES)
 
-# cross.mk is first, because the others' rules name its variables.
+# In this order, because a file's rules name the variables of those before it.
 include $(patsubst %,scripts/make/%.mk,cross install bindings tests bench)
 
 export CARGO CARGO_TARGET_DIR

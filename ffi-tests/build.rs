@@ -1,9 +1,12 @@
 //! Makes doctests of the Rust samples in the README and in every page of the manual.
+//! `DBAL_PAGES` may name another folder that has a `README.md` and a `docs/`.
 
 use std::{env, fs, io, path::Path};
 
 fn main() -> io::Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?;
+    let root = env::var("DBAL_PAGES").unwrap_or(concat!(env!("CARGO_MANIFEST_DIR"), "/..").into());
+    let root = Path::new(&root).canonicalize()?;
+    println!("cargo::rerun-if-env-changed=DBAL_PAGES");
     println!("cargo::rerun-if-changed={}", root.join("docs").display());
 
     let mut pages = vec![root.join("README.md")];

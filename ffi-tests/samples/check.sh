@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Checks every fenced block of some pages, in the way that docs/architecture.md gives for its
-# language. C_COMMAND and CXX_COMMAND are the compilers, with their flags.
+# language. C_COMMAND and CXX_COMMAND are the compilers, with their flags. LANGUAGES, if set,
+# lists the only languages to check.
 #
 #     check.sh PAGE...
 set -euo pipefail
@@ -51,12 +52,14 @@ passes() {
 }
 
 awk -v folder="$scratch" -f "$here/extract.awk" "$@" >"$scratch/blocks"
-failures=0
+samples=0 failures=0
 while read -r page line block language; do
+    [[ -z ${LANGUAGES-} || " $LANGUAGES " == *" $language "* ]] || continue
+    samples=$((samples + 1))
     passes </dev/null || {
         echo "$page:$line: this sample fails its check" >&2
         failures=$((failures + 1))
     }
 done <"$scratch/blocks"
-echo "$(wc -l <"$scratch/blocks") samples, of which $failures failed"
+echo "$samples samples, of which $failures failed"
 ((failures == 0))

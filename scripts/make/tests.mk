@@ -8,6 +8,7 @@
 # make check-limits     the most labels and the most rows
 # make check-misuse     the tests of misuse under Valgrind
 # make check-power-cuts cuts more saves
+# make test-released    the samples and examples of version 0.1.0, unchanged
 # make soak             a million mixed calls
 #
 # These need tools of their own:
@@ -122,10 +123,12 @@ lint-cpp:
 
 ## Samples. The Rust ones are doctests, which test-rust runs.
 
-CHECK_SAMPLES = C_COMMAND='$(CC) $(TEST_FLAGS)' CXX_COMMAND='$(CXX) $(CXX_FLAGS) $(SANITIZE)' \
-	ffi-tests/samples/check.sh
+WITH_COMPILERS = C_COMMAND='$(CC) $(TEST_FLAGS)' CXX_COMMAND='$(CXX) $(CXX_FLAGS) $(SANITIZE)'
+CHECK_SAMPLES = $(WITH_COMPILERS) ffi-tests/samples/check.sh
+# Version 0.1.0.
+RELEASED := 4a414286f9e4dc994dd5e515b82d1f266e2fe1bd
 
-.PHONY: test-samples
+.PHONY: test-samples test-released
 
 test: test-samples
 
@@ -133,6 +136,12 @@ test-samples: build/libdbal.a
 	ffi-tests/samples/poor_fit.sh
 	$(CHECK_SAMPLES) README.md docs/*.md
 	$(CHECK_SAMPLES) ffi-tests/samples/faulty.txt 2>/dev/null | grep -x '\(.*\) samples, of which \1 failed'
+
+check-release: test-released
+
+test-released: build/libdbal.a $(VENV)/dbal $(JS_MODULE)
+	$(WITH_COMPILERS) $(WITH_CHROMIUM) PYTEST=$(VENV)/bin/pytest \
+		ffi-tests/samples/released.sh $(RELEASED)
 
 ## Fuzzing
 

@@ -1,6 +1,7 @@
 """The package keeps up with the header, and its manual with the package."""
 
 import importlib.metadata
+import os
 import re
 import subprocess
 import sys
@@ -12,7 +13,8 @@ from common import REPOSITORY
 
 import dbal
 
-MANUAL = REPOSITORY / "docs/python.md"
+PAGES = Path(os.environ.get("DBAL_PAGES", REPOSITORY))
+MANUAL = PAGES / "docs/python.md"
 # Python describes rows itself, keeps a snapshot in memory, and predicts through a Model.
 # Its wheel always has the library's own header.
 HAS_AN_EQUIVALENT = r"dbal_(rows_\w+|save_in_parts|predict_proba|check_header)"
@@ -52,7 +54,7 @@ def test_every_member_has_a_docstring_and_is_in_the_manual():
             assert re.search(rf"[.`]{name}\b", manual), name
 
 
-@pytest.mark.parametrize("page", [MANUAL, REPOSITORY / "bindings/python/README.md"])
+@pytest.mark.parametrize("page", [MANUAL, PAGES / "bindings/python/README.md"])
 def test_the_samples_run(page, tmp_path, monkeypatch):
     matplotlib.use("agg")
     monkeypatch.chdir(tmp_path)
