@@ -35,11 +35,12 @@ def test_the_version_is_the_core_s():
     assert dbal.__version__ == importlib.metadata.version("dbal")
 
 
-def test_importing_loads_no_optional_library():
-    script = "import sys, dbal; print(*sys.modules)"
+def test_importing_and_using_arrays_loads_no_other_library():
+    script = "import sys, dbal; dbal.Learner([[1.0]]).tell_many([0], [1]); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "dbal" in modules
-    assert not {"matplotlib", "pandas", "pycparser", "sklearn", "tqdm"} & set(modules)
+    slow = {"matplotlib", "narwhals", "pandas", "pycparser", "sklearn", "tqdm"}
+    assert not slow & set(modules)
 
 
 def test_every_member_has_a_docstring_and_is_in_the_manual():

@@ -96,25 +96,6 @@ def test_a_masked_answer_is_not_taken_for_the_value_under_it():
     assert learner.entries() == []
 
 
-def test_an_arrow_table_is_known_by_its_names_and_not_its_values():
-    class Table:
-        """What dbal sees of a pyarrow.Table."""
-
-        column_names = property(lambda self: self.names)
-        columns = property(lambda self: self.values.T.tolist())
-
-        def __init__(self, values, names):
-            self.values, self.names = values, list(names)
-
-        def __array__(self, dtype=None, copy=None):
-            return self.values
-
-    learner = dbal.Learner(Table(WHOLE, "abc"))
-    assert len(learner.predict(Table(WHOLE[:5], "abc"))) == 5
-    with pytest.raises(ValueError, match="column 'b' where the first frame had 'a'"):
-        learner.predict(Table(WHOLE, "bac"))
-
-
 def test_packed_bits_match_bools():
     X, y = culprits()
     packed = dbal.PackedBits(np.packbits(X, axis=1, bitorder="little"), dim=21)
@@ -182,7 +163,7 @@ def test_a_frame_may_mix_bools_and_floats_but_not_reorder_them():
         ([[1, -np.inf, 3]], ValueError, "row 0, column 1"),
         ([[1, None, 3]], TypeError, "NoneType"),
         (np.array([[1, "2", 3]], dtype=object), TypeError, "str"),
-        (pd.DataFrame([[1, pd.NA, 3]]), TypeError, "NAType"),
+        (pd.DataFrame([[1, pd.NA, 3]]), ValueError, "row 0, column 1: .* null"),
         ([["1", "2", "3"]], TypeError, "real numbers"),
         ([[1j, 2, 3]], TypeError, "complex"),
         (np.zeros((1, 3), "datetime64[s]"), TypeError, "datetime"),

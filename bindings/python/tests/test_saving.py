@@ -107,22 +107,22 @@ def test_an_exported_model_stands_alone(name, problem):
 
 
 def edited_after_labelling(value):
-    frame = pd.DataFrame(X.copy())
-    learner = dbal.Learner(frame)
+    pool = X.copy()
+    learner = dbal.Learner(pool)
     learner.tell_many([3, 4], [1, 0])
-    frame.iloc[3, 0] = value
-    return learner, frame
+    pool[3, 0] = value
+    return learner, pool
 
 
 def test_a_pickle_keeps_the_label_of_a_row_that_was_edited_in_place():
-    learner, frame = edited_after_labelling(9.0)
+    learner, pool = edited_after_labelling(9.0)
     with pytest.warns(UserWarning, match="changed in place"):
         twin = pickle.loads(pickle.dumps(learner))
     edited, untouched = twin.entries()
     assert edited.row >= dbal.FIRST_ID and edited.label == 1
     assert untouched == learner.entries()[1] and twin.ask() is not None
     with pytest.raises(ValueError, match="a logged row is missing"):
-        dbal.Learner.load(learner.save(), frame)
+        dbal.Learner.load(learner.save(), pool)
 
 
 def test_a_pickle_opens_without_a_pool_that_was_made_unusable():

@@ -1,4 +1,4 @@
-"""Turns the caller's sequences into arrays."""
+"""Turns the caller's sequences into arrays, or into frames."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ import numpy as np
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
+
+    from ._frames import Frame
 
 
 def as_array(data: Any, dtype: type | None = None) -> NDArray[Any]:
@@ -21,3 +23,13 @@ def as_array(data: Any, dtype: type | None = None) -> NDArray[Any]:
     if may_be_masked and any(map(np.ma.is_masked, parts)):
         raise ValueError("masked values are not supported: fill them or leave them out")
     return np.asarray(data, dtype=dtype)
+
+
+def as_frame(data: Any) -> Frame | None:
+    """A data frame or a series of any library, or None for other data."""
+    if isinstance(data, (np.ndarray, list, tuple, range)):
+        return None
+    # Importing narwhals takes several times as long as importing dbal, and arrays do not need it.
+    from ._frames import Frame
+
+    return Frame.of(data)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
 
-from ._arrays import as_array
+from ._arrays import as_array, as_frame
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -70,6 +70,8 @@ class Classes:
 
     def encode_all(self, labels: ArrayLike) -> NDArray[np.int32]:
         """The codes of an array of any shape."""
+        if (frame := as_frame(labels)) is not None:
+            return frame.codes(self.encode)
         array = as_array(labels, None if isinstance(labels, np.ndarray) else object)
         if array.dtype == object:
             codes = np.array([self.encode(label) for label in array.flat], dtype=np.int32)

@@ -74,8 +74,8 @@ class Learner(Predictor):
         """Makes a learner with no labels.
 
         Args:
-            X: The pool, as rows by features. It is borrowed, so do not change it. A stream or
-                designed trials have none, and take `source` and `dim` instead.
+            X: The pool, as rows by features. A frame is copied. An array is borrowed, so do not
+                change it. A stream or designed trials have none, and take `source` and `dim`.
             classes: Names for the labels 0 and 1.
             settings: See `Settings`. The log grows by itself unless `max_labels` is given.
         """

@@ -29,14 +29,14 @@ class Predictor(ABC):
 
     def predict(self, X: Data) -> NDArray[Any]:
         """The class of each row. A learner predicts at every moment, and that changes nothing."""
-        rows = Rows(X).expect_columns(self._columns)
+        rows = Rows(X, copy_frame=False).expect_columns(self._columns)
         codes = np.empty(rows.count, dtype=np.int32)
         self._predict_into(rows, pointer("int32_t", codes), chances=False)
         return self._classes.decode_all(codes)
 
     def predict_proba(self, X: Data) -> NDArray[np.float64]:
         """For each row, the chance of each of `classes`: an array of n by 2."""
-        rows = Rows(X).expect_columns(self._columns)
+        rows = Rows(X, copy_frame=False).expect_columns(self._columns)
         chances = np.empty(rows.count, dtype=np.float32)
         self._predict_into(rows, pointer("float", chances), chances=True)
         both = np.empty((rows.count, 2))

@@ -2,26 +2,17 @@
 
 from __future__ import annotations
 
-import numbers
 from typing import TYPE_CHECKING, Any, NamedTuple, Union
 
 import numpy as np
 
-from ._arrays import as_array
+from ._arrays import as_array, as_frame
 from ._integers import as_count
 from ._native import ffi, lib, refusal
+from ._numbers import FORMATS, check_promoted, readable
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
-
-# Narrowest first: any other type becomes the first that holds it.
-_FORMATS: dict[np.dtype[Any], int] = {
-    np.dtype(np.uint8): lib.DBAL_FORMAT_U8,
-    np.dtype(np.int16): lib.DBAL_FORMAT_I16,
-    np.dtype(np.float32): lib.DBAL_FORMAT_F32,
-    np.dtype(np.float64): lib.DBAL_FORMAT_F64,
-}
-_LARGEST_EXACT_INTEGER = 2**53
 
 
 class PackedBits(NamedTuple):
@@ -39,15 +30,18 @@ Data = Union["ArrayLike", PackedBits]
 class Rows:
     """A dbal_rows, with the array that it points into."""
 
-    def __init__(self, data: Data, *, single: bool = False) -> None:
-        """With `single`, a 1-D array is taken for one row."""
+    def __init__(self, data: Data, *, single: bool = False, copy_frame: bool = True) -> None:
+        """With `single`, a 1-D array is taken for one row.
+
+        Only rows that are dropped before the caller's code runs again can do without `copy_frame`.
+        """
         self.columns: tuple[Any, ...] | None = None
         if type(data) is np.ndarray:
             array = data
         elif isinstance(data, PackedBits):
             array = as_array(data.bits)
         else:
-            array, self.columns = _table(data)
+            array, self.columns = _table(data, copy_frame)
         # A view of our own keeps its shape whatever the caller does to theirs.
         array = array[np.newaxis] if single and array.ndim == 1 else array.view()
         if array.ndim != 2:
@@ -61,9 +55,9 @@ class Rows:
             octets, dim, code = dim, as_count(data.dim, "dim"), lib.DBAL_FORMAT_BITS
             if array.dtype != np.uint8 or octets != (dim + 7) // 8:
                 raise ValueError(f"{dim} packed bits take {(dim + 7) // 8} uint8 values a row")
-        elif (code := _FORMATS.get(array.dtype)) is None:
-            array = _readable(array)
-            code = _FORMATS[array.dtype]
+        elif (code := FORMATS.get(array.dtype)) is None:
+            array = readable(array)
+            code = FORMATS[array.dtype]
 
         self.array = array
         self.count: int = count
@@ -93,7 +87,12 @@ class Rows:
         place = ffi.new("size_t[2]")
         if result in (lib.DBAL_ERROR_NOT_FINITE, lib.DBAL_ERROR_NOT_BINARY):
             lib.dbal_check_rows(model, self.c, place, place + 1)
-            raise refusal(result, f"row {place[0]}, column {place[1]}")
+            column = self.columns[place[1]] if self.columns else place[1]
+            error = refusal(result, f"row {place[0]}, column {column!r}")
+            # A frame's nulls reach the core as NaN.
+            if self.columns and result == lib.DBAL_ERROR_NOT_FINITE:
+                raise ValueError(f"{error}, or is null")
+            raise error
         raise refusal(result)
 
 
@@ -112,65 +111,14 @@ def _address(array: NDArray[Any]) -> Any:
     return ffi.cast("void *", array.__array_interface__["data"][0])
 
 
-def _table(data: Any) -> tuple[NDArray[Any], tuple[Any, ...] | None]:
+def _table(data: Any, copy_frame: bool) -> tuple[NDArray[Any], tuple[Any, ...] | None]:
     """The values of a frame, a list or the like, and any names that its features have."""
-    # A table on disk, or a frame of mixed types, is copied by the next step.
+    # A frame, or a table on disk, is copied by the next step.
     if len(shape := getattr(data, "shape", ())) == 2:
         _check_limits(*shape)
+    if (frame := as_frame(data)) is not None:
+        return frame.numbers(copy=copy_frame), frame.columns
     array = as_array(data)
-    _check_promoted(data, array)
-    # An Arrow table's `columns` are its values.
-    for names in "column_names", "columns":
-        if hasattr(type(data), names):
-            return array, tuple(getattr(data, names))
-    return array, tuple(data.index) if _is_pandas(data) else None
-
-
-def _is_pandas(data: Any) -> bool:
-    return hasattr(type(data), "iloc")
-
-
-def _check_promoted(data: Any, array: NDArray[Any]) -> None:
-    """Beside a float, NumPy has already rounded an integer, so the original must be looked at."""
-    may_mix = isinstance(data, (list, tuple)) or _is_pandas(data)
-    if not may_mix or array.dtype != np.float64 or not array.size:
-        return
-    if max(-array.min(), array.max()) >= _LARGEST_EXACT_INTEGER:
-        originals = np.asarray(data.astype(object) if _is_pandas(data) else data, dtype=object)
-        for value in originals[np.abs(array) >= _LARGEST_EXACT_INTEGER]:
-            if isinstance(value, numbers.Integral):
-                _check_integer(int(value))
-
-
-def _readable(array: NDArray[Any]) -> NDArray[Any]:
-    kind = array.dtype.kind
-    if kind == "b":
-        return array.view(np.uint8)
-    if kind == "O":
-        _check_objects(array)
-    elif kind not in "iuf":
-        raise TypeError(f"rows must hold real numbers or bools, not {array.dtype}")
-    wide_enough = (dtype for dtype in _FORMATS if np.can_cast(array.dtype, dtype))
-    # This comes first, so that a table too large for the memory is refused before it is read.
-    copy = array.astype(next(wide_enough, np.dtype(np.float64)), order="C")
-    if kind in "iu" and array.size:
-        _check_integer(int(array.min()))
-        _check_integer(int(array.max()))
-    return copy
-
-
-def _check_objects(array: NDArray[Any]) -> None:
-    """A frame with both bool and float columns arrives as objects. So does one with text."""
-    for kind in set(map(type, array.flat)):
-        if not issubclass(kind, (numbers.Real, np.bool_)):
-            raise TypeError(f"rows must hold real numbers or bools, not {kind.__name__}")
-        if issubclass(kind, numbers.Integral):
-            _check_integer(max(abs(int(value)) for value in array.flat if type(value) is kind))
-
-
-def _check_integer(value: int) -> None:
-    if abs(value) > _LARGEST_EXACT_INTEGER:
-        raise ValueError(
-            f"the integer {value} is beyond 2**53, where float64 would round it: "
-            "subtract an offset from its column, or convert to float64 yourself"
-        )
+    if isinstance(data, (list, tuple)):
+        check_promoted(data, array)
+    return array, None
