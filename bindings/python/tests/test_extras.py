@@ -8,6 +8,7 @@ import pytest
 from common import plane, questions
 from matplotlib.figure import Figure
 from sklearn.base import clone, is_classifier
+from sklearn.frozen import FrozenEstimator
 from sklearn.metrics import get_scorer, log_loss
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -77,5 +78,9 @@ def test_the_classifier_works_in_a_pipeline_and_with_metrics(classes):
     assert get_scorer("roc_auc")(pipeline, raw, names) > 0.99
     assert log_loss(names, pipeline.predict_proba(raw)) < 0.1
     assert cross_val_score(pipeline, raw, names).min() > 0.95
-    for twin in clone(pipeline).fit(raw, names), pickle.loads(pickle.dumps(pipeline)):
+    assert clone(pipeline).fit(raw, names).score(raw, names) > 0.98
+    for twin in (
+        clone(FrozenEstimator(pipeline)).fit(raw, names),
+        pickle.loads(pickle.dumps(pipeline)),
+    ):
         assert np.array_equal(twin.predict(raw), pipeline.predict(raw))

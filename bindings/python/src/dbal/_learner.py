@@ -280,7 +280,7 @@ class Learner(Predictor):
         """The model as it stands, as a fitted scikit-learn classifier. Needs `dbal[sklearn]`."""
         from .sklearn import Classifier
 
-        return Classifier(self.export())
+        return Classifier(self.export(), self.settings)
 
     @property
     def weights(self) -> NDArray[np.float64]:
