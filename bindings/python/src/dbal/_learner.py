@@ -74,8 +74,8 @@ class Learner(Predictor):
         """Makes a learner with no labels.
 
         Args:
-            X: The pool, as rows by features. It is borrowed, so do not change it. A stream or
-                designed trials have none, and take `source` and `dim` instead.
+            X: The pool, as rows by features. A frame is copied. An array is borrowed, so do not
+                change it. A stream or designed trials have none, and take `source` and `dim`.
             classes: Names for the labels 0 and 1.
             settings: See `Settings`. The log grows by itself unless `max_labels` is given.
         """
@@ -280,7 +280,7 @@ class Learner(Predictor):
         """The model as it stands, as a fitted scikit-learn classifier. Needs `dbal[sklearn]`."""
         from .sklearn import Classifier
 
-        return Classifier(self.export())
+        return Classifier(self.export(), self.settings)
 
     @property
     def weights(self) -> NDArray[np.float64]:
