@@ -15,7 +15,12 @@
 
 /** The hypothesis classes. */
 #define DBAL_SEPARATOR dbal_separator()
+#define DBAL_SMALL_SEPARATOR dbal_small_separator()
 #define DBAL_DISJUNCTION dbal_disjunction()
+
+/** The same, for a program that only calls dbal_model_predict or dbal_model_predict_proba. */
+#define DBAL_EXPORTED_SEPARATOR dbal_exported_separator()
+#define DBAL_EXPORTED_DISJUNCTION dbal_exported_disjunction()
 
 /** Where questions come from. */
 #define DBAL_POOL dbal_pool()
@@ -23,8 +28,8 @@
 #define DBAL_TRIALS dbal_trials()
 
 /**
- * Enough bytes for a learner whose other settings are the defaults, as a constant that is the same
- * on every target. It is a multiple of 8. `model` is spelt DBAL_SEPARATOR or DBAL_DISJUNCTION.
+ * Enough bytes for a learner whose other settings are the defaults, as a constant. It is a multiple
+ * of 8. `model` is spelt DBAL_SEPARATOR, DBAL_SMALL_SEPARATOR or DBAL_DISJUNCTION.
  *
  *     static uint64_t memory[DBAL_MEMORY_SIZE(DBAL_SEPARATOR, 16, 100) / 8];
  */
@@ -33,8 +38,8 @@
                 DBAL_DEFAULT_SAMPLE_ROWS, model##_EXTRA_)
 
 /**
- * The same for any settings. `extra` is gram_labels for a separator. For a disjunction it is
- * literals if that is set, and otherwise max_literals.
+ * The same for any settings. `extra` is gram_labels for a separator, which a small one ignores.
+ * For a disjunction it is literals if that is set, and otherwise max_literals.
  */
 #define DBAL_MEMORY_SIZE_FOR(model, dim, max_labels, committee, shortlist, sample_rows, extra)    \
     DBAL_BYTES_(model##_BYTES_, dim, max_labels, committee, shortlist, sample_rows, extra)
@@ -45,21 +50,30 @@
 /* Parts of the macros above. */
 #define DBAL_UP_(n, step) (((n) + (step) - 1ULL) / (step) * (step))
 #define DBAL_MIN_(a, b) ((a) < (b) ? (a) : (b))
+#if SIZE_MAX > UINT32_MAX
+#define DBAL_HANDLE_BYTES_ 1168
+#else
+#define DBAL_HANDLE_BYTES_ 664
+#endif
 #define DBAL_BYTES_(class_bytes, d, n, m, shortlist, sample, extra)                               \
-    DBAL_UP_(736 + 9ULL * (n) + 12ULL * ((m) + (shortlist)) +                                     \
+    DBAL_UP_(DBAL_HANDLE_BYTES_ + 10ULL * (n) + 12ULL * ((m) + (shortlist)) +                     \
              DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
 #define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
 #define DBAL_MAX_(a, b) ((a) < (b) ? (b) : (a))
 #define DBAL_SEPARATOR_BYTES_(d, n, m, gram)                                                      \
-    DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), DBAL_MIN_(gram, n))
+    (8ULL * (d) * (n) +                                                                           \
+     DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), DBAL_UP_(DBAL_MIN_(gram, n), 16)))
+#define DBAL_SMALL_SEPARATOR_EXTRA_ 0
+#define DBAL_SMALL_SEPARATOR_BYTES_(d, n, m, gram)                                                \
+    DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), 0)
 #define DBAL_WALLS_BYTES_(d, n, m, g)                                                             \
     (4 * ((d) + 2ULL) * (n) + 4 * ((d) + 5ULL) * (m) + 20ULL * (d) + 16 * DBAL_UP_(d, 16) + 80 +  \
-     12 * DBAL_UP_((d) + 1, 16) + 16 * DBAL_MAX_(DBAL_MAX_(n, m), 4 * DBAL_UP_(g, 16)) +          \
-     DBAL_MIN_(g, 1) * (12 * DBAL_UP_((d) + 1, 16) + 80) + 4ULL * (g) * (DBAL_UP_(g, 16) | 16))
+     12 * DBAL_UP_((d) + 1, 16) + 16 * DBAL_MAX_(DBAL_MAX_(n, m), 4 * (g)) +                      \
+     DBAL_MIN_(g, 1) * (12 * DBAL_UP_((d) + 1, 16) + 80) + 4ULL * (g) * ((g) | 16))
 #define DBAL_DISJUNCTION_EXTRA_ DBAL_DEFAULT_MAX_LITERALS
 #define DBAL_DISJUNCTION_BYTES_(d, n, m, k)                                                       \
     (((d) + 1ULL) * (DBAL_UP_(n, 64) + DBAL_UP_(m, 32)) / 8 + 4 * DBAL_UP_(d, 16) +               \
-     DBAL_UP_(d, 64) / 4 + (k) * (4ULL * (m) + DBAL_UP_(d, 64) / 2 + 8) + 24)
+     DBAL_UP_(d, 64) / 8 * 3 + (k) * (4ULL * (m) + DBAL_UP_(d, 64) / 2 + 8) + 24)
 
 /**
  * The most features in a row.
@@ -213,7 +227,7 @@
 #define DBAL_SAVE_LABELS 1
 
 /**
- * A hypothesis class: DBAL_SEPARATOR or DBAL_DISJUNCTION.
+ * A hypothesis class, such as DBAL_SEPARATOR or DBAL_DISJUNCTION.
  */
 typedef struct dbal_class dbal_class;
 
@@ -292,6 +306,8 @@ typedef struct dbal_ballot {
 
 /**
  * A learner's settings. Fill it with dbal_config_default, then change what matters to you.
+ *
+ * Later versions add fields at the end, which have their defaults for a program built before them.
  */
 typedef struct dbal_config {
     /**
@@ -391,6 +407,10 @@ typedef struct dbal_config {
      * Designed trials: at most so many items in one; or zero, for no limit.
      */
     uint32_t max_items;
+    /**
+     * Not used. It takes the place of padding, so that a new field must change the struct's size.
+     */
+    uint32_t reserved;
 } dbal_config;
 
 /**
@@ -663,7 +683,7 @@ typedef int32_t (*dbal_write_fn)(void *context, const void *part, size_t bytes);
 #define DBAL_ERROR_HANDLE -3
 
 /**
- * The config did not come from dbal_config_default, or dbal.h is not this library's.
+ * The config did not come from dbal_config_default, or dbal.h is later than this library.
  */
 #define DBAL_ERROR_CONFIG_SIZE -4
 
@@ -818,6 +838,11 @@ typedef int32_t (*dbal_write_fn)(void *context, const void *part, size_t bytes);
 #define DBAL_ERROR_CONTENTS -34
 
 /**
+ * The log must grow first: see dbal_allow_growth.
+ */
+#define DBAL_ERROR_NEEDS_MEMORY -35
+
+/**
  * The setting dim is out of range.
  */
 #define DBAL_ERROR_DIM -101
@@ -907,7 +932,7 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * The library's version, such as "0.1.0".
+ * The library's version, such as "1.2.3".
  */
 const char *dbal_version(void);
 
@@ -964,9 +989,25 @@ dbal_result dbal_committee_select_batch(const struct dbal_ballot *candidates,
 const struct dbal_class *dbal_separator(void);
 
 /**
+ * The same for a firmware, in less flash and RAM. It has no Gram matrix, its labels never correct a
+ * column's scale, and its log holds each row only as scaled.
+ */
+const struct dbal_class *dbal_small_separator(void);
+
+/**
  * The class of monotone disjunctions. A program that never calls this holds none of its code.
  */
 const struct dbal_class *dbal_disjunction(void);
+
+/**
+ * Separators, for a program that only predicts from an exported one. It holds no code to learn.
+ */
+const struct dbal_class *dbal_exported_separator(void);
+
+/**
+ * The same for disjunctions.
+ */
+const struct dbal_class *dbal_exported_disjunction(void);
 
 /**
  * dbal picks rows from a pool: see dbal_ask.
@@ -985,18 +1026,27 @@ const struct dbal_source *dbal_stream(void);
 const struct dbal_source *dbal_trials(void);
 
 /**
- * Returns DBAL_ERROR_CONFIG_SIZE unless these are the sizes of this library's two configs. The
- * header calls it for you, so that a program built for another version has no config overrun.
+ * Returns DBAL_ERROR_CONFIG_SIZE unless this library takes configs of these two sizes.
  */
 dbal_result dbal_check_header(size_t config_bytes, size_t paper_config_bytes);
 
 /**
- * Fills `config` with the defaults for rows of `dim` features. The settings, `dim` among them,
- * are checked by dbal_memory_size and dbal_init.
+ * Fills `config` with the defaults for rows of `dim` features. The settings, `dim` among them, are
+ * checked by dbal_memory_size and dbal_init.
+ *
+ * It is also a macro, which passes the struct's size. The function fills the fields up to `reserved`.
  */
 dbal_result dbal_config_default(struct dbal_config *config,
                                 const struct dbal_class *model,
                                 size_t dim);
+
+/**
+ * dbal_config_default for a config of so many `bytes`.
+ */
+dbal_result dbal_config_default_sized(struct dbal_config *config,
+                                      size_t bytes,
+                                      const struct dbal_class *model,
+                                      size_t dim);
 
 /**
  * Says that a row cannot be labelled, so that neither it nor a copy is asked about again. Any label
@@ -1053,6 +1103,29 @@ dbal_result dbal_suspects(struct dbal_learner *learner,
                           struct dbal_suspect *suspects,
                           size_t capacity,
                           size_t *count);
+
+/**
+ * From now on, a call that would fill the log is refused with DBAL_ERROR_NEEDS_MEMORY. Answer that
+ * with dbal_grow, and make the call again. Use it straight after dbal_init. With drop_oldest, it does
+ * nothing.
+ */
+dbal_result dbal_allow_growth(struct dbal_learner *learner);
+
+/**
+ * Writes the bytes that dbal_grow needs, and the max_labels that the learner will then have.
+ */
+dbal_result dbal_growth_size(const struct dbal_learner *learner,
+                             size_t *bytes,
+                             uint32_t *max_labels);
+
+/**
+ * Moves a learner to other memory, with the room that it last asked for. It keeps its pool, and
+ * asks what it would have asked. The old memory may then be freed.
+ */
+dbal_result dbal_grow(struct dbal_learner *learner,
+                      void *memory,
+                      size_t bytes,
+                      struct dbal_learner **grown);
 
 /**
  * Writes the average diameter with a 95% interval, taking `rows` as a random sample of the data.
@@ -1249,7 +1322,7 @@ dbal_result dbal_paper_set_pool(struct dbal_paper *learner, const struct dbal_ro
 
 /**
  * One round of Algorithm 1. Writes the row to get labelled and returns DBAL_OK; or returns
- * DBAL_CONVERGED, DBAL_LOG_FULL or DBAL_PAPER_BUDGET_SPENT.
+ * DBAL_CONVERGED, DBAL_ERROR_CONFIG_SIZE, DBAL_LOG_FULL or DBAL_PAPER_BUDGET_SPENT.
  */
 dbal_result dbal_paper_ask(struct dbal_paper *learner, size_t *index);
 
@@ -1383,11 +1456,19 @@ dbal_result dbal_restore(struct dbal_learner *learner, const void *snapshot, siz
 
 /**
  * Fills `config` with the settings that a snapshot was saved with. A program that calls this holds
- * the code of every class and source.
+ * the code of every class and source. Like dbal_config_default, it is also a macro.
  */
 dbal_result dbal_config_from_snapshot(struct dbal_config *config,
                                       const void *snapshot,
                                       size_t bytes);
+
+/**
+ * dbal_config_from_snapshot for a config of `config_bytes`.
+ */
+dbal_result dbal_config_from_snapshot_sized(struct dbal_config *out,
+                                            size_t config_bytes,
+                                            const void *snapshot,
+                                            size_t bytes);
 
 #ifdef __cplusplus
 }  // extern "C"
@@ -1395,10 +1476,12 @@ dbal_result dbal_config_from_snapshot(struct dbal_config *config,
 
 #endif  /* DBAL_H */
 
-/* Only the caller's compiler knows how large its configs are, so each call that fills one asks. */
-#define DBAL_IF_HEADER_FITS_(call)                                                                \
-    (dbal_check_header(sizeof(dbal_config), sizeof(dbal_paper_config)) ? DBAL_ERROR_CONFIG_SIZE   \
-                                                                       : (call))
-#define dbal_config_default(...) DBAL_IF_HEADER_FITS_(dbal_config_default(__VA_ARGS__))
-#define dbal_config_from_snapshot(...) DBAL_IF_HEADER_FITS_(dbal_config_from_snapshot(__VA_ARGS__))
-#define dbal_paper_config_default(...) DBAL_IF_HEADER_FITS_(dbal_paper_config_default(__VA_ARGS__))
+/* Only the caller's compiler knows how large its configs are, so each call that fills one says. */
+#define dbal_config_default(config, ...)                                                          \
+    dbal_config_default_sized(config, sizeof(dbal_config), __VA_ARGS__)
+#define dbal_config_from_snapshot(config, ...)                                                    \
+    dbal_config_from_snapshot_sized(config, sizeof(dbal_config), __VA_ARGS__)
+#define dbal_paper_config_default(...)                                                            \
+    (dbal_check_header(sizeof(dbal_config), sizeof(dbal_paper_config))                            \
+         ? DBAL_ERROR_CONFIG_SIZE                                                                 \
+         : dbal_paper_config_default(__VA_ARGS__))

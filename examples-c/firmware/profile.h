@@ -12,23 +12,21 @@
 #define SMALL_SEPARATOR_MAX_LABELS 100
 #define SMALL_SEPARATOR_COMMITTEE 16
 #define SMALL_SEPARATOR_BOUNCES 18
-#define SMALL_SEPARATOR_GRAM_LABELS 0
 #define SMALL_SEPARATOR_SHORTLIST 16
 #define SMALL_SEPARATOR_SAMPLE_ROWS 32
 #define SMALL_SEPARATOR_SCAN_ROWS 64
 
 #define SMALL_SEPARATOR_BYTES                                                                      \
-    DBAL_MEMORY_SIZE_FOR(DBAL_SEPARATOR, SMALL_SEPARATOR_DIM, SMALL_SEPARATOR_MAX_LABELS,          \
+    DBAL_MEMORY_SIZE_FOR(DBAL_SMALL_SEPARATOR, SMALL_SEPARATOR_DIM, SMALL_SEPARATOR_MAX_LABELS,          \
                          SMALL_SEPARATOR_COMMITTEE, SMALL_SEPARATOR_SHORTLIST,                     \
-                         SMALL_SEPARATOR_SAMPLE_ROWS, SMALL_SEPARATOR_GRAM_LABELS)
+                         SMALL_SEPARATOR_SAMPLE_ROWS, 0)
 
 static inline dbal_result small_separator(dbal_config *config) {
-    dbal_result result = dbal_config_default(config, DBAL_SEPARATOR, SMALL_SEPARATOR_DIM);
+    dbal_result result = dbal_config_default(config, DBAL_SMALL_SEPARATOR, SMALL_SEPARATOR_DIM);
     if (result != DBAL_OK) return result;
     config->max_labels = SMALL_SEPARATOR_MAX_LABELS;
     config->committee = SMALL_SEPARATOR_COMMITTEE;
     config->bounces = SMALL_SEPARATOR_BOUNCES;
-    config->gram_labels = SMALL_SEPARATOR_GRAM_LABELS;
     config->shortlist = SMALL_SEPARATOR_SHORTLIST;
     config->sample_rows = SMALL_SEPARATOR_SAMPLE_ROWS;
     config->scan_rows = SMALL_SEPARATOR_SCAN_ROWS;

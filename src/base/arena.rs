@@ -81,6 +81,14 @@ impl Layout {
             self.array_mut::<u8>(memory, array).fill(0);
         }
     }
+
+    /// Copies each array to the front of its counterpart in another layout, as far as it fits.
+    pub(crate) fn copy(&self, memory: &[u64], other: &Self, other_memory: &mut [u64]) {
+        for array in 0..self.count {
+            let to: &mut [u8] = other.array_mut(other_memory, array);
+            super::slices::copy(up_to(self.array(memory, array), to.len()), to);
+        }
+    }
 }
 
 /// Hands out the arrays of a [`Layout`], in the order in which they were added.

@@ -75,6 +75,8 @@ pub enum Error {
     SnapshotTooLarge,
     /// The function that writes a snapshot's parts gave up.
     WriteFailed,
+    /// The log must grow first. Only the C interface, where the caller finds the memory, says this.
+    NeedsMemory,
 }
 
 /// The field of [`Config`](crate::Config) that is out of range.
@@ -99,6 +101,8 @@ pub enum Setting {
     Allowance,
     DropOldest,
     MaxItems,
+    Noise,
+    ReservoirFormat,
 }
 
 impl Setting {
@@ -121,6 +125,8 @@ impl Setting {
             Self::Allowance => c"allowance must be at most 2147483647",
             Self::DropOldest => c"drop_oldest is only for a stream",
             Self::MaxItems => c"max_items must be unset, or from 1 to 1048576",
+            Self::Noise => c"noise must be auto or none",
+            Self::ReservoirFormat => c"reservoir_format must be a format of rows",
         }
     }
 }
@@ -160,6 +166,7 @@ impl Error {
             }
             Self::SnapshotTooLarge => c"the snapshot has more entries than max_labels",
             Self::WriteFailed => c"a part of the snapshot could not be written",
+            Self::NeedsMemory => c"the log must grow first: see dbal_grow",
         }
     }
 }

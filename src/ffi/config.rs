@@ -1,26 +1,61 @@
 //! Hypothesis classes and settings.
 
-use super::paper::dbal_paper_config;
-use super::pointer::{attempt, input, output};
-use super::result::{DBAL_ERROR_CONFIG_SIZE, DBAL_ERROR_NOISE, DBAL_OK, Refusal, dbal_result};
-use super::rows::format_of;
-use crate::class::Class;
-use crate::{Config, Disjunction, Noise, Separator, Source};
+use core::mem::offset_of;
 
-/// A hypothesis class: DBAL_SEPARATOR or DBAL_DISJUNCTION.
-pub struct dbal_class(pub(super) &'static dyn Class);
+use super::paper::dbal_paper_config;
+use super::pointer::{attempt, check, input, inputs, outputs};
+use super::result::{DBAL_ERROR_CONFIG_SIZE, DBAL_OK, Refusal, dbal_result};
+use crate::base::slices::{copy, up_to};
+use crate::class::{Class, Predictor};
+use crate::learner::settings::WORDS;
+use crate::{Config, Disjunction, Error, Separator, SmallSeparator, Source};
+
+/// A hypothesis class, such as DBAL_SEPARATOR or DBAL_DISJUNCTION.
+pub struct dbal_class {
+    pub(super) predictor: &'static dyn Predictor,
+    /// One that only predicts has none.
+    class: Option<&'static dyn Class>,
+}
+
+impl dbal_class {
+    const fn of(class: &'static dyn Class) -> Self {
+        Self { predictor: class, class: Some(class) }
+    }
+}
 
 /// The class of linear separators. A program that never calls this holds none of its code.
 #[unsafe(no_mangle)]
 pub extern "C" fn dbal_separator() -> *const dbal_class {
-    static CLASS: dbal_class = dbal_class(&Separator);
+    static CLASS: dbal_class = dbal_class::of(&Separator);
+    &raw const CLASS
+}
+
+/// The same for a firmware, in less flash and RAM. It has no Gram matrix, its labels never correct a
+/// column's scale, and its log holds each row only as scaled.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_small_separator() -> *const dbal_class {
+    static CLASS: dbal_class = dbal_class::of(&SmallSeparator);
     &raw const CLASS
 }
 
 /// The class of monotone disjunctions. A program that never calls this holds none of its code.
 #[unsafe(no_mangle)]
 pub extern "C" fn dbal_disjunction() -> *const dbal_class {
-    static CLASS: dbal_class = dbal_class(&Disjunction);
+    static CLASS: dbal_class = dbal_class::of(&Disjunction);
+    &raw const CLASS
+}
+
+/// Separators, for a program that only predicts from an exported one. It holds no code to learn.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_exported_separator() -> *const dbal_class {
+    static CLASS: dbal_class = dbal_class { predictor: &Separator, class: None };
+    &raw const CLASS
+}
+
+/// The same for disjunctions.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_exported_disjunction() -> *const dbal_class {
+    static CLASS: dbal_class = dbal_class { predictor: &Disjunction, class: None };
     &raw const CLASS
 }
 
@@ -55,6 +90,8 @@ pub const DBAL_NOISE_AUTO: u32 = 0;
 pub const DBAL_NOISE_NONE: u32 = 1;
 
 /// A learner's settings. Fill it with dbal_config_default, then change what matters to you.
+///
+/// Later versions add fields at the end, which have their defaults for a program built before them.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct dbal_config {
@@ -107,116 +144,122 @@ pub struct dbal_config {
     pub drop_oldest: u32,
     /// Designed trials: at most so many items in one; or zero, for no limit.
     pub max_items: u32,
+    /// Not used. It takes the place of padding, so that a new field must change the struct's size.
+    pub reserved: u32,
 }
 
-impl dbal_config {
-    pub(super) fn of(
-        config: &Config,
-        model: *const dbal_class,
-        source: *const dbal_source,
-    ) -> Self {
-        Self {
-            struct_size: size_of::<Self>() as u32,
-            dim: u32::try_from(config.dim).unwrap_or(u32::MAX),
-            seed: config.seed,
-            model,
-            source,
-            epsilon: config.epsilon,
-            noise: if config.noise == Noise::Auto { DBAL_NOISE_AUTO } else { DBAL_NOISE_NONE },
-            bias: config.bias.into(),
-            standardize: config.standardize.into(),
-            max_literals: config.max_literals as u32,
-            literals: config.literals.unwrap_or(0) as u32,
-            max_labels: config.max_labels as u32,
-            committee: config.committee as u32,
-            shortlist: config.shortlist as u32,
-            sample_rows: config.sample_rows as u32,
-            scan_rows: config.scan_rows as u32,
-            bounces: config.bounces as u32,
-            gram_labels: config.gram_labels as u32,
-            reservoir: config.reservoir as u32,
-            reservoir_format: config.reservoir_format.code(),
-            rows_per_question: config.rows_per_question as u32,
-            allowance: config.allowance as u32,
-            drop_oldest: config.drop_oldest.into(),
-            max_items: config.max_items.unwrap_or(0) as u32,
-        }
-    }
+/// From `epsilon` on, the fields are the settings' words.
+const HEAD: usize = offset_of!(dbal_config, epsilon);
+
+/// The size that every released header has at least.
+pub(super) const FIRST_SIZE: usize = offset_of!(dbal_config, reserved) + 4;
+
+/// The words in a config of this size, which any version of the header up to this one may give.
+fn words_in(bytes: usize) -> Result<usize, Refusal> {
+    let is_known = (HEAD..=size_of::<dbal_config>()).contains(&bytes) && bytes.is_multiple_of(8);
+    if is_known { Ok(WORDS.min((bytes - HEAD) / 4)) } else { Err(Refusal(DBAL_ERROR_CONFIG_SIZE)) }
 }
 
-/// Returns DBAL_ERROR_CONFIG_SIZE unless these are the sizes of this library's two configs. The
-/// header calls it for you, so that a program built for another version has no config overrun.
+/// Returns DBAL_ERROR_CONFIG_SIZE unless this library takes configs of these two sizes.
 #[unsafe(no_mangle)]
 pub extern "C" fn dbal_check_header(config_bytes: usize, paper_config_bytes: usize) -> dbal_result {
-    let own = (size_of::<dbal_config>(), size_of::<dbal_paper_config>());
-    if (config_bytes, paper_config_bytes) == own { DBAL_OK } else { DBAL_ERROR_CONFIG_SIZE }
+    let fits =
+        words_in(config_bytes).is_ok() && paper_config_bytes == size_of::<dbal_paper_config>();
+    if fits { DBAL_OK } else { DBAL_ERROR_CONFIG_SIZE }
 }
 
-/// Fills `config` with the defaults for rows of `dim` features. The settings, `dim` among them,
-/// are checked by dbal_memory_size and dbal_init.
+/// Fills `config` with the defaults for rows of `dim` features. The settings, `dim` among them, are
+/// checked by dbal_memory_size and dbal_init.
+///
+/// It is also a macro, which passes the struct's size. The function fills the fields up to `reserved`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_config_default(
     config: *mut dbal_config,
     model: *const dbal_class,
     dim: usize,
 ) -> dbal_result {
-    attempt(|| {
-        // SAFETY: the module's contract.
-        let (config, class) = unsafe { (output(config)?, input(model)?) };
-        config.write(dbal_config::of(&Config::new(class.0, dim), model, dbal_pool()));
-        Ok(())
-    })
-}
-
-/// # Safety
-///
-/// The module's contract, for `config` and the class and the source that it names.
-pub(super) unsafe fn read_config(config: *const dbal_config) -> Result<Config, Refusal> {
     // SAFETY: the module's contract.
-    let config = unsafe { read_sized(config)? };
-    Ok(Config {
-        // SAFETY: the module's contract.
-        model: unsafe { input(config.model)?.0 },
-        // SAFETY: the module's contract.
-        source: unsafe { input(config.source)?.0 },
-        dim: config.dim as usize,
-        epsilon: config.epsilon,
-        noise: match config.noise {
-            DBAL_NOISE_AUTO => Noise::Auto,
-            DBAL_NOISE_NONE => Noise::None,
-            _ => return Err(Refusal(DBAL_ERROR_NOISE)),
-        },
-        bias: config.bias != 0,
-        standardize: config.standardize != 0,
-        max_literals: config.max_literals as usize,
-        literals: (config.literals != 0).then_some(config.literals as usize),
-        max_labels: config.max_labels as usize,
-        committee: config.committee as usize,
-        seed: config.seed,
-        shortlist: config.shortlist as usize,
-        sample_rows: config.sample_rows as usize,
-        scan_rows: config.scan_rows as usize,
-        bounces: config.bounces as usize,
-        gram_labels: config.gram_labels as usize,
-        reservoir: config.reservoir as usize,
-        reservoir_format: format_of(config.reservoir_format)?,
-        rows_per_question: config.rows_per_question as usize,
-        allowance: config.allowance as usize,
-        drop_oldest: config.drop_oldest != 0,
-        max_items: (config.max_items != 0).then_some(config.max_items as usize),
+    unsafe { dbal_config_default_sized(config, FIRST_SIZE, model, dim) }
+}
+
+/// dbal_config_default for a config of so many `bytes`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dbal_config_default_sized(
+    config: *mut dbal_config,
+    bytes: usize,
+    model: *const dbal_class,
+    dim: usize,
+) -> dbal_result {
+    // SAFETY: the module's contract.
+    attempt(|| unsafe {
+        write_config(&Config::new(class_of(model)?, dim), model, dbal_pool(), config, bytes)
     })
 }
 
 /// # Safety
 ///
-/// The module's contract, for a struct whose first field is its size as a `u32`.
-pub(super) unsafe fn read_sized<'a, T>(config: *const T) -> Result<&'a T, Refusal> {
-    // SAFETY: every version of the struct starts with its size, and the rest is read only if that
-    // is this version's.
+/// The module's contract, for `model`.
+unsafe fn class_of(model: *const dbal_class) -> Result<&'static dyn Class, Refusal> {
+    // SAFETY: the module's contract.
+    Ok(unsafe { input(model) }?.class.ok_or(Error::WrongClass)?)
+}
+
+/// # Safety
+///
+/// The module's contract, for so many `bytes` of `out`.
+pub(super) unsafe fn write_config(
+    config: &Config,
+    model: *const dbal_class,
+    source: *const dbal_source,
+    out: *mut dbal_config,
+    bytes: usize,
+) -> Result<(), Refusal> {
+    check(out)?;
+    let words = words_in(bytes)?;
+    // SAFETY: each field that is written lies within those bytes.
     unsafe {
-        if *input(config.cast::<u32>())? as usize != size_of::<T>() {
-            return Err(Refusal(DBAL_ERROR_CONFIG_SIZE));
-        }
-        input(config)
+        (*out).struct_size = bytes as u32;
+        (*out).dim = u32::try_from(config.dim).unwrap_or(u32::MAX);
+        ((*out).seed, (*out).model, (*out).source) = (config.seed, model, source);
+        let rest = outputs(out.byte_add(HEAD).cast::<u32>(), (bytes - HEAD) / 4)?;
+        rest.fill(0);
+        copy(up_to(&config.words(), words), rest);
+    }
+    Ok(())
+}
+
+/// # Safety
+///
+/// The module's contract, for `struct_size` bytes of `given`, and the class and the source that it
+/// names.
+pub(super) unsafe fn read_config(given: *const dbal_config) -> Result<Config, Refusal> {
+    check(given)?;
+    // SAFETY: every version of the struct starts with its size, and each field that is read lies
+    // within that.
+    unsafe {
+        let count = words_in((*given).struct_size as usize)?;
+        let mut config = Config::new(class_of((*given).model)?, (*given).dim as usize);
+        (config.source, config.seed) = (input((*given).source)?.0, (*given).seed);
+        let mut words = config.words();
+        copy(inputs(given.byte_add(HEAD).cast(), count)?, &mut words);
+        config.set_words(&words).map_err(Error::Setting)?;
+        Ok(config)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::learner::settings::NAMES;
+
+    #[test]
+    fn the_struct_has_each_setting_at_its_word_and_no_padding() {
+        let header = include_str!("../../include/dbal.h");
+        let (fields, _) = header.split_once("} dbal_config;").unwrap();
+        let (_, fields) = fields.split_once("*source;").unwrap();
+        let declarations = fields.lines().filter_map(|line| line.trim().strip_suffix(';'));
+        let names: Vec<_> = declarations.filter_map(|line| line.split(' ').nth(1)).collect();
+        assert_eq!(size_of::<dbal_config>(), HEAD + 4 * names.len());
+        assert_eq!(Vec::from_iter(names.into_iter().filter(|&name| name != "reserved")), NAMES);
     }
 }

@@ -20,9 +20,12 @@ pub struct dbal_learner {
     _opaque: [u8; 0],
 }
 
-const MAGIC: u32 = u32::from_le_bytes(*b"dbal");
+/// A learner while it is put at the front of its memory.
+pub(super) type Placed = Learner<'static, [u64; 0]>;
+
+pub(super) const MAGIC: u32 = u32::from_le_bytes(*b"dbal");
 // The header's DBAL_MEMORY_SIZE allows this much.
-const _: () = assert!(bytes_for::<Learner<'_, [u64; 0]>>(0) <= 1024);
+const _: () = assert!(bytes_for::<Placed>(0) <= if usize::BITS > 32 { 1024 } else { 616 });
 
 /// # Safety
 ///
@@ -53,7 +56,7 @@ pub unsafe extern "C" fn dbal_memory_size(
     attempt(|| {
         // SAFETY: the module's contract.
         let (config, bytes) = unsafe { (read_config(config)?, output(bytes)?) };
-        bytes.write(bytes_for::<Learner<'_, [u64; 0]>>(config.memory_words()?));
+        bytes.write(bytes_for::<Placed>(config.memory_words()?));
         Ok(())
     })
 }

@@ -13,6 +13,7 @@ mod audit;
 mod committee;
 mod config;
 mod corrections;
+mod growth;
 mod handle;
 mod inspect;
 mod learner;
@@ -27,11 +28,11 @@ mod snapshot;
 use core::ffi::c_char;
 
 pub use self::{
-    audit::*, config::*, corrections::*, inspect::*, learner::*, model::*, questions::*, result::*,
-    rows::*, snapshot::*,
+    audit::*, config::*, corrections::*, growth::*, inspect::*, learner::*, model::*, questions::*,
+    result::*, rows::*, snapshot::*,
 };
 
-/// The library's version, such as "0.1.0".
+/// The library's version, such as "1.2.3".
 #[unsafe(no_mangle)]
 pub extern "C" fn dbal_version() -> *const c_char {
     concat!(env!("CARGO_PKG_VERSION"), "\0").as_ptr().cast()

@@ -159,7 +159,7 @@ unsafe fn exported<'a>(
     count: usize,
 ) -> Result<Model<'a>, Refusal> {
     // SAFETY: the module's contract.
-    Ok(unsafe { Model::open(input(model)?.0, inputs(words, count)?) }?)
+    Ok(unsafe { Model::open(input(model)?.predictor, inputs(words, count)?) }?)
 }
 
 /// dbal_predict for an exported model of the class `model`.

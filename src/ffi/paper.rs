@@ -3,11 +3,11 @@
 
 use core::ffi::{c_char, c_void};
 
-use super::config::read_sized;
 use super::handle::{Handle, bytes_for, place, widen};
-use super::pointer::{attempt, outcome, output, outputs};
+use super::pointer::{attempt, input, outcome, output, outputs};
 use super::result::{
-    DBAL_CONVERGED, DBAL_LOG_FULL, DBAL_OK, Refusal, dbal_result, dbal_result_message,
+    DBAL_CONVERGED, DBAL_ERROR_CONFIG_SIZE, DBAL_LOG_FULL, DBAL_OK, Refusal, dbal_result,
+    dbal_result_message,
 };
 use super::rows::{dbal_rows, read_rows};
 use crate::paper::{Config, Error, Learner, Outcome, Problem};
@@ -101,8 +101,14 @@ unsafe fn writer<'a>(learner: *mut dbal_paper) -> Result<&'a mut Learner<'static
 ///
 /// The module's contract, for `config`.
 unsafe fn read_config(config: *const dbal_paper_config) -> Result<Config, Refusal> {
-    // SAFETY: the module's contract.
-    let config = unsafe { read_sized(config)? };
+    // SAFETY: every version of the struct starts with its size, and the rest is read only if that is
+    // this version's.
+    let config = unsafe {
+        if *input(config.cast::<u32>())? as usize != size_of::<dbal_paper_config>() {
+            return Err(Refusal(DBAL_ERROR_CONFIG_SIZE));
+        }
+        input(config)?
+    };
     let problem = match config.literals as usize {
         0 => Problem::Separators { steps: config.steps as usize },
         literals => Problem::Disjunctions { literals, density: config.density },
@@ -195,7 +201,7 @@ pub unsafe extern "C" fn dbal_paper_set_pool(
 }
 
 /// One round of Algorithm 1. Writes the row to get labelled and returns DBAL_OK; or returns
-/// DBAL_CONVERGED, DBAL_LOG_FULL or DBAL_PAPER_BUDGET_SPENT.
+/// DBAL_CONVERGED, DBAL_ERROR_CONFIG_SIZE, DBAL_LOG_FULL or DBAL_PAPER_BUDGET_SPENT.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_paper_ask(
     learner: *mut dbal_paper,

@@ -31,7 +31,7 @@ pub const DBAL_ERROR_NULL: dbal_result = -1;
 pub const DBAL_ERROR_MISALIGNED: dbal_result = -2;
 /// The handle did not come from dbal_init.
 pub const DBAL_ERROR_HANDLE: dbal_result = -3;
-/// The config did not come from dbal_config_default, or dbal.h is not this library's.
+/// The config did not come from dbal_config_default, or dbal.h is later than this library.
 pub const DBAL_ERROR_CONFIG_SIZE: dbal_result = -4;
 /// The noise setting is not a DBAL_NOISE_ constant.
 pub const DBAL_ERROR_NOISE: dbal_result = -5;
@@ -93,6 +93,8 @@ pub const DBAL_ERROR_SNAPSHOT_TOO_LARGE: dbal_result = -32;
 pub const DBAL_ERROR_WRITE_FAILED: dbal_result = -33;
 /// The contents to save are not a DBAL_SAVE_ constant.
 pub const DBAL_ERROR_CONTENTS: dbal_result = -34;
+/// The log must grow first: see dbal_allow_growth.
+pub const DBAL_ERROR_NEEDS_MEMORY: dbal_result = -35;
 
 /// The setting dim is out of range.
 pub const DBAL_ERROR_DIM: dbal_result = -101;
@@ -185,6 +187,7 @@ codes! {
         DBAL_ERROR_SNAPSHOT_MISMATCH = SnapshotMismatch,
         DBAL_ERROR_SNAPSHOT_TOO_LARGE = SnapshotTooLarge,
         DBAL_ERROR_WRITE_FAILED = WriteFailed,
+        DBAL_ERROR_NEEDS_MEMORY = NeedsMemory,
         DBAL_LOG_FULL = LogFull,
     }
     settings {
@@ -205,6 +208,8 @@ codes! {
         DBAL_ERROR_ALLOWANCE = Allowance,
         DBAL_ERROR_DROP_OLDEST = DropOldest,
         DBAL_ERROR_MAX_ITEMS = MaxItems,
+        DBAL_ERROR_NOISE = Noise,
+        DBAL_ERROR_FORMAT = ReservoirFormat,
     }
 }
 
@@ -232,7 +237,7 @@ fn message(result: dbal_result) -> &'static CStr {
         DBAL_ERROR_MISALIGNED => c"a pointer is misaligned: memory needs a multiple of 8",
         DBAL_ERROR_HANDLE => c"the handle did not come from dbal_init",
         DBAL_ERROR_CONFIG_SIZE => {
-            c"struct_size is wrong: use dbal_config_default, and this library's dbal.h"
+            c"struct_size is wrong: use dbal_config_default, and a dbal.h no later than the library"
         }
         DBAL_ERROR_NOISE => c"noise must be DBAL_NOISE_AUTO or DBAL_NOISE_NONE",
         DBAL_ERROR_CONTENTS => c"contents must be DBAL_SAVE_EVERYTHING or DBAL_SAVE_LABELS",

@@ -92,7 +92,7 @@ pub unsafe extern "C" fn dbal_check_rows(
         if !(1..=MAX_DIM).contains(&rows.dim()) {
             return Err(Error::Setting(Setting::Dim).into());
         }
-        let result = class.0.check(&rows);
+        let result = class.predictor.check(&rows);
         if let Err(Error::NotFinite { row, column } | Error::NotBinary { row, column }) = result {
             row_out.write(row);
             column_out.write(column);

@@ -3,7 +3,8 @@
 use core::ffi::c_void;
 
 use super::config::{
-    dbal_config, dbal_disjunction, dbal_pool, dbal_separator, dbal_stream, dbal_trials,
+    FIRST_SIZE, dbal_config, dbal_disjunction, dbal_pool, dbal_separator, dbal_stream, dbal_trials,
+    write_config,
 };
 use super::learner::{dbal_learner, writer};
 use super::pointer::{attempt, inputs, output, outputs};
@@ -104,16 +105,28 @@ pub unsafe extern "C" fn dbal_restore(
 }
 
 /// Fills `config` with the settings that a snapshot was saved with. A program that calls this holds
-/// the code of every class and source.
+/// the code of every class and source. Like dbal_config_default, it is also a macro.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_config_from_snapshot(
     config: *mut dbal_config,
     snapshot: *const c_void,
     bytes: usize,
 ) -> dbal_result {
+    // SAFETY: the module's contract.
+    unsafe { dbal_config_from_snapshot_sized(config, FIRST_SIZE, snapshot, bytes) }
+}
+
+/// dbal_config_from_snapshot for a config of `config_bytes`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dbal_config_from_snapshot_sized(
+    out: *mut dbal_config,
+    config_bytes: usize,
+    snapshot: *const c_void,
+    bytes: usize,
+) -> dbal_result {
     attempt(|| {
         // SAFETY: the module's contract.
-        let (out, snapshot) = unsafe { (output(config)?, inputs(snapshot.cast(), bytes)?) };
+        let snapshot = unsafe { inputs(snapshot.cast(), bytes)? };
         let config = Config::from_snapshot(snapshot)?;
         let is_separator = config.model.tag() == Separator.tag();
         let model = if is_separator { dbal_separator() } else { dbal_disjunction() };
@@ -122,7 +135,7 @@ pub unsafe extern "C" fn dbal_config_from_snapshot(
             Kind::Stream => dbal_stream(),
             Kind::Trials => dbal_trials(),
         };
-        out.write(dbal_config::of(&config, model, source));
-        Ok(())
+        // SAFETY: the module's contract.
+        unsafe { write_config(&config, model, source, out, config_bytes) }
     })
 }

@@ -31,7 +31,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// Answer with [`tell`](Self::tell). These labels are not learned from until the audit ends.
     pub fn ask_audit(&mut self, rows: &mut [usize]) -> Result<usize, Error> {
         self.expect(Kind::Pool)?;
-        self.reserve(rows.len().min(self.pool.count()).min(MAX_LABELS));
+        self.reserve(rows.len().min(self.pool.count()).min(MAX_LABELS))?;
         self.in_round(|round| Ok(round.ask_audit(rows)))
     }
 

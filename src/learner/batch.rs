@@ -30,7 +30,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         if rows.is_empty() {
             return Err(Error::OutputTooSmall);
         }
-        self.reserve(rows.len().min(self.pool.count()).min(MAX_LABELS));
+        self.reserve(rows.len().min(self.pool.count()).min(MAX_LABELS))?;
         self.in_round(|round| Ok(round.ask_batch(rows)))
     }
 }

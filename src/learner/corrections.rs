@@ -36,7 +36,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// Says that a row cannot be labelled, so that neither it nor a copy is asked about again. Any
     /// label that it had is withdrawn.
     pub fn skip(&mut self, row: usize) -> Result<(), Error> {
-        self.reserve(1);
+        self.reserve(1)?;
         self.learn_from(|round| round.answer(row, None))
     }
 
@@ -64,7 +64,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
             return Err(Error::LabelCount);
         }
         labels.iter().try_for_each(|&label| label_of(label).map(drop))?;
-        self.reserve(rows.count());
+        self.reserve(rows.count())?;
         self.in_round(|round| round.record_examples(rows, labels))
     }
 

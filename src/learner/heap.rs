@@ -5,7 +5,6 @@ use alloc::vec::Vec;
 
 use super::{Config, Contents, Learner};
 use crate::base::error::Error;
-use crate::base::limits::MAX_LABELS;
 use crate::class::Class;
 use crate::rows::Rows;
 
@@ -20,7 +19,7 @@ impl<'pool> Learner<'pool, Vec<u64>> {
     /// oldest labels. For one that stays at `max_labels`, use [`new`](Self::new).
     pub fn growing(config: Config) -> Result<Self, Error> {
         let mut learner = Self::new(config, vec![0; config.memory_words()?])?;
-        learner.grow = (!config.drop_oldest).then_some(Self::grow_to);
+        learner.allow_growth(Self::grow_to);
         Ok(learner)
     }
 
@@ -30,14 +29,12 @@ impl<'pool> Learner<'pool, Vec<u64>> {
         learner.restore(snapshot).map(|()| learner)
     }
 
-    /// The questions go on just as if the log had always been so large.
-    fn grow_to(&mut self, entries: usize) {
-        let max_labels = entries.max(2 * self.config.max_labels).min(MAX_LABELS);
-        let Ok(mut larger) = Self::growing(Config { max_labels, ..self.config }) else { return };
-        larger.pool = self.pool;
-        if larger.restore(&self.to_snapshot(Contents::Everything)).is_ok() {
-            *self = larger;
-        }
+    fn grow_to(&mut self, max_labels: usize) -> Result<(), Error> {
+        let (config, plan) = self.plan_for(max_labels)?;
+        let mut larger = Self::unstarted(config, plan, vec![0; plan.words()]);
+        larger.take_over(self);
+        *self = larger;
+        Ok(())
     }
 }
 

@@ -1,8 +1,8 @@
 //! What lies where in a learner's memory.
 
-use super::config::Config;
 use super::progress::Progress;
 use super::round::{Arrays, Round};
+use super::settings::Config;
 use super::shortlist::Shortlist;
 use super::source::Kind;
 use crate::base::arena::{Arena, Layout};
@@ -69,6 +69,12 @@ impl Plan {
     pub(super) fn clear(&mut self, memory: &mut [u64]) {
         self.misalignment = (memory.as_ptr().addr() / size_of::<u64>()).wrapping_neg() % LINE;
         self.layout.clear(after_mut(memory, self.misalignment));
+    }
+
+    /// Copies the memory's contents to the front of each array of a larger plan.
+    pub(super) fn copy(&self, memory: &[u64], larger: &Self, to: &mut [u64]) {
+        let to = after_mut(to, larger.misalignment);
+        self.layout.copy(after(memory, self.misalignment), &larger.layout, to);
     }
 
     /// Runs `run` over the memory, and over this pool unless there is a reservoir in its place.

@@ -12,6 +12,8 @@ mod check;
 mod choose;
 mod config;
 mod corrections;
+#[cfg_attr(not(any(feature = "alloc", feature = "capi")), expect(dead_code))]
+mod growth;
 #[cfg(all(feature = "alloc", not(feature = "standalone")))]
 mod heap;
 mod inspect;
@@ -20,6 +22,7 @@ mod pool;
 mod progress;
 mod record;
 mod round;
+pub(crate) mod settings;
 mod shortlist;
 mod snapshot;
 mod source;
@@ -35,11 +38,9 @@ mod work;
 mod zone;
 
 use crate::base::error::Error;
-use crate::base::limits::MAX_LABELS;
 use crate::class::model::Model;
 use crate::rows::Rows;
 pub use audit::Audit;
-pub use config::Config;
 #[cfg(feature = "capi")]
 pub(crate) use corrections::rank;
 pub use corrections::{Entry, Suspect};
@@ -47,6 +48,7 @@ pub(crate) use layout::Plan;
 use progress::Progress;
 use record::label_of;
 use round::Round;
+pub use settings::Config;
 pub use snapshot::Contents;
 pub(crate) use source::Kind;
 pub use source::Source;
@@ -63,15 +65,27 @@ pub struct Learner<'pool, M: ?Sized> {
     /// Empty until one is set.
     pool: Rows<'pool>,
     progress: Progress,
-    /// Makes the log hold at least so many entries, where there is a heap to do it with.
-    grow: Option<fn(&mut Self, usize)>,
+    /// Only a log that can grow has this.
+    grow: Option<growth::Grow<Self>>,
+    /// The `max_labels` for which the C interface has asked its caller to find memory.
+    #[cfg(feature = "capi")]
+    pub(crate) wanted_labels: usize,
     memory: M,
 }
 
 impl<'pool, M> Learner<'pool, M> {
     /// A learner whose memory is not yet set up: `start` comes next.
     pub(crate) fn unstarted(config: Config, plan: Plan, memory: M) -> Self {
-        Self { config, plan, pool: Rows::EMPTY, progress: Progress::default(), grow: None, memory }
+        Self {
+            config,
+            plan,
+            pool: Rows::EMPTY,
+            progress: Progress::default(),
+            grow: None,
+            #[cfg(feature = "capi")]
+            wanted_labels: 0,
+            memory,
+        }
     }
 }
 
@@ -108,7 +122,7 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
         if rows.len() != labels.len() {
             return Err(Error::LabelCount);
         }
-        self.reserve(rows.len());
+        self.reserve(rows.len())?;
         self.in_round(|round| round.answer_all(rows, labels))?;
         self.finish_learning()
     }
@@ -117,7 +131,7 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     /// Many labels recorded together are learned in one update.
     #[inline(never)]
     pub fn record(&mut self, row: usize, label: i32) -> Result<(), Error> {
-        self.reserve(1);
+        self.reserve(1)?;
         self.in_round(|round| round.answer(row, Some(label_of(label)?)))
     }
 
@@ -159,17 +173,6 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
 
     fn expect(&self, kind: Kind) -> Result<(), Error> {
         if self.config.source.kind == kind { Ok(()) } else { Err(Error::WrongSource) }
-    }
-
-    /// Lets a log that can grow stay short of full with so many more entries, if any log could.
-    fn reserve(&mut self, more: usize) {
-        let wanted = self.progress.entries.saturating_add(more).saturating_add(1);
-        let (room, heap) = (self.config.max_labels, cfg!(not(feature = "standalone")));
-        if let Some(grow) =
-            self.grow.filter(|_| heap && wanted > room && room < MAX_LABELS && more <= MAX_LABELS)
-        {
-            grow(self, wanted);
-        }
     }
 
     fn pool(&self) -> Result<Rows<'pool>, Error> {

@@ -29,6 +29,10 @@ pub(super) struct Ledger {
     pub pool_print: u32,
     /// Rows that have joined or left the unlabelled ones since the audit began.
     pub audit_drift: u32,
+    /// Only in a snapshot: the warning must outlast the cache, as the model does.
+    pub poor_fit: u32,
+    /// One more than the row of the pool that was last asked about, or zero.
+    pub asked: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]

@@ -2,8 +2,8 @@
 
 use core::ops::Range;
 
-use super::config::Config;
 use super::progress::Progress;
+use super::settings::Config;
 use super::shortlist::Shortlist;
 use crate::base::slices::{copy, run_mut};
 use crate::class::{Parameters, Posterior};

@@ -55,7 +55,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
             return Err(Error::StreamFormat);
         }
         check_rows(config.model, config.dim, row)?;
-        self.reserve(1);
+        self.reserve(1)?;
         let (id, place) = self.in_round(|round| Ok(round.offer(row)))?;
         let width = config.reservoir_width();
         // A place past the end means that the row is not kept.

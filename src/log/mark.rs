@@ -1,6 +1,6 @@
 //! An entry's label, and its state.
 
-use crate::base::label::Label;
+use crate::base::label::{CLASSES, Label};
 
 /// What is known of a logged row's label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,6 +59,12 @@ impl Mark {
 
     pub(crate) fn is_audit(self) -> bool {
         self.is(Standing::AUDITED) || self.is(Standing::PENDING_AUDIT)
+    }
+
+    /// Whether dbal could have written this.
+    pub(crate) fn is_sound(self) -> bool {
+        let labels = if self.is_labelled() { CLASSES } else { 1 };
+        usize::from(self.label) < labels && self.standing.0 <= Standing::PENDING_AUDIT.0
     }
 
     pub(crate) fn answer(self) -> Answer {

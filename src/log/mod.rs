@@ -75,6 +75,13 @@ impl<'a> Log<'a> {
         Rows::packed(cast(values), Format::F64, entries, self.width)
     }
 
+    /// Whether floats would hold the first so many rows exactly.
+    pub(crate) fn fits_floats(&self, entries: usize) -> bool {
+        // Comparing bits needs no more of a small machine's floating-point library.
+        let fits = |value: &f64| f64::from(*value as f32).to_bits() == value.to_bits();
+        dispatch!(_ => first(self.values, entries * self.width).iter().fold(true, |all, value| all & fits(value)))
+    }
+
     pub(crate) fn values_mut(&mut self, slot: usize) -> &mut [f64] {
         run_mut(self.values, slot, self.width)
     }

@@ -78,6 +78,8 @@ impl Committee<'_> {
                     .map(|array| f64::from(at(array, k)));
             *value = centre + (rest + if scale > 0.0 { feature / scale } else { 0.0 });
         }
+        // The features may be a rounding away from those of that row, which the next snapshot holds.
+        self.map_row(Row::Given(&log.rows(slot + 1), slot));
     }
 
     fn remap(&mut self, log: &Log<'_>, entries: usize) {

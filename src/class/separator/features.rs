@@ -74,9 +74,9 @@ impl Committee<'_> {
     pub(super) fn follow_scale(&mut self, changed: bool, log: &Log<'_>, entries: usize) -> bool {
         match self.extras {
             _ if !changed => {}
-            Some(extras) if entries == 0 => (extras.remap)(self, log, entries),
+            Some(extras) => (extras.remap)(self, log, entries),
             // The only copy has been scaled again where it lies, which leaves its length to be found.
-            _ => (0..entries).for_each(|slot| {
+            None => (0..entries).for_each(|slot| {
                 self.map_row(log.row(slot));
                 self.build_wall(slot, sign_of(at(self.squares, slot)));
             }),
@@ -123,11 +123,10 @@ impl Map for Committee<'_> {
 
     fn store_features(&mut self, log: &mut Log<'_>, slot: usize, features: &[u8]) {
         copy(features, cast_mut(self.row));
-        if self.parameters.separator.bias {
-            put(self.row, self.parameters.dim, BIAS_FEATURE);
-        }
         if let Some(extras) = self.extras {
             (extras.unmap)(self, log, slot);
+        } else if self.parameters.separator.bias {
+            put(self.row, self.parameters.dim, BIAS_FEATURE);
         }
         self.walls.rows.open_tile(slot);
         self.build_wall(slot, -1.0);

@@ -7,6 +7,7 @@ use crate::base::label::Counts;
 use crate::base::limits::MAX_ROWS;
 use crate::base::tape::Tape;
 use crate::committee::votes::{clear_spare_bits, words_for};
+use crate::learner::Learner;
 use crate::learner::progress::{Check, Finding, Wish};
 use crate::learner::round::Round;
 use crate::learner::source::Kind;
@@ -14,12 +15,20 @@ use crate::learner::stage::{Choose, Stage, Task, Update};
 use crate::learner::status::State;
 
 /// Raise this when what is kept here changes, or its meaning. Older caches are then rebuilt.
-pub(super) const LAYOUT: u16 = 2;
+pub(super) const LAYOUT: u32 = 3;
 /// Far above any true count, and far enough below overflow.
 const PLENTY: u32 = 1 << 30;
 
-impl Round<'_, '_> {
+impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     pub(super) fn keep_cache(&mut self, tape: &mut dyn Tape) {
+        tape.number(&mut { LAYOUT });
+        self.open(None, &mut |round| round.keep_cache(tape));
+        tape.array(self.plan.reservoir(self.memory.as_mut()));
+    }
+}
+
+impl Round<'_, '_> {
+    fn keep_cache(&mut self, tape: &mut dyn Tape) {
         let (config, progress) = (self.config, &mut *self.progress);
         let mut stage = encode(progress.stage);
         tape.array(&mut stage);

@@ -1,0 +1,66 @@
+//! A log that grows, in memory that the caller finds.
+
+use core::ffi::c_void;
+
+use super::handle::{bytes_for, place};
+use super::learner::{MAGIC, Placed, dbal_learner, reader, writer};
+use super::pointer::{attempt, output};
+use super::result::dbal_result;
+use crate::{Error, Learner};
+
+/// From now on, a call that would fill the log is refused with DBAL_ERROR_NEEDS_MEMORY. Answer that
+/// with dbal_grow, and make the call again. Use it straight after dbal_init. With drop_oldest, it does
+/// nothing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dbal_allow_growth(learner: *mut dbal_learner) -> dbal_result {
+    attempt(|| {
+        // SAFETY: the module's contract.
+        unsafe { writer(learner)? }.allow_growth(|learner, max_labels| {
+            learner.wanted_labels = max_labels;
+            Err(Error::NeedsMemory)
+        });
+        Ok(())
+    })
+}
+
+fn next_size(learner: &Learner<'_, [u64]>) -> usize {
+    learner.wanted_labels.max(learner.config().max_labels)
+}
+
+/// Writes the bytes that dbal_grow needs, and the max_labels that the learner will then have.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dbal_growth_size(
+    learner: *const dbal_learner,
+    bytes: *mut usize,
+    max_labels: *mut u32,
+) -> dbal_result {
+    attempt(|| {
+        // SAFETY: the module's contract.
+        let (learner, bytes, max_labels) =
+            unsafe { (reader(learner)?, output(bytes)?, output(max_labels)?) };
+        let (config, plan) = learner.plan_for(next_size(learner))?;
+        bytes.write(bytes_for::<Placed>(plan.words()));
+        max_labels.write(config.max_labels as u32);
+        Ok(())
+    })
+}
+
+/// Moves a learner to other memory, with the room that it last asked for. It keeps its pool, and
+/// asks what it would have asked. The old memory may then be freed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dbal_grow(
+    learner: *mut dbal_learner,
+    memory: *mut c_void,
+    bytes: usize,
+    grown: *mut *mut dbal_learner,
+) -> dbal_result {
+    // SAFETY: the module's contract.
+    attempt(|| unsafe {
+        let (learner, grown) = (writer(learner)?, output(grown)?);
+        let (config, plan) = learner.plan_for(next_size(learner))?;
+        place(memory, bytes, MAGIC, plan.words(), Placed::unstarted(config, plan, []))?;
+        writer(memory.cast())?.take_over(learner);
+        grown.write(memory.cast());
+        Ok(())
+    })
+}
