@@ -276,3 +276,45 @@ fn a_rule_outside_the_class_does_not_repeat_a_question_for_ever() {
     assert_eq!(run(&mut learner, &both), State::PoolUsedUp);
     assert!(learner.status().labels <= 4 * 16);
 }
+
+#[test]
+fn known_labels_of_one_class_do_not_end_the_search_for_the_other() {
+    for (seed, known_label) in [(0, 1), (1, 1), (2, 0), (3, 0)] {
+        let points = Points::tail(10_000, 4, 1.27, seed);
+        let known = (0..10_000).filter(|&row| points.labels[row] == known_label).take(500);
+        let (known, labels) = (Vec::from_iter(known), [known_label; 500]);
+        let values = points.reordered(&known).values;
+        let examples = Rows::new(&values, 4).unwrap();
+
+        let mut learners = [(); 2].map(|()| learner(points.config(seed), points.rows()));
+        learners[0].tell_many(&known, &labels).unwrap();
+        learners[1].add(&examples, &labels).unwrap();
+        for learner in &mut learners {
+            assert_eq!(run(learner, &points.labels), State::Converged);
+            assert!(disagreement(&predictions(learner, points.rows()), &points.labels) < 0.02);
+        }
+
+        let mut listener = poolless(as_stream(points.config(seed)));
+        listener.add(&examples, &labels).unwrap();
+        stream(&mut listener, points.rows(), &points.labels, |_| false);
+        assert!(disagreement(&predictions(&listener, points.rows()), &points.labels) < 0.02);
+    }
+}
+
+#[test]
+fn answers_count_towards_one_class_in_batches_and_across_saves() {
+    let trials = Trials::new(1500, 30, 0.25, 0, 0);
+    let config = trials.config(Noise::Auto, 0.01, 0);
+    let mut learner = learner(config, trials.rows());
+    learner.tell_many(&Vec::from_iter(0..100), &[0; 100]).unwrap();
+    for _ in 0..45 {
+        let rows = batch(&mut learner, 10);
+        learner.tell_many(&rows, &[0; 10]).unwrap();
+    }
+    while let Some(row) = learner.ask().unwrap() {
+        let snapshot = learner.to_snapshot(Contents::Labels);
+        learner.restore(&snapshot).unwrap();
+        learner.tell(row, 0).unwrap();
+    }
+    assert_eq!((learner.status().state, learner.status().labels), (State::OneClass, 100 + 459));
+}

@@ -9,8 +9,8 @@
 use crate::base::label::{Counts, Label};
 use crate::kernel::math::{max, min};
 
-/// Labels of one class after which the search for the other ends. That many random rows
-/// meet a class of 1% with a chance of 99%.
+/// Answers of one class after which the search for the other ends. That many random rows meet a class
+/// of 1% with a chance of 99%. Labels that were not asked for may have been picked for their class.
 const ONE_CLASS_LABELS: usize = 459;
 /// The fewest and the most rows that a stop rests on, where the pool has so many.
 const FEWEST_ROWS: u32 = 4096;
@@ -22,6 +22,8 @@ const DIVIDING_ROWS: f32 = 64.0;
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Evidence {
     pub labels: Counts,
+    /// Those of them that dbal asked for.
+    pub answers: Counts,
     pub members: usize,
     pub pool_rows: u32,
     /// Draws of the committee so far, the current one included.
@@ -82,7 +84,7 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
     if epsilon == 0.0 || seen.open_rows == 0 {
         return Verdict::Continue;
     }
-    let (few, many) = (seen.labels.minority(), seen.labels.total() - seen.labels.minority());
+    let (few, many) = (seen.labels.minority(), seen.answers.total() - seen.answers.minority());
     let searched = many >= ONE_CLASS_LABELS.max(3 * few);
     if few == 0 {
         return if searched { Verdict::OneClass } else { Verdict::Continue };

@@ -138,7 +138,7 @@ impl Round<'_, '_> {
         for slot in self.held() {
             let mark = self.log.mark(slot);
             if mark.is_audit() {
-                self.set_mark(slot, Mark { standing: Standing::VOLUNTEERED, ..mark }, 0);
+                self.set_mark(slot, Mark { standing: Standing::ANSWERED, ..mark }, 0);
             }
         }
     }

@@ -152,6 +152,7 @@ impl Round<'_, '_> {
         let ([all, unlabelled, open], draws) = (check.diameters, check.draws + 1);
         let evidence = Evidence {
             labels: self.progress.logged,
+            answers: self.progress.answers,
             members,
             pool_rows,
             draws,

@@ -106,8 +106,8 @@ impl Round<'_, '_> {
         let Stage::Waiting { question: Some(row) } = self.progress.stage else { return None };
         // A batch may have found nothing, since it takes no copy of a labelled row.
         self.progress.state = State::Learning;
-        // Only a forged snapshot could name a row past the end.
-        Some(row.min(self.pool.count().saturating_sub(1)))
+        self.progress.ledger.asked = row as u32 + 1;
+        Some(row)
     }
 
     /// Whether an entry names a row that `self.pool` does not hold at that index.
@@ -149,7 +149,7 @@ impl Round<'_, '_> {
             .fold(0, |print, _| fingerprint(&[print, self.print_of(walk.next())]));
         let ledger = &mut self.progress.ledger;
         if (ledger.pool_rows, ledger.pool_print) != (count as u32, print) {
-            (ledger.pool_rows, ledger.pool_print) = (count as u32, print);
+            (ledger.pool_rows, ledger.pool_print, ledger.asked) = (count as u32, print, 0);
             self.end_audit(); // its rows were a random sample of another pool
         } else if resuming && self.progress.scan_walk.count() == count {
             return;

@@ -44,6 +44,8 @@ pub(super) struct Progress {
     pub entries: usize,
     pub logged: Counts,
     pub learned: Counts,
+    /// The labels to learn from that dbal asked for.
+    pub answers: Counts,
     pub ledger: Ledger,
     /// The log's last so many entries are a batch, of which nothing has been heard.
     pub batch: usize,

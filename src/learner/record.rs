@@ -37,7 +37,8 @@ impl Round<'_, '_> {
 
     /// Logs the answer for a pool index or an id: a label, or else a skip.
     pub(super) fn answer(&mut self, key: usize, label: Option<Label>) -> Result<(), Error> {
-        let slot = match self.find(key)? {
+        let found = self.find(key)?;
+        let slot = match found {
             Some(slot) => slot,
             None if self.room() == 0 => return Err(Error::LogFull),
             None => {
@@ -46,7 +47,15 @@ impl Round<'_, '_> {
             }
         };
         let old = self.log.mark(slot);
-        let standing = if old.is_audit() { Standing::AUDITED } else { Standing::VOLUNTEERED };
+        let standing = match old.standing {
+            _ if found.is_none() && key + 1 != self.progress.ledger.asked as usize => {
+                Standing::VOLUNTEERED
+            }
+            Standing::PENDING => Standing::ANSWERED,
+            Standing::PENDING_AUDIT => Standing::AUDITED,
+            Standing::SKIPPED => Standing::VOLUNTEERED,
+            labelled => labelled,
+        };
         let new = label.map_or(Mark::SKIPPED, |label| Mark { label, standing });
         if new != old {
             self.set_mark(slot, new, SPREAD_SWEEPS);
@@ -165,6 +174,12 @@ impl Round<'_, '_> {
         log.set_mark(slot, mark);
         if old.label != mark.label {
             self.posterior.relabel(slot, mark.label);
+        }
+        if old.is(Standing::ANSWERED) {
+            self.progress.answers.remove(old.label);
+        }
+        if mark.is(Standing::ANSWERED) {
+            self.progress.answers.add(mark.label);
         }
         if old.trains() {
             if slot < self.progress.learned.total() {

@@ -87,7 +87,7 @@ macro_rules! settings {
 
         /// How many settings have a word.
         pub(crate) const WORDS: usize = [$(stringify!($name)),*].len();
-        #[cfg(test)]
+        #[cfg(all(test, feature = "capi"))]
         pub(crate) const NAMES: [&str; WORDS] = [$(stringify!($name)),*];
         pub(super) static RULES: [Rule; WORDS] = [$(
             Rule { role: Role::$role, $(least: $least, most: $most as u32, setting: Some(Setting::$setting),)? ..ANY }

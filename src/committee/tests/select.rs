@@ -25,8 +25,7 @@ fn gain(x: &[u64], sample: Votes<'_>) -> f64 {
 fn select_leaves_the_least_psi_on_the_two_sides() {
     for (members, seed) in [(8, 0), (8, 1), (21, 2), (72, 3)] {
         let (sample, candidates) = (random_votes(5, members, seed), random_votes(7, members, 9));
-        let [sample, candidates, none] =
-            [&sample[..], &candidates, &[]].map(|bits| Votes { bits, members });
+        let [sample, candidates] = [&sample[..], &candidates].map(|bits| Votes { bits, members });
         let left = Vec::from_iter(candidates.rows().map(|x| sides(x, sample).iter().sum::<u64>()));
         let chosen = select(candidates, &[0; 7], sample, &|_, worth| worth).unwrap();
         assert_eq!(Some(&left[chosen]), left.iter().min());

@@ -11,6 +11,7 @@ const fn labels(count: usize, positives: usize) -> Counts {
 /// Ample evidence of a diameter that is half of 0.01.
 const SURE: Evidence = Evidence {
     labels: labels(100, 40),
+    answers: labels(100, 40),
     members: 64,
     pool_rows: 1 << 20,
     draws: 32,
@@ -34,7 +35,7 @@ fn assert_verdict(evidence: Evidence, verdict: Verdict) {
 #[test]
 fn nothing_stops_with_no_epsilon_or_no_open_row() {
     assert_verdict(SURE, Converged);
-    let one_class = Evidence { labels: labels(999, 0), ..SURE };
+    let one_class = Evidence { labels: labels(999, 0), answers: labels(999, 0), ..SURE };
     for evidence in [Evidence { open_diameter: 0.0, ..SURE }, one_class] {
         assert_eq!(judge(&evidence, 0.0), Continue);
         assert_verdict(Evidence { open_rows: 0, ..evidence }, Continue);
@@ -105,10 +106,17 @@ fn the_estimate_must_end_a_standard_error_below_the_target() {
 }
 
 #[test]
-fn one_class_is_an_outcome_after_459_labels() {
+fn one_class_is_an_outcome_after_459_answers() {
+    assert_verdict(Evidence { labels: labels(999, 0), answers: labels(458, 0), ..SURE }, Continue);
     for (count, verdict) in [(0, Continue), (458, Continue), (459, OneClass)] {
-        assert_verdict(Evidence { labels: labels(count, 0), ..SURE }, verdict);
-        assert_verdict(Evidence { labels: labels(count, count), ..SURE }, verdict);
+        assert_verdict(
+            Evidence { labels: labels(count, 0), answers: labels(count, 0), ..SURE },
+            verdict,
+        );
+        assert_verdict(
+            Evidence { labels: labels(count, count), answers: labels(count, count), ..SURE },
+            verdict,
+        );
     }
 }
 
@@ -122,7 +130,8 @@ fn a_committee_that_predicts_one_class_never_converges() {
         (599, 200, 4096, Continue),
         (600, 200, 65_536, OneClass),
     ] {
-        let evidence = Evidence { labels: labels(many + few, few), rows, ..unanimous };
+        let labels = labels(many + few, few);
+        let evidence = Evidence { labels, answers: labels, rows, ..unanimous };
         assert_verdict(evidence, verdict);
         assert_verdict(Evidence { rows: rows - 1, ..evidence }, MoreRows);
         assert_verdict(Evidence { rows: 500, pool_rows: 500, ..evidence }, verdict);

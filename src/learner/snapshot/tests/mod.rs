@@ -4,7 +4,7 @@ mod cache;
 mod entries;
 mod header;
 
-use super::header::CRC;
+use super::format::CRC;
 use crate::base::error::Error;
 use crate::class::disjunction::Disjunction;
 use crate::learner::progress::Progress;
