@@ -12,7 +12,7 @@ calls=$("${tools}nm" -u "$stem.o" | awk '$2 ~ /^dbal_/ { print "-u", $2 }')
 # The image holds nothing but those calls, so no helper is hidden by having another user.
 image_bytes() {
     # shellcheck disable=SC2086 # one argument a word is intended
-    "${tools}gcc" "$@" -nostartfiles -Wl,--gc-sections,-e,dbal_init $calls "$library" -o "$stem.image" &&
+    "${tools}gcc" "$@" -nostartfiles -Wl,--gc-sections,-e,0 $calls "$library" -o "$stem.image" &&
         "${tools}size" "$stem.image" | awk 'NR == 2 { print $1 + $2 }'
 }
 own=$(image_bytes "$@" -nodefaultlibs -Wl,--unresolved-symbols=ignore-all)

@@ -12,6 +12,12 @@ use super::slices::{at, cast, cast_mut, certain, first_mut, put, up_to, within_m
 const MOST_ARRAYS: usize = 32;
 const WORD: usize = size_of::<u64>();
 
+const fn size_in_arena<T>() -> usize {
+    // Whether the items could be cast would depend on where the buffer happens to lie.
+    const { assert!(align_of::<T>() <= WORD) };
+    size_of::<T>()
+}
+
 /// Where each array of a learner's memory lies. It holds offsets, so the memory can move.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Layout {
@@ -25,19 +31,17 @@ pub struct Layout {
 impl Layout {
     /// Adds an array of `count` items, which start out as zeros.
     pub fn add<T: Pod>(&mut self, count: usize) {
-        self.zeroed |= 1 << (self.count % MOST_ARRAYS);
-        self.add_unwritten::<T>(count);
+        self.add_bytes(count, size_in_arena::<T>(), true);
     }
 
     /// Adds an array that starts out holding junk, so that its unused pages cost nothing.
     pub fn add_unwritten<T: Pod>(&mut self, count: usize) {
-        // Whether the items could be cast would depend on where the buffer happens to lie.
-        const { assert!(align_of::<T>() <= WORD) };
-        self.add_bytes(count, size_of::<T>());
+        self.add_bytes(count, size_in_arena::<T>(), false);
     }
 
     #[inline(never)]
-    fn add_bytes(&mut self, count: usize, size: usize) {
+    fn add_bytes(&mut self, count: usize, size: usize, zeroed: bool) {
+        self.zeroed |= u32::from(zeroed) << (self.count % MOST_ARRAYS);
         let end = count.saturating_mul(size).saturating_add(self.words().saturating_mul(WORD));
         match self.ends.get_mut(self.count) {
             Some(next) => (*next, self.count) = (end, self.count + 1),
@@ -57,8 +61,9 @@ impl Layout {
         if self.words() < most { Ok(()) } else { Err(Error::MemoryOverflow) }
     }
 
+    #[inline(never)]
     fn word_of(&self, array: usize) -> usize {
-        up_to(&self.ends, array).last().map_or(0, |end| end.div_ceil(WORD))
+        self.ends.get(array.wrapping_sub(1)).map_or(0, |end| end.div_ceil(WORD))
     }
 
     fn bytes_of(&self, array: usize) -> Range<usize> {

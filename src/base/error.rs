@@ -6,77 +6,78 @@ use core::fmt;
 /// Why a call was refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(i32)] // with the C codes as its tags, turning one into the other takes no flash
 pub enum Error {
     /// A setting is outside its range.
-    Setting(Setting),
+    Setting(Setting) = -36,
     /// The settings need more memory than this machine can address.
-    MemoryOverflow,
+    MemoryOverflow = -7,
     /// The memory is smaller than [`Config::memory_words`](crate::Config::memory_words).
-    MemoryTooSmall,
+    MemoryTooSmall = -8,
     /// The count, width and strides do not describe rows inside the data.
-    RowLayout,
+    RowLayout = -9,
     /// There are more than [`MAX_ROWS`](crate::MAX_ROWS) rows.
-    TooManyRows,
+    TooManyRows = -10,
     /// The rows do not have `dim` features.
-    DimMismatch,
+    DimMismatch = -11,
     /// A value is NaN, infinite, or beyond ±1e30.
     NotFinite {
         /// The first row with such a value, from 0.
         row: usize,
         /// Its column, from 0.
         column: usize,
-    },
+    } = -12,
     /// A disjunction's feature is neither 0 nor 1.
     NotBinary {
         /// The first row with such a value, from 0.
         row: usize,
         /// Its column, from 0.
         column: usize,
-    },
+    } = -13,
     /// There are no rows, where at least one is needed.
-    EmptyPool,
+    EmptyPool = -14,
     /// The call needs a pool, and none has been set.
-    NoPool,
+    NoPool = -15,
     /// A logged row is missing from the pool, or differs there.
-    PoolChanged,
+    PoolChanged = -16,
     /// The row index is past the end of the pool.
-    RowIndex,
+    RowIndex = -17,
     /// The feature index is not below `dim`.
-    FeatureIndex,
+    FeatureIndex = -18,
     /// The label is neither 0 nor 1.
-    Label,
+    Label = -19,
     /// The label was not stored: the log already holds `max_labels`.
-    LogFull,
+    LogFull = 4,
     /// The output has too little room.
-    OutputTooSmall,
+    OutputTooSmall = -20,
     /// The call is for another hypothesis class.
-    WrongClass,
+    WrongClass = -21,
     /// The words are not a whole, undamaged model exported by this version of dbal.
-    DamagedModel,
+    DamagedModel = -22,
     /// The call is for a learner with another [`Source`](crate::Source).
-    WrongSource,
+    WrongSource = -23,
     /// No entry of the log has this id. It may have been forgotten or dropped.
-    UnknownId,
+    UnknownId = -24,
     /// There is not one label for each row.
-    LabelCount,
+    LabelCount = -25,
     /// A stream is offered exactly one row at a time.
-    NotOneRow,
+    NotOneRow = -26,
     /// The row's format is not `reservoir_format`, and that is not `F64`.
-    StreamFormat,
+    StreamFormat = -27,
     /// The votes are not whole rows of 2 to 1024 members with spare bits clear, all of one committee.
-    Votes,
+    Votes = -28,
     /// The bytes do not start with a whole, undamaged snapshot.
-    DamagedSnapshot,
+    DamagedSnapshot = -29,
     /// A later version of dbal saved the snapshot, in a format that this one cannot read.
-    NewerSnapshot,
+    NewerSnapshot = -30,
     /// The snapshot has another `model`, `dim`, `bias`, `standardize` or number of literals.
-    SnapshotMismatch,
+    SnapshotMismatch = -31,
     /// The snapshot has more entries than `max_labels`.
-    SnapshotTooLarge,
+    SnapshotTooLarge = -32,
     /// The function that writes a snapshot's parts gave up.
-    WriteFailed,
+    WriteFailed = -33,
     /// The log must grow first. Only the C interface, where the caller finds the memory, says this.
-    NeedsMemory,
+    NeedsMemory = -35,
 }
 
 /// The field of [`Config`](crate::Config) that is out of range.

@@ -10,6 +10,7 @@ pub struct Random(Xoshiro128PlusPlus);
 impl Random {
     /// The generator for the step at `position` in a learner's life. No state passes from step
     /// to step, so work can pause between any two.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn new(seed: u64, position: u64) -> Self {
         // An odd multiplier keeps the streams of neighbouring seeds far apart.
         let start = seed.wrapping_mul(0xd134_2543_de82_ef95);
@@ -18,6 +19,7 @@ impl Random {
 
     /// 32 random bits.
     #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn bits(&mut self) -> u32 {
         self.0.next_u32()
     }

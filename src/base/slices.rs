@@ -57,15 +57,6 @@ helpers! {
         certain(items.get_mut(range))
     }
 
-    /// Run number `index` of `width` items each.
-    pub(crate) fn run<T>(items: &[T], index: usize, width: usize) -> &[T] {
-        certain(items.get(index * width..(index + 1) * width))
-    }
-
-    pub(crate) fn run_mut<T>(items: &mut [T], index: usize, width: usize) -> &mut [T] {
-        certain(items.get_mut(index * width..(index + 1) * width))
-    }
-
     pub(crate) fn at<T: Copy + Default>(items: &[T], index: usize) -> T {
         certain(items.get(index).copied())
     }
@@ -93,6 +84,21 @@ helpers! {
     pub(crate) fn copy<T: Copy>(from: &[T], to: &mut [T]) {
         certain(to.get_mut(..from.len()).map(|to| to.copy_from_slice(from)));
     }
+}
+
+/// Run number `index` of `width` items each.
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(debug_assertions, track_caller)]
+pub(crate) fn run<T>(items: &[T], index: usize, width: usize) -> &[T] {
+    certain(items.get(index * width..(index + 1) * width))
+}
+
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
+#[cfg_attr(debug_assertions, track_caller)]
+pub(crate) fn run_mut<T>(items: &mut [T], index: usize, width: usize) -> &mut [T] {
+    certain(items.get_mut(index * width..(index + 1) * width))
 }
 
 /// Exchanges two items.

@@ -26,17 +26,20 @@ impl dyn Tape + '_ {
     }
 
     /// A count takes 32 bits on every target. A forged one cannot come back above `most`.
+    #[inline(never)]
     pub(crate) fn count(&mut self, count: &mut usize, most: usize) {
         let mut word = *count as u32;
         self.bounded(&mut word, most as u32);
         *count = word as usize;
     }
 
+    #[inline(never)]
     pub(crate) fn bounded(&mut self, word: &mut u32, most: u32) {
         self.number(word);
         *word = (*word).min(most);
     }
 
+    #[inline(never)]
     pub(crate) fn key(&mut self, key: &mut Option<usize>) {
         let mut word = key.map_or(u32::MAX, |key| key as u32);
         self.number(&mut word);

@@ -14,7 +14,7 @@ const MAGIC: u32 = u32::from_le_bytes(*b"dbM\x01");
 /// comes last.
 const HEADER: usize = 4;
 /// Rows that are predicted at once.
-const BLOCK: usize = if VECTORS { 256 } else { 4 };
+const BLOCK: usize = if VECTORS { 256 } else { 1 };
 /// A table of up to so many values is checked before any output is written.
 const CHECKED_FIRST: usize = 16_384;
 
@@ -95,8 +95,9 @@ impl<'a> Model<'a> {
     ) -> Result<(), Error> {
         let out = out.get_mut(..rows.count()).ok_or(Error::OutputTooSmall)?;
         // Reading a large table twice would take twice as long, so it is checked as it goes.
-        let checked =
-            rows.dim() != self.dim || rows.count().saturating_mul(self.dim) <= CHECKED_FIRST;
+        let checked = !VECTORS
+            || rows.dim() != self.dim
+            || rows.count().saturating_mul(self.dim) <= CHECKED_FIRST;
         if checked {
             check_rows(self.class, self.dim, rows)?;
         }

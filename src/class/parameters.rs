@@ -1,7 +1,7 @@
 //! What a class is told of a learner's settings.
 
 use crate::base::label::Noise;
-use crate::map::linear::Options;
+use crate::map::rescale::{Options, Reconcile};
 
 /// The settings that a hypothesis class depends on.
 #[derive(Clone, Copy, Debug)]
@@ -24,8 +24,8 @@ pub(crate) struct Separators {
     pub gram_labels: usize,
     pub bias: bool,
     pub standardize: bool,
-    /// Whether the rows come as a stream.
-    pub drifts: bool,
+    /// Only where the rows come as a stream.
+    pub drift: Option<Reconcile>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,9 +38,15 @@ pub(crate) struct Disjunctions {
     pub designed: bool,
 }
 
+impl Separators {
+    pub(crate) fn is_centred(&self) -> bool {
+        self.standardize && self.bias
+    }
+}
+
 impl Parameters {
     pub(crate) fn scaling(&self) -> Options {
-        let Separators { bias, standardize, drifts, .. } = self.separator;
-        Options { dim: self.dim, noise: self.noise, bias, standardize, drifts }
+        let Separators { bias, standardize, drift, .. } = self.separator;
+        Options { dim: self.dim, noise: self.noise, bias, standardize, drift }
     }
 }

@@ -81,8 +81,14 @@ pub trait Posterior: Map {
 /// A committee whose hypotheses are sets of features. Its user wants the set itself, and not just its
 /// predictions, and dbal can compose rows for it.
 pub trait Design {
-    /// Gives each member a number that only the same set has.
-    fn identify(&self, identities: &mut [u32]);
+    /// The chance that two members name different sets. It also forgets the rows that were noted.
+    fn rivalry(&mut self) -> f32;
+
+    /// Notes which members a row tells apart, given the votes on it and whether it is open to questions.
+    fn note(&mut self, votes: &[u64], is_open: bool, random: &mut Random);
+
+    /// The chance that two members were told apart by any of those rows, and by an open one.
+    fn told_apart(&self) -> [f32; 2];
 
     /// The votes on the row of just one feature.
     fn backers(&self, feature: usize, votes: &mut [u64]);

@@ -20,7 +20,7 @@ use crate::rows::walk::Walk;
 fn parameters(dim: usize, noise: Noise) -> Parameters {
     let (bounces, gram_labels) = (8 + dim.min(56), 128);
     let separator =
-        Separators { bounces, gram_labels, bias: false, standardize: false, drifts: false };
+        Separators { bounces, gram_labels, bias: false, standardize: false, drift: None };
     let disjunction = Disjunctions { seats: 3, exact: false, designed: false };
     Parameters { dim, members: 64, capacity: 128, noise, separator, disjunction }
 }

@@ -7,7 +7,7 @@
 
 use super::votes::{Votes, ayes, common};
 use crate::base::slices::{at, bit, put, set_bits};
-use crate::kernel::math::to_float;
+use crate::kernel::math::{sqrt, to_float};
 use crate::kernel::search::count_of;
 use crate::kernel::{VECTORS, dispatch};
 
@@ -70,6 +70,7 @@ impl Diameter {
         self.psi += u64::from(split_pairs(ayes, members as u32));
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn mean(&self, members: usize) -> f32 {
         to_float(self.psi) / (all_pairs(members) * self.rows.max(1) as f32)
     }
@@ -145,7 +146,7 @@ impl<'a> Spread<'a> {
         let shifts = self.distances.iter().map(|distance| 2.0 * gap(distance) / (members - 2.0));
         let from_members =
             shifts.map(|shift| shift * shift).sum::<f32>() * (members - 1.0) / members;
-        let error = 2.0 * libm::sqrtf(from_rows + from_members);
+        let error = 2.0 * sqrt(from_rows + from_members);
         // Even if no row divided the committee, 3 in `rows` might, each about half of its pairs.
         Interval {
             value,

@@ -6,7 +6,7 @@ use crate::kernel::math::ones;
 
 /// Words that hold one row's votes.
 pub(crate) const fn words_for(members: usize) -> usize {
-    members.div_ceil(64)
+    (members + 64 - 1) >> 6
 }
 
 /// Room for one row's votes, whatever the committee.

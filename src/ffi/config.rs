@@ -228,11 +228,17 @@ pub(super) unsafe fn write_config(
     Ok(())
 }
 
+/// Hands `then` the settings. Returning them would take a firmware's stack and flash to copy them.
+///
 /// # Safety
 ///
 /// The module's contract, for `struct_size` bytes of `given`, and the class and the source that it
 /// names.
-pub(super) unsafe fn read_config(given: *const dbal_config) -> Result<Config, Refusal> {
+#[inline(always)]
+pub(super) unsafe fn with_config(
+    given: *const dbal_config,
+    then: impl FnOnce(&Config) -> Result<(), Refusal>,
+) -> Result<(), Refusal> {
     check(given)?;
     // SAFETY: every version of the struct starts with its size, and each field that is read lies
     // within that.
@@ -243,7 +249,7 @@ pub(super) unsafe fn read_config(given: *const dbal_config) -> Result<Config, Re
         let mut words = config.words();
         copy(inputs(given.byte_add(HEAD).cast(), count)?, &mut words);
         config.set_words(&words).map_err(Error::Setting)?;
-        Ok(config)
+        then(&config)
     }
 }
 

@@ -2,11 +2,11 @@
 
 use core::ffi::c_void;
 
-use super::handle::{bytes_for, place};
-use super::learner::{MAGIC, Placed, dbal_learner, reader, writer};
+use super::handle::bytes_for;
+use super::learner::{Placed, dbal_learner, place_for, reader, writer};
 use super::pointer::{attempt, output};
 use super::result::dbal_result;
-use crate::{Error, Learner};
+use crate::{Config, Error, Learner};
 
 /// From now on, a call that would fill the log is refused with DBAL_ERROR_NEEDS_MEMORY. Answer that
 /// with dbal_grow, and make the call again. Use it straight after dbal_init. With drop_oldest, it does
@@ -15,7 +15,8 @@ use crate::{Error, Learner};
 pub unsafe extern "C" fn dbal_allow_growth(learner: *mut dbal_learner) -> dbal_result {
     attempt(|| {
         // SAFETY: the module's contract.
-        unsafe { writer(learner)? }.allow_growth(|learner, max_labels| {
+        unsafe { writer(learner)? }.allow_growth(|learner, more| {
+            let Some(max_labels) = learner.larger_size(more) else { return Ok(()) };
             learner.wanted_labels = max_labels;
             Err(Error::NeedsMemory)
         });
@@ -23,8 +24,9 @@ pub unsafe extern "C" fn dbal_allow_growth(learner: *mut dbal_learner) -> dbal_r
     })
 }
 
-fn next_size(learner: &Learner<'_, [u64]>) -> usize {
-    learner.wanted_labels.max(learner.config().max_labels)
+fn next_config(learner: &Learner<'_, [u64]>) -> Config {
+    let config = learner.config();
+    Config { max_labels: learner.wanted_labels.max(config.max_labels), ..*config }
 }
 
 /// Writes the bytes that dbal_grow needs, and the max_labels that the learner will then have.
@@ -38,8 +40,8 @@ pub unsafe extern "C" fn dbal_growth_size(
         // SAFETY: the module's contract.
         let (learner, bytes, max_labels) =
             unsafe { (reader(learner)?, output(bytes)?, output(max_labels)?) };
-        let (config, plan) = learner.plan_for(next_size(learner))?;
-        bytes.write(bytes_for::<Placed>(plan.words()));
+        let config = next_config(learner);
+        bytes.write(bytes_for::<Placed>(config.memory_words()?));
         max_labels.write(config.max_labels as u32);
         Ok(())
     })
@@ -57,8 +59,7 @@ pub unsafe extern "C" fn dbal_grow(
     // SAFETY: the module's contract.
     attempt(|| unsafe {
         let (learner, grown) = (writer(learner)?, output(grown)?);
-        let (config, plan) = learner.plan_for(next_size(learner))?;
-        place(memory, bytes, MAGIC, plan.words(), Placed::unstarted(config, plan, []))?;
+        place_for(&next_config(learner), memory, bytes)?;
         writer(memory.cast())?.take_over(learner);
         grown.write(memory.cast());
         Ok(())

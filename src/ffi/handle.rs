@@ -35,7 +35,7 @@ pub(super) unsafe fn place<L>(
     bytes: usize,
     magic: u32,
     words: usize,
-    learner: L,
+    learner: impl FnOnce() -> L,
 ) -> Result<(), Refusal> {
     let handle = memory.cast::<Handle<L>>();
     check(handle)?;
@@ -47,7 +47,7 @@ pub(super) unsafe fn place<L>(
     }
     // SAFETY: the buffer is aligned and large enough. The words after the handle may hold any
     // bits, and a learner reads none of them before writing it.
-    unsafe { handle.write(Handle { magic, words, learner }) };
+    unsafe { handle.write(Handle { magic, words, learner: learner() }) };
     Ok(())
 }
 
@@ -56,6 +56,7 @@ pub(super) unsafe fn place<L>(
 /// # Safety
 ///
 /// The module's contract, for the start of the handle.
+#[inline(never)]
 pub(super) unsafe fn widen<T>(handle: *const T, magic: u32) -> Result<*mut [u64], Refusal> {
     let head = handle.cast::<Handle<[u64; 0]>>();
     check(head)?;

@@ -2,7 +2,7 @@
 
 use core::ffi::c_void;
 
-use super::config::{dbal_config, read_config};
+use super::config::{dbal_config, with_config};
 use super::handle::{Handle, bytes_for, place, widen};
 use super::pointer::{attempt, outcome, output};
 use super::result::{
@@ -10,7 +10,7 @@ use super::result::{
 };
 use super::rows::{dbal_rows, read_rows};
 use crate::learner::Plan;
-use crate::{Learner, State};
+use crate::{Config, Learner, State};
 
 /// The status's conflict when there is none.
 pub const DBAL_NO_ROW: u32 = 0xffff_ffff;
@@ -23,7 +23,7 @@ pub struct dbal_learner {
 /// A learner while it is put at the front of its memory.
 pub(super) type Placed = Learner<'static, [u64; 0]>;
 
-pub(super) const MAGIC: u32 = u32::from_le_bytes(*b"dbal");
+const MAGIC: u32 = u32::from_le_bytes(*b"dbal");
 // The header's DBAL_MEMORY_SIZE allows this much.
 const _: () = assert!(bytes_for::<Placed>(0) <= if usize::BITS > 32 { 1024 } else { 616 });
 
@@ -53,11 +53,12 @@ pub unsafe extern "C" fn dbal_memory_size(
     config: *const dbal_config,
     bytes: *mut usize,
 ) -> dbal_result {
-    attempt(|| {
-        // SAFETY: the module's contract.
-        let (config, bytes) = unsafe { (read_config(config)?, output(bytes)?) };
-        bytes.write(bytes_for::<Placed>(config.memory_words()?));
-        Ok(())
+    // SAFETY: the module's contract.
+    attempt(|| unsafe {
+        with_config(config, |config| {
+            output(bytes)?.write(bytes_for::<Placed>(config.memory_words()?));
+            Ok(())
+        })
     })
 }
 
@@ -91,11 +92,24 @@ unsafe fn place_learner(
     bytes: usize,
 ) -> Result<(), Refusal> {
     // SAFETY: the module's contract.
-    unsafe {
-        let config = read_config(config)?;
-        let plan = Plan::of(&config)?;
-        place(memory, bytes, MAGIC, plan.words(), Learner::unstarted(config, plan, [0_u64; 0]))
-    }
+    unsafe { with_config(config, |config| place_for(config, memory, bytes)) }
+}
+
+/// Puts a learner that is yet to be started at the front of its memory.
+///
+/// # Safety
+///
+/// The module's contract, for `bytes` of `memory`.
+#[inline(never)]
+pub(super) unsafe fn place_for(
+    config: &Config,
+    memory: *mut c_void,
+    bytes: usize,
+) -> Result<(), Refusal> {
+    config.validate()?;
+    let plan = &Plan::of(config);
+    // SAFETY: the module's contract.
+    unsafe { place(memory, bytes, MAGIC, plan.words()?, || Placed::unstarted(config, plan, [])) }
 }
 
 /// Borrows the rows that may be asked about. The descriptor is copied; the data must stay where it

@@ -176,13 +176,9 @@ pub unsafe extern "C" fn dbal_paper_init(
     // SAFETY: the module's contract.
     attempt(|| unsafe {
         let (config, learner) = (read_config(config)?, output(learner)?);
-        place(
-            memory,
-            bytes,
-            MAGIC,
-            config.memory_words()?,
-            Learner::unstarted(config, [0_u64; 0]),
-        )?;
+        place(memory, bytes, MAGIC, config.memory_words()?, || {
+            Learner::unstarted(config, [0_u64; 0])
+        })?;
         writer(memory.cast())?.start();
         learner.write(memory.cast());
         Ok(())

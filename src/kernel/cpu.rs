@@ -1,4 +1,4 @@
-//! What is particular to a CPU: which vector instructions it has, and prefetching.
+//! What is particular to a CPU: which vector instructions it has, square roots and prefetching.
 
 use fearless_simd::Level;
 
@@ -48,6 +48,27 @@ pub(crate) fn faster_levels() -> impl Iterator<Item = Level> {
 #[cfg(not(target_arch = "x86_64"))]
 pub(crate) fn faster_levels() -> impl Iterator<Item = Level> {
     core::iter::empty()
+}
+
+/// The square root, which IEEE 754 rounds one way.
+#[cfg(not(all(target_arch = "arm", target_abi = "eabihf")))]
+pub(crate) use libm::sqrtf as sqrt;
+
+/// libm does not use this core's instruction.
+#[cfg(all(target_arch = "arm", target_abi = "eabihf"))]
+#[expect(unsafe_code)]
+#[inline(never)]
+pub(crate) fn sqrt(x: f32) -> f32 {
+    let mut bits = x.to_bits();
+    // SAFETY: a core with the hard-float ABI has these instructions, and the one register that they
+    // change is declared.
+    unsafe {
+        core::arch::asm!(
+            "vmov s0, {0}", "vsqrt.f32 s0, s0", "vmov {0}, s0",
+            inout(reg) bits, out("s0") _, options(pure, nomem, nostack),
+        );
+    }
+    f32::from_bits(bits)
 }
 
 /// Hints that this byte will be read soon.

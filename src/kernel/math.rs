@@ -1,6 +1,7 @@
 //! The logarithm, the normal distribution and random draws. They use only operations that IEEE 754
 //! rounds one way, and no branch, so a loop over them compiles to vectors where there are any.
 
+pub(crate) use super::cpu::sqrt;
 use crate::base::random::Random;
 
 /// The larger of two numbers. Unlike `f32::max`, this is one instruction or two on every target.

@@ -6,6 +6,8 @@
 
 pub(crate) mod cpu;
 #[forbid(unsafe_code)]
+pub(crate) mod double;
+#[forbid(unsafe_code)]
 pub(crate) mod math;
 #[forbid(unsafe_code)]
 pub(crate) mod panel;
@@ -15,6 +17,8 @@ pub(crate) mod rank;
 pub(crate) mod search;
 #[forbid(unsafe_code)]
 pub(crate) mod vector;
+
+use crate::base::slices::at;
 
 /// Floats in the widest vector of any level. Arrays that kernels walk are a multiple of it.
 pub(crate) const LANES: usize = 16;
@@ -26,7 +30,7 @@ pub(crate) const VECTORS: bool =
 
 /// `count` rounded up to whole vectors.
 pub(crate) const fn padded(count: usize) -> usize {
-    count.div_ceil(LANES) * LANES
+    count.wrapping_add(LANES - 1) / LANES * LANES
 }
 
 /// Compiles the expression once for each level, and runs the best one that this CPU has.
@@ -75,13 +79,12 @@ pub(crate) fn each<const N: usize>(
     inputs: [&[f32]; N],
     map: impl Fn(usize, f32, [f32; N]) -> f32,
 ) {
+    const { assert!(N <= 3) };
     if !VECTORS {
         for (place, value) in values.iter_mut().enumerate() {
-            let mut there = [0.0; N];
-            there
-                .iter_mut()
-                .zip(inputs)
-                .for_each(|(there, input)| *there = crate::base::slices::at(input, place));
+            // Firmware is compiled with no unrolling.
+            let input = |i: usize| inputs.get(i).map_or(0.0, |input| at(input, place));
+            let Some(&there) = [input(0), input(1), input(2)].first_chunk() else { return };
             *value = map(place, *value, there);
         }
         return;

@@ -156,7 +156,7 @@ impl<'a> Panel<'a> {
 
     /// `out[i]` = vector `i` dot `x`, for as many whole tiles as `out` has room for.
     pub(crate) fn dots(&self, x: &[f32], out: &mut [f32]) {
-        self.dots_of([x], [out]);
+        if VECTORS { self.dots_of([x], [out]) } else { self.plain_dots(x, out) }
     }
 
     #[inline(never)]
@@ -185,7 +185,7 @@ impl<'a> Panel<'a> {
         outs: [&mut [f32]; N],
     ) {
         if !VECTORS {
-            return xs.into_iter().zip(outs).for_each(|(x, out)| self.plain_dots(x, out));
+            return xs.iter().zip(&mut { outs }).for_each(|(x, out)| self.plain_dots(x, out));
         }
         // Four vectors of sums in flight hide the latency of an addition.
         match S::f32s::LEN {

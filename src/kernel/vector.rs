@@ -4,7 +4,8 @@ use core::slice::{ChunksExact, ChunksExactMut};
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::{LANES, VECTORS, for_each_lane};
+use super::{LANES, VECTORS};
+use crate::base::slices::set_bit;
 
 /// The pieces of `values` that fill one vector each.
 #[inline(always)]
@@ -68,10 +69,16 @@ impl<S: Simd> Sums<S> {
         self.lanes = sums.to_array();
     }
 
+    /// Adds one term, whose place in its array is given.
     #[inline(always)]
-    pub(crate) fn total(self) -> f32 {
+    pub(crate) fn add(&mut self, place: usize, term: f32) {
+        self.lanes[place % LANES] += term;
+    }
+
+    #[inline(always)]
+    pub(crate) fn total(mut self) -> f32 {
         if !VECTORS {
-            return add_lanes(&self.lanes);
+            return add_lanes(&mut self.lanes);
         }
         let (low, high) = self.vector().split();
         let (low, high) = (low + high).split();
@@ -96,19 +103,23 @@ pub(crate) fn totals<S: Simd>([a, b, c, d]: [f32x16<S>; AT_ONCE]) -> [f32; AT_ON
 /// Without vectors, the same arithmetic takes far less code as a loop that is called.
 #[inline(never)]
 fn add_products(sums: &mut [f32; LANES], a: &[f32], b: &[f32]) {
-    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
-        for_each_lane!(lane => sums[lane] += a[lane] * b[lane]);
+    for (place, (a, b)) in a.iter().zip(b).enumerate() {
+        sums[place % LANES] += a * b;
     }
 }
 
 #[inline(never)]
-fn add_lanes(sums: &[f32; LANES]) -> f32 {
-    let quarter = |lane: usize| (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12]);
-    (quarter(0) + quarter(2)) + (quarter(1) + quarter(3))
+fn add_lanes(sums: &mut [f32; LANES]) -> f32 {
+    // Each lane folds onto the one that lacks its highest bit.
+    for lane in (1..LANES).rev() {
+        sums[lane & !(1 << lane.ilog2()) & (LANES - 1)] += sums[lane];
+    }
+    sums[0]
 }
 
 /// The dot product of two padded arrays.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
 pub(crate) fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     let mut sums = Sums::new(simd);
     sums.add_products(a, b);
@@ -118,11 +129,11 @@ pub(crate) fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
 /// Sets bit `i` of `words` if `values[i]` is positive, and clears it otherwise.
 #[inline(always)]
 pub(crate) fn positive_bits<S: Simd>(simd: S, values: &[f32], words: &mut [u64]) {
+    if !VECTORS {
+        words.fill(0);
+        return (0..).zip(values).for_each(|(place, &value)| set_bit(words, place, value > 0.0));
+    }
     for (word, values) in words.iter_mut().zip(values.chunks(64)) {
-        if !VECTORS {
-            *word = values.iter().rfold(0, |word, &value| word << 1 | u64::from(value > 0.0));
-            continue;
-        }
         *word = 0;
         for (i, piece) in lanes(simd, values).enumerate() {
             *word |= load(simd, piece).simd_gt(0.0).to_bitmask() << (i * S::f32s::LEN);

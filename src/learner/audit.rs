@@ -8,6 +8,7 @@ use crate::base::limits::{FIRST_ID, MAX_LABELS};
 use crate::base::random::Random;
 use crate::base::slices::put;
 use crate::committee::estimate::Interval;
+use crate::kernel::math::sqrt;
 use crate::log::mark::{Answer, Mark, Standing};
 
 /// The normal quantile for a 95% interval.
@@ -79,7 +80,7 @@ fn proportion(hits: usize, rows: usize, slack: f32) -> Interval {
     let (hits, rows) = (hits as f32, rows as f32);
     let end = |side: f32| {
         let hits = (hits + 0.5 * side).max(0.0).min(rows);
-        let reach = Z * libm::sqrtf(hits * (rows - hits) / rows + Z * Z / 4.0);
+        let reach = Z * sqrt(hits * (rows - hits) / rows + Z * Z / 4.0);
         ((hits + Z * Z / 2.0 + side * reach) / (rows + Z * Z) + side * slack).clamp(0.0, 1.0)
     };
     let value = hits / rows;

@@ -3,15 +3,13 @@
 use super::round::Round;
 use super::stage::Stage;
 use super::status::State;
-use super::update::next_few;
+use super::update::Order;
 use crate::base::random::Random;
-use crate::base::slices::{first_mut, run, run_mut};
+use crate::base::slices::{run, run_mut};
 use crate::class::Block;
-use crate::committee::estimate::{distinct_share, sign};
 use crate::committee::stop::{Evidence, Verdict, doubtful_label, judge};
-use crate::committee::votes::{ayes, is_divided, words_for};
+use crate::committee::votes::{ayes, words_for};
 use crate::kernel::dispatch;
-use crate::log::Examples;
 use crate::log::mark::Mark;
 use crate::rows::{Row, Rows};
 
@@ -69,7 +67,7 @@ impl Round<'_, '_> {
 
     fn is_plainly_large(&self) -> bool {
         let check = &self.progress.check;
-        let [all, _, open] = check.diameters;
+        let [all, _, open] = &check.diameters;
         let diameter = open.mean(self.config.committee);
         // A rare class takes every row to notice.
         (all.rows as usize) < self.config.sample_rows
@@ -82,7 +80,6 @@ impl Round<'_, '_> {
     fn begin_draw(&mut self) {
         if self.progress.check.rows_this_draw == 0 {
             self.progress.check.rivalry = self.rivalry();
-            self.arrays.signatures.fill(0);
             self.progress.sampled = 0;
         }
     }
@@ -98,11 +95,7 @@ impl Round<'_, '_> {
 
     /// The chance that two members name different hypotheses, where that matters.
     pub(super) fn rivalry(&mut self) -> f32 {
-        let identities = first_mut(self.arrays.signatures, self.config.committee);
-        self.posterior.design().map_or(0.0, |design| {
-            design.identify(identities);
-            distinct_share(identities)
-        })
+        self.posterior.design().map_or(0.0, |design| design.rivalry())
     }
 
     /// Counts the last votes as evidence. Returns whether they complete `sample_rows` more rows.
@@ -111,18 +104,17 @@ impl Round<'_, '_> {
         let (members, progress) = (self.config.committee, &mut *self.progress);
         let check = &mut progress.check;
         let votes = run(self.arrays.votes, progress.sampled, words_for(members));
-        let (ayes, divides) = (ayes(votes), is_divided(votes, members));
+        let ayes = ayes(votes);
+        let divides = (1..members as u32).contains(&ayes);
         let open = mark == Mark::PENDING;
 
-        let counted = [true, open || mark == Mark::SKIPPED, open];
-        for (diameter, _) in check.diameters.iter_mut().zip(counted).filter(|pair| pair.1) {
-            diameter.add(ayes, members);
-        }
-        if divides && check.rivalry > 0.0 {
-            let key = random.bits();
-            for part in 0..=usize::from(open) {
-                sign(run_mut(self.arrays.signatures, part, members), votes, key);
-            }
+        let counted = 1 + usize::from(open || mark == Mark::SKIPPED) + usize::from(open);
+        check.diameters.iter_mut().take(counted).for_each(|diameter| diameter.add(ayes, members));
+        if divides
+            && check.rivalry > 0.0
+            && let Some(design) = self.posterior.design()
+        {
+            design.note(votes, open, random);
         }
         check.rows_this_draw += 1;
         let majority = 2 * ayes > members as u32;
@@ -142,14 +134,14 @@ impl Round<'_, '_> {
     pub(super) fn look(&mut self, pool_rows: u32) -> Verdict {
         let (members, check) = (self.config.committee, &mut self.progress.check);
         let (mut ambiguities, mut rivals) = (check.ambiguities, false);
-        if check.rivalry > 0.0 {
-            for (part, sum) in ambiguities.iter_mut().enumerate() {
-                let told_apart = distinct_share(run(self.arrays.signatures, part, members));
-                *sum += told_apart;
-                rivals |= told_apart < check.rivalry;
-            }
+        if check.rivalry > 0.0
+            && let Some(design) = self.posterior.design()
+        {
+            let [any, open] = design.told_apart();
+            ambiguities = [ambiguities[0] + any, ambiguities[1] + open];
+            rivals = any < check.rivalry || open < check.rivalry;
         }
-        let ([all, unlabelled, open], draws) = (check.diameters, check.draws + 1);
+        let ([all, unlabelled, open], draws) = (&check.diameters, check.draws + 1);
         let evidence = Evidence {
             labels: self.progress.logged,
             answers: self.progress.answers,
@@ -200,13 +192,8 @@ impl Round<'_, '_> {
             self.summarise();
             return Stage::Check;
         };
-        let members = &next_few((0..=last % self.config.committee.max(1)).rev());
-        let examples = &Examples { log: self.log, counts: self.progress.learned };
-        let moved = if self.progress.check.draws == 1 {
-            self.posterior.leap(members, examples, random)
-        } else {
-            self.posterior.step(members, examples, random)
-        };
+        let order = if self.progress.check.draws == 1 { Order::Leaping } else { Order::Falling };
+        let (_, moved) = self.move_few(last % self.config.committee.max(1), order, random);
         Stage::Refresh { moves: moves.saturating_sub(moved) }
     }
 }

@@ -11,13 +11,13 @@ impl Config {
     /// What the class is told.
     pub(crate) fn parameters(&self) -> Parameters {
         let Self { dim, noise, bias, standardize, bounces, gram_labels, .. } = *self;
-        let drifts = self.source.kind == Kind::Stream;
+        let drift = self.source.drift;
         Parameters {
             dim,
             members: self.committee,
             capacity: self.max_labels,
             noise,
-            separator: Separators { bounces, gram_labels, bias, standardize, drifts },
+            separator: Separators { bounces, gram_labels, bias, standardize, drift },
             disjunction: Disjunctions {
                 seats: self.literals.unwrap_or(self.max_literals.min(dim)),
                 exact: self.literals.is_some(),

@@ -2,12 +2,10 @@
 //! memory is left to each language.
 
 use super::Learner;
-use super::layout::Plan;
-use super::settings::Config;
 use crate::base::error::Error;
 use crate::base::limits::MAX_LABELS;
 
-/// Sees to it that the log has room for so many entries, or says why it has not.
+/// Sees to it that the log has room for so many more entries, or says why it has not.
 pub(super) type Grow<L> = fn(&mut L, usize) -> Result<(), Error>;
 
 impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
@@ -16,23 +14,18 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
         self.grow = (!self.config.drop_oldest).then_some(grow);
     }
 
-    /// Lets a log that can grow stay short of full with so many more entries, if any log could. One
-    /// that filled exactly would stop the questions.
+    /// Lets a log that can grow stay short of full with so many more entries, if any log could.
     #[inline(always)]
     pub(super) fn reserve(&mut self, more: usize) -> Result<(), Error> {
-        let (wanted, room) = (self.progress.entries.saturating_add(more), self.config.max_labels);
-        match self.grow {
-            Some(grow) if wanted >= room && room < MAX_LABELS && more <= MAX_LABELS => {
-                grow(self, (wanted + 1).max(2 * room).min(MAX_LABELS))
-            }
-            _ => Ok(()),
-        }
+        self.grow.map_or(Ok(()), |grow| grow(self, more))
     }
 
-    /// This learner's settings and plan, for a log of another size.
-    pub(crate) fn plan_for(&self, max_labels: usize) -> Result<(Config, Plan), Error> {
-        let config = Config { max_labels, ..self.config };
-        Ok((config, Plan::of(&config)?))
+    /// The `max_labels` to grow to for so many more entries, if there is any need. A log that filled
+    /// exactly would stop the questions.
+    pub(crate) fn larger_size(&self, more: usize) -> Option<usize> {
+        let (wanted, room) = (self.progress.entries.saturating_add(more), self.config.max_labels);
+        let must_grow = wanted >= room && room < MAX_LABELS && more <= MAX_LABELS;
+        must_grow.then(|| (wanted + 1).max(2 * room).min(MAX_LABELS))
     }
 
     /// Carries on from a learner with a smaller log, just as if it had always been so large.

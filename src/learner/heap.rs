@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Config, Contents, Learner};
+use super::{Config, Contents, Learner, Plan};
 use crate::base::error::Error;
 use crate::class::Class;
 use crate::rows::Rows;
@@ -19,7 +19,7 @@ impl<'pool> Learner<'pool, Vec<u64>> {
     /// oldest labels. For one that stays at `max_labels`, use [`new`](Self::new).
     pub fn growing(config: Config) -> Result<Self, Error> {
         let mut learner = Self::new(config, vec![0; config.memory_words()?])?;
-        learner.allow_growth(Self::grow_to);
+        learner.allow_growth(Self::grow_by);
         Ok(learner)
     }
 
@@ -29,9 +29,11 @@ impl<'pool> Learner<'pool, Vec<u64>> {
         learner.restore(snapshot).map(|()| learner)
     }
 
-    fn grow_to(&mut self, max_labels: usize) -> Result<(), Error> {
-        let (config, plan) = self.plan_for(max_labels)?;
-        let mut larger = Self::unstarted(config, plan, vec![0; plan.words()]);
+    fn grow_by(&mut self, more: usize) -> Result<(), Error> {
+        let Some(max_labels) = self.larger_size(more) else { return Ok(()) };
+        let config = &Config { max_labels, ..self.config };
+        let mut larger =
+            Self::unstarted(config, &Plan::of(config), vec![0; config.memory_words()?]);
         larger.take_over(self);
         *self = larger;
         Ok(())

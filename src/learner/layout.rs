@@ -1,7 +1,7 @@
 //! What lies where in a learner's memory.
 
 use super::progress::Progress;
-use super::round::{Arrays, Round};
+use super::round::{Arrays, Job, Round};
 use super::settings::Config;
 use super::shortlist::Shortlist;
 use super::source::Kind;
@@ -35,33 +35,31 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// Checks the settings, and adds the arrays in the order in which `open` takes them.
-    pub(crate) fn of(config: &Config) -> Result<Self, Error> {
-        config.validate()?;
+    /// For valid settings. The arrays are added in the order in which `open` takes them.
+    #[inline(always)]
+    pub(crate) fn of(config: &Config) -> Self {
         let parameters = config.parameters();
         let log_width = config.model.own_row_words(&parameters).map_or(config.dim, |_| 0);
         let mut plan = Self { parameters, layout: Layout::default(), log_width, misalignment: 0 };
+        let Self { parameters, layout, .. } = &mut plan;
         let only_for = |kind, count| if config.source.kind == kind { count } else { 0 };
-
-        let layout = &mut plan.layout;
-        layout.add::<u32>(config.model.summary_words(&parameters));
+        layout.add::<u32>(config.model.summary_words(parameters));
         layout.add::<u8>(
             only_for(Kind::Stream, config.reservoir).saturating_mul(config.reservoir_width()),
         );
         Log::plan(layout, config.max_labels, log_width);
         Shortlist::plan(layout, config.shortlist);
         layout.add::<f32>(config.committee);
-        layout.add::<u32>(2 * config.committee);
         layout
             .add::<u64>((config.sample_rows + config.shortlist + 1) * words_for(config.committee));
         layout.add::<u8>(only_for(Kind::Trials, config.dim.div_ceil(8)));
         layout.add_unwritten::<u64>(layout.words().wrapping_neg() % LINE);
-        config.model.plan(&parameters, layout);
-        layout.check_size().map(|()| plan)
+        config.model.plan(parameters, layout);
+        plan
     }
 
-    pub(crate) fn words(&self) -> usize {
-        self.layout.words() + LINE - 1
+    pub(crate) fn words(&self) -> Result<usize, Error> {
+        self.layout.check_size().map(|()| self.layout.words() + LINE - 1)
     }
 
     /// Sets up fresh memory, and notes where its cache lines fall. If it later moves, only speed can
@@ -85,7 +83,7 @@ impl Plan {
         progress: &mut Progress,
         pool: &Rows<'_>,
         memory: &mut [u64],
-        run: &mut dyn FnMut(&mut Round<'_, '_>),
+        run: &mut dyn Job,
     ) {
         let arena = &mut Arena::new(&self.layout, after_mut(memory, self.misalignment));
         let summary = arena.take();
@@ -96,14 +94,13 @@ impl Plan {
         let arrays = &mut Arrays {
             shortlist: Shortlist::take(arena),
             weights: arena.take(),
-            signatures: arena.take(),
             votes: arena.take(),
             trial: arena.take(),
         };
         arena.take::<u64>();
         let parameters = &self.parameters;
         config.model.open(parameters, summary, arena, &mut |posterior| {
-            run(&mut Round { config, parameters, pool, progress, posterior, log, arrays });
+            run.run(&mut Round { config, parameters, pool, progress, posterior, log, arrays });
         });
     }
 
@@ -132,6 +129,7 @@ impl Plan {
 impl Config {
     /// The exact size of a learner's memory, in 64-bit words. It does not depend on the pool.
     pub fn memory_words(&self) -> Result<usize, Error> {
-        Plan::of(self).map(|plan| plan.words())
+        self.validate()?;
+        Plan::of(self).words()
     }
 }

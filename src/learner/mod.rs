@@ -47,7 +47,7 @@ pub use corrections::{Entry, Suspect};
 pub(crate) use layout::Plan;
 use progress::Progress;
 use record::label_of;
-use round::Round;
+use round::{Job, Round};
 pub use settings::Config;
 pub use snapshot::Contents;
 pub(crate) use source::Kind;
@@ -75,12 +75,13 @@ pub struct Learner<'pool, M: ?Sized> {
 
 impl<'pool, M> Learner<'pool, M> {
     /// A learner whose memory is not yet set up: `start` comes next.
-    pub(crate) fn unstarted(config: Config, plan: Plan, memory: M) -> Self {
+    #[inline(always)]
+    pub(crate) fn unstarted(&config: &Config, &plan: &Plan, memory: M) -> Self {
         Self {
             config,
             plan,
             pool: Rows::EMPTY,
-            progress: Progress::default(),
+            progress: Progress::fresh(),
             grow: None,
             #[cfg(feature = "capi")]
             wanted_labels: 0,
@@ -92,11 +93,10 @@ impl<'pool, M> Learner<'pool, M> {
 impl<M: AsRef<[u64]> + AsMut<[u64]>> Learner<'_, M> {
     /// A learner with no labels and no pool. What `memory` holds beforehand does not matter.
     pub fn new(config: Config, memory: M) -> Result<Self, Error> {
-        let plan = Plan::of(&config)?;
-        if memory.as_ref().len() < plan.words() {
+        if memory.as_ref().len() < config.memory_words()? {
             return Err(Error::MemoryTooSmall);
         }
-        let mut learner = Self::unstarted(config, plan, memory);
+        let mut learner = Self::unstarted(&config, &Plan::of(&config), memory);
         learner.start();
         Ok(learner)
     }
@@ -105,7 +105,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>> Learner<'_, M> {
 impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     #[inline(never)]
     pub(crate) fn start(&mut self) {
-        self.progress = Progress::default();
+        self.progress = Progress::fresh();
         self.plan.clear(self.memory.as_mut());
         self.open(None, &mut |round| round.posterior.start());
     }
@@ -175,6 +175,7 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
         if self.config.source.kind == kind { Ok(()) } else { Err(Error::WrongSource) }
     }
 
+    #[inline(always)]
     fn pool(&self) -> Result<Rows<'pool>, Error> {
         if self.pool.count() > 0 { Ok(self.pool) } else { Err(Error::NoPool) }
     }
@@ -203,18 +204,23 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
         result
     }
 
-    #[inline(never)]
-    fn open_own(&mut self, run: &mut dyn FnMut(&mut Round<'_, '_>)) -> Result<(), Error> {
-        if self.config.source.kind == Kind::Pool {
-            self.pool()?;
+    #[inline(always)]
+    fn open_own(&mut self, run: &mut impl FnMut(&mut Round<'_, '_>)) -> Result<(), Error> {
+        if self.config.source.kind == Kind::Pool && self.pool.count() == 0 {
+            return Err(Error::NoPool);
         }
         self.open(None, run);
         Ok(())
     }
 
     /// Runs `run` over this pool, or over the learner's own even if that is empty.
+    #[inline(always)]
+    fn open(&mut self, pool: Option<&Rows<'_>>, run: &mut impl FnMut(&mut Round<'_, '_>)) {
+        self.run(pool, run);
+    }
+
     #[inline(never)]
-    fn open(&mut self, pool: Option<&Rows<'_>>, run: &mut dyn FnMut(&mut Round<'_, '_>)) {
+    fn run(&mut self, pool: Option<&Rows<'_>>, run: &mut dyn Job) {
         let pool = pool.unwrap_or(&self.pool);
         self.plan.open(&self.config, &mut self.progress, pool, self.memory.as_mut(), run);
     }

@@ -66,6 +66,12 @@ pub(super) struct Progress {
 }
 
 impl Progress {
+    #[inline(never)]
+    pub(super) fn fresh() -> Self {
+        Self::default()
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn next_random(&mut self, seed: u64) -> Random {
         self.steps = self.steps.wrapping_add(1);
         Random::new(seed, self.steps)
@@ -81,6 +87,7 @@ impl Progress {
     }
 
     /// Starts again from the prior, to learn the whole log anew.
+    #[inline(never)]
     pub(super) fn rebuild(&mut self) {
         (self.learned, self.state, self.stage) =
             (Counts::default(), State::Learning, Stage::default());
@@ -88,6 +95,7 @@ impl Progress {
     }
 
     /// Drops the last verdict and question, after a change that leaves the committee valid.
+    #[inline(never)]
     pub(super) fn check_again(&mut self) {
         if self.state != State::Contradiction && !matches!(self.stage, Stage::Update(_)) {
             self.state = State::Learning;
@@ -144,6 +152,7 @@ pub(super) struct Check {
 
 impl Check {
     /// The share of the rows that the committee gives to the rarer class.
+    #[inline(never)]
     pub(super) fn minority(&self) -> f32 {
         let rows = self.diameters[0].rows;
         self.positive_rows.min(rows.saturating_sub(self.positive_rows)) as f32 / rows.max(1) as f32

@@ -16,8 +16,6 @@ pub(super) struct Arrays<'a> {
     pub shortlist: Shortlist<'a>,
     /// By member: its weight since the last resampling.
     pub weights: &'a mut [f32],
-    /// Each member's signature over all rows, and then each one's over open rows.
-    pub signatures: &'a mut [u32],
     /// The votes on those sampled rows that divide the committee, then on the shortlist, and then
     /// room for one more row.
     pub votes: &'a mut [u64],
@@ -51,6 +49,17 @@ pub(super) struct Round<'a, 'm> {
     pub posterior: &'a mut dyn Posterior,
     pub log: &'a mut Log<'m>,
     pub arrays: &'a mut Arrays<'m>,
+}
+
+/// What one call does. Unlike `dyn FnMut`, this brings no second copy of a closure's code.
+pub(super) trait Job {
+    fn run(&mut self, round: &mut Round<'_, '_>);
+}
+
+impl<F: FnMut(&mut Round<'_, '_>)> Job for F {
+    fn run(&mut self, round: &mut Round<'_, '_>) {
+        self(round);
+    }
 }
 
 impl Round<'_, '_> {

@@ -24,8 +24,8 @@ pub(super) enum Role {
 /// The words that a setting may have, and what to report of any other.
 pub(super) struct Rule {
     pub most: u32,
-    pub least: u8,
     pub setting: Option<Setting>,
+    pub least: u8,
     pub role: Role,
 }
 
@@ -95,6 +95,7 @@ macro_rules! settings {
 
         impl Config {
             /// The default settings for rows of `dim` features.
+            #[inline(never)]
             pub fn new(model: &'static dyn Class, $dim: usize) -> Self {
                 Self { model, source: Source::POOL, dim: $dim, seed: 0, $($name: $default),* }
             }

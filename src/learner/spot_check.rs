@@ -101,9 +101,8 @@ impl Round<'_, '_> {
         let (config, progress) = (self.config, &*self.progress);
         let labels = progress.learned;
         // Confirming a stop is slow, and each label calls for it again. So the checks come sooner.
-        let [all, _, open] = progress.check.diameters;
         let near = CLOSING * target(config.epsilon, progress.check.minority());
-        let closing = stopping || open.mean(config.committee) < near;
+        let closing = stopping || progress.check.diameters[2].mean(config.committee) < near;
         let suspect = progress.noise > SUSPECT_NOISE
             && labels.total() >= FEWEST_LABELS.max(SUSPECT_LABELS * config.dim);
 
@@ -141,7 +140,7 @@ impl Round<'_, '_> {
                 zones.iter().filter(wanting).find_map(|zone| self.find_row(zone))
             }?;
         self.progress.fit.next_review = 0;
-        self.progress.diameter = Some(all.mean(config.committee));
+        self.progress.diameter = Some(self.progress.check.diameters[0].mean(config.committee));
         Some(found)
     }
 

@@ -7,7 +7,7 @@ use super::round::Round;
 use super::stage::{Stage, Update};
 use super::status::State;
 use crate::base::random::Random;
-use crate::base::slices::{at, put};
+use crate::base::slices::put;
 use crate::class::Probes;
 use crate::class::posterior::ABREAST;
 use crate::committee::resample::{effective_share, resample};
@@ -23,15 +23,19 @@ const MOST_SWEEPS: u32 = 12;
 /// Sweeps of repair that may pass with no headway before the labels count as a contradiction.
 const PATIENCE: u32 = 48;
 
-/// As many of these members as one step could move.
-#[inline(always)]
-pub(super) fn next_few(mut members: impl Iterator<Item = usize>) -> heapless::Vec<usize, ABREAST> {
-    let mut few = heapless::Vec::new();
-    members.try_for_each(|member| few.push(member)).ok();
-    few
+/// Which members to move.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    Rising,
+    /// Rising, and only those that have no weight yet.
+    Twins,
+    Falling,
+    /// Falling, and with a leap in place of a step.
+    Leaping,
 }
 
 impl Round<'_, '_> {
+    #[inline(never)]
     pub(super) fn update(&mut self, update: Update, random: &mut Random) -> Stage {
         let (learned, members) = (self.progress.learned, self.config.committee);
         let examples = &Examples { log: self.log, counts: learned };
@@ -52,19 +56,12 @@ impl Round<'_, '_> {
                 return Stage::Check;
             }
 
-            Update::Part { member } => {
-                let weights = &mut *self.arrays.weights;
-                let twins =
-                    next_few((member..members).filter(|&member| at(weights, member) == 0.0));
-                let Some(&member) = twins.first() else {
-                    return Stage::Update(Update::Weigh { in_hand: 0 });
-                };
-                let moved = self.posterior.step(&twins, examples, random);
-                twins.iter().take(moved).for_each(|&twin| put(weights, twin, 1.0));
-                Update::Part { member: member + 1 }
-            }
+            Update::Part { member } => match self.move_few(member, Order::Twins, random) {
+                (_, 0) => Update::Weigh { in_hand: 0 },
+                (first, _) => Update::Part { member: first + 1 },
+            },
             Update::Move { member, sweeps } if member < members => {
-                let moved = self.posterior.step(&next_few(member..members), examples, random);
+                let (_, moved) = self.move_few(member, Order::Rising, random);
                 Update::Move { member: member + moved, sweeps }
             }
             Update::Move { sweeps, .. } => Update::Move { member: 0, sweeps: sweeps - 1 },
@@ -91,6 +88,39 @@ impl Round<'_, '_> {
         })
     }
 
+    /// Moves as many members as one step can, from `member` on. Returns the first, and how many.
+    #[inline(never)]
+    pub(super) fn move_few(
+        &mut self,
+        mut member: usize,
+        order: Order,
+        random: &mut Random,
+    ) -> (usize, usize) {
+        let mut few = heapless::Vec::<usize, ABREAST>::new();
+        let stride = if matches!(order, Order::Rising | Order::Twins) { 1 } else { -1 };
+        while let Some(&weight) = self.arrays.weights.get(member) {
+            if (order != Order::Twins || weight == 0.0) && few.push(member).is_err() {
+                break;
+            }
+            member = member.wrapping_add_signed(stride);
+        }
+        let Some(&first) = few.first() else { return (0, 0) };
+        let examples = &Examples { log: self.log, counts: self.progress.learned };
+        let moved = match order {
+            Order::Leaping => self.posterior.leap(&few, examples, random),
+            _ => self.posterior.step(&few, examples, random),
+        };
+        if order == Order::Twins {
+            few.iter().take(moved).for_each(|&twin| put(self.arrays.weights, twin, 1.0));
+        }
+        (first, moved)
+    }
+
+    #[inline(never)]
+    fn resample(&mut self, random: &mut Random) {
+        resample(self.arrays.weights, random, |from, to| self.posterior.copy(from, to));
+    }
+
     fn weigh_next_label(&mut self, in_hand: usize, random: &mut Random) -> Update {
         let (learned, weights) = (&mut self.progress.learned, &mut *self.arrays.weights);
         learned.add(self.log.mark(learned.total()).label);
@@ -108,12 +138,12 @@ impl Round<'_, '_> {
         if more && share >= EVEN_ENOUGH && in_hand < learned.total() / 8 {
             return Update::Weigh { in_hand };
         }
-        resample(weights, random, |from, to| self.posterior.copy(from, to));
+        self.resample(random);
         // After an ordinary label, half of the members can stay just as they are.
         if in_hand == 1 && heaviest >= 0.5 && share >= ORDINARY {
             return Update::Part { member: 0 };
         }
-        weights.fill(1.0);
+        self.arrays.weights.fill(1.0);
         // An even split halves the variety and gets one sweep. Each further halving gets another.
         let sweeps = ((1.4 / share) as u32).max(2).ilog2();
         Update::Move { member: 0, sweeps }
@@ -124,8 +154,8 @@ impl Round<'_, '_> {
         let misfits = &mut *self.arrays.weights;
         let least = misfits.iter().fold(f32::INFINITY, |least, &misfit| min(least, misfit));
         misfits.iter_mut().for_each(|misfit| *misfit = if *misfit == least { 1.0 } else { 0.0 });
-        resample(misfits, random, |from, to| self.posterior.copy(from, to));
-        misfits.fill(1.0);
+        self.resample(random);
+        self.arrays.weights.fill(1.0);
         least
     }
 

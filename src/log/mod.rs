@@ -7,8 +7,9 @@ pub(crate) mod mark;
 
 use crate::base::arena::{Arena, Layout};
 use crate::base::label::{Counts, Label};
-use crate::base::slices::{at, cast, first, put, run, run_mut, swap};
+use crate::base::slices::{at, cast, certain, first, put, run, run_mut, swap};
 use crate::kernel::dispatch;
+use crate::kernel::double::{difference, widen};
 use crate::kernel::search::{contains, find};
 use crate::rows::{Format, Row, Rows};
 use mark::Mark;
@@ -52,6 +53,7 @@ impl<'a> Log<'a> {
         keys.iter().zip(marks).map(|(&key, &mark)| (key as usize, mark))
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn key(&self, slot: usize) -> usize {
         at(self.keys, slot) as usize
     }
@@ -60,6 +62,7 @@ impl<'a> Log<'a> {
         at(self.prints, slot)
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn mark(&self, slot: usize) -> Mark {
         at(self.marks, slot)
     }
@@ -77,8 +80,7 @@ impl<'a> Log<'a> {
 
     /// Whether floats would hold the first so many rows exactly.
     pub(crate) fn fits_floats(&self, entries: usize) -> bool {
-        // Comparing bits needs no more of a small machine's floating-point library.
-        let fits = |value: &f64| f64::from(*value as f32).to_bits() == value.to_bits();
+        let fits = |&value: &f64| widen(difference(value, 0.0)).to_bits() == value.to_bits();
         dispatch!(_ => first(self.values, entries * self.width).iter().fold(true, |all, value| all & fits(value)))
     }
 
@@ -105,14 +107,14 @@ impl<'a> Log<'a> {
         put(self.marks, slot, mark);
     }
 
+    /// Exchanges two different entries.
     pub(crate) fn swap(&mut self, a: usize, b: usize) {
         swap(self.keys, a, b);
         swap(self.prints, a, b);
         swap(self.marks, a, b);
-        let runs = [a, b].map(|slot| slot * self.width..(slot + 1) * self.width);
-        if let Ok([a, b]) = self.values.get_disjoint_mut(runs) {
-            a.iter_mut().zip(b).for_each(|(a, b)| core::mem::swap(a, b));
-        }
+        let (lower, higher) = certain(self.values.split_at_mut_checked(a.max(b) * self.width));
+        let lower = run_mut(lower, a.min(b), self.width);
+        lower.iter_mut().zip(higher).for_each(|(a, b)| core::mem::swap(a, b));
     }
 
     pub(crate) fn slot_of(&self, entries: usize, key: usize) -> Option<usize> {

@@ -1,7 +1,6 @@
 //! A scaling of each column, with a linear model over the scaled values. These are the words of a
 //! separator's summary.
 
-use crate::base::label::Noise;
 use crate::base::slices::{cast_mut, certain, first_mut};
 use crate::kernel::padded;
 
@@ -15,17 +14,6 @@ pub(crate) const LIMIT: f32 = 1e6;
 
 pub(crate) fn words(dim: usize) -> usize {
     SCALARS + 4 * padded(dim)
-}
-
-/// The settings that a scaling depends on.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Options {
-    pub dim: usize,
-    pub noise: Noise,
-    pub bias: bool,
-    pub standardize: bool,
-    /// Whether the surveyed rows are only the latest of a stream.
-    pub drifts: bool,
 }
 
 /// The words, to write. Each array is followed by zeros, up to whole vectors.

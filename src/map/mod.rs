@@ -3,6 +3,7 @@
 pub(crate) mod bits;
 pub(crate) mod linear;
 pub(crate) mod rescale;
+pub(crate) mod robust;
 pub(crate) mod survey;
 pub(crate) mod zoom;
 

@@ -1,11 +1,10 @@
 //! Moves to the scaling that a survey found, without changing what stored rows or the model mean.
 
-use super::linear::{INTERCEPT, LIMIT, Options, Parts, SPREAD};
+use super::linear::{INTERCEPT, LIMIT, Parts};
 use super::survey::{FLAT, Survey};
-use super::zoom::CROWDING;
 use crate::base::label::Noise;
 use crate::base::slices::{at, put};
-use crate::kernel::math::{max, min, sign_of};
+use crate::kernel::math::{max, min, sign_of, sqrt};
 use crate::kernel::panel::Panel;
 use crate::kernel::rank::{Largest, MOST_FOR_MEDIAN};
 use crate::rows::Rows;
@@ -16,8 +15,17 @@ use crate::rows::Rows;
 const TOLERANCE: [f32; 2] = [1.25, 2.5];
 /// A stream's labelled rows have a say once there are so many.
 const FEWEST_WITNESSES: usize = 8;
-/// A value is far from others if it lies so many of their spreads away.
-pub(crate) const FAR: f32 = 32.0;
+
+/// The settings that a scaling depends on.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Options {
+    pub dim: usize,
+    pub noise: Noise,
+    pub bias: bool,
+    pub standardize: bool,
+    /// Where the surveyed rows are only the latest of a stream: how the labelled ones have their say.
+    pub drift: Option<Reconcile>,
+}
 
 /// One column's scaling. A constant column has a scale of zero.
 #[derive(Clone, Copy, PartialEq)]
@@ -35,17 +43,13 @@ impl Scale {
 }
 
 impl Parts<'_> {
+    #[inline(never)]
     pub(crate) fn column(&self, k: usize) -> Scale {
         Scale {
             centre: at(self.centre, k),
             centre_rest: at(self.centre_rest, k),
             scale: at(self.scale, k),
         }
-    }
-
-    /// Whether a column of this spread moves margins by more than the model's own uncertainty.
-    pub(crate) fn matters(&self, k: usize, spread: f32) -> bool {
-        at(self.weights, k).abs() * spread > at(self.scalars, SPREAD)
     }
 }
 
@@ -64,52 +68,21 @@ impl Stored<'_, '_> {
         self.rows.value(slot, k) * sign_of(at(self.signs, slot))
     }
 
-    /// Whether the rows with this code in a column have both labels, more than flips would explain.
-    pub(crate) fn has_both_labels(&self, config: &Options, k: usize, code: f32) -> bool {
-        let (mut rows, mut ones) = (0, 0);
-        // Rows stored under different scales are rounded differently.
-        for slot in (0..self.labels).filter(|&slot| (self.value(slot, k) / code - 1.0).abs() < 1e-4)
-        {
-            (rows, ones) = (rows + 1, ones + usize::from(sign_of(at(self.signs, slot)) > 0.0));
-        }
-        let fewest = if config.noise == Noise::None { 1 } else { (rows / 6).max(2) };
-        ones.min(rows - ones) >= fewest
-    }
-
-    /// Whether a column must keep its scale against a very different one, lest a zoom be undone.
-    fn uphold(
-        &self,
-        config: &Options,
-        parts: &Parts<'_>,
-        k: usize,
-        scale: f32,
-        spread: f32,
-    ) -> bool {
-        let old = at(parts.scale, k);
-        if old > CROWDING * scale {
-            // A value that was clamped cannot be scaled back.
-            let is_clamped = |slot| self.value(slot, k).abs() >= LIMIT;
-            !config.drifts
-                && ((self.labels > 0 && parts.matters(k, spread))
-                    || (0..self.count).any(is_clamped))
-        } else {
-            let values = (0..self.labels).map(|slot| self.value(slot, k));
-            let farthest =
-                |most: f32, value: f32| if value.abs() > most.abs() { value } else { most };
-            scale > CROWDING * old && self.has_both_labels(config, k, values.fold(0.0, farthest))
-        }
-    }
-
-    /// Roughly the median, over the labelled rows, of some measure of one scaled value.
-    fn median(&self, k: usize, measure: &dyn Fn(f32) -> f32) -> f32 {
+    /// Roughly the median, over the labelled rows, of one scaled value or of its distance from a `centre`.
+    #[inline(never)]
+    fn median(&self, k: usize, centre: Option<f32>) -> f32 {
         let (count, mut values) = (self.labels.min(MOST_FOR_MEDIAN), Largest::NONE);
         for index in 0..count {
             let slot = index * self.labels / count.max(1);
-            values.add(measure(self.value(slot, k)));
+            let value = self.value(slot, k);
+            values.add(centre.map_or(value, |centre| (value - centre).abs()));
         }
         values.median()
     }
 }
+
+/// Whether a column must keep its scale against a new one. The last argument is its spread as scaled.
+pub(crate) type Uphold = fn(&Options, &Parts<'_>, &Stored<'_, '_>, usize, f32, f32) -> bool;
 
 /// Scales the surveyed rows to a root-mean-square length of 1, and says whether that is a change.
 pub(crate) fn rescale(
@@ -117,15 +90,17 @@ pub(crate) fn rescale(
     survey: &mut Survey<'_>,
     parts: &mut Parts<'_>,
     mut stored: Stored<'_, '_>,
+    uphold: Option<Uphold>,
 ) -> bool {
     let (mut widest, mut varying, mut length) = (FLAT, 0.0, 0.0);
     for &spread in &*survey.spread {
         (widest, varying) = (max(widest, spread), varying + if spread > 0.0 { 1.0 } else { 0.0 });
     }
     survey.spread.iter().for_each(|spread| length += (spread / widest) * (spread / widest));
-    let (length, root) = (widest * libm::sqrtf(length), libm::sqrtf(max(varying, 1.0)));
-    let witnessed = config.drifts && stored.labels >= FEWEST_WITNESSES;
-    let tolerance = if stored.count == 0 { 1.0 } else { TOLERANCE[usize::from(witnessed)] };
+    let (length, root) = (widest * sqrt(length), sqrt(max(varying, 1.0)));
+    let witnessed = config.drift.filter(|_| stored.labels >= FEWEST_WITNESSES);
+    let tolerance =
+        if stored.count == 0 { 1.0 } else { TOLERANCE[usize::from(witnessed.is_some())] };
 
     // The survey's arrays take the scaling that is wanted.
     let mut changed = false;
@@ -137,15 +112,8 @@ pub(crate) fn rescale(
             scale: 0.0,
         };
         let mut new = Scale { centre_rest: middle.centre_rest + shift, ..middle };
-        if witnessed && old.scale > 0.0 && config.standardize {
-            new = reconcile(
-                old,
-                middle,
-                spread,
-                root,
-                &|measure| stored.median(k, measure),
-                config.bias,
-            );
+        if let Some(reconcile) = witnessed.filter(|_| old.scale > 0.0 && config.standardize) {
+            new = reconcile(config, &stored, k, [old, middle], [spread, root]);
         } else if spread > 0.0 {
             new.scale = 1.0 / if config.standardize { spread * root } else { length };
         } else if stored.count > 0 {
@@ -153,7 +121,7 @@ pub(crate) fn rescale(
             new.scale = first_scale(config, old.distance_to(new));
             new = if old.scale > 0.0 || new.scale == 0.0 { old } else { new };
         }
-        if config.standardize && stored.uphold(config, parts, k, new.scale, 1.0 / root) {
+        if uphold.is_some_and(|uphold| uphold(config, parts, &stored, k, new.scale, 1.0 / root)) {
             new = old;
         }
         let (coarse, fine) = (min(old.scale, new.scale), max(old.scale, new.scale));
@@ -178,6 +146,16 @@ pub(crate) fn rescale(
     true
 }
 
+#[inline(never)]
+fn within(value: f32, limit: f32) -> f32 {
+    max(min(value, limit), -limit)
+}
+
+#[inline(never)]
+fn ratio(a: f32, b: f32) -> f32 {
+    if b > 0.0 { within(a / b, 1e20) } else { 0.0 }
+}
+
 /// Gives one column a new scaling, in the stored rows and in the model.
 pub(crate) fn move_column(
     parts: &mut Parts<'_>,
@@ -185,8 +163,6 @@ pub(crate) fn move_column(
     k: usize,
     new: Scale,
 ) {
-    let within = |value: f32, limit: f32| max(min(value, limit), -limit);
-    let ratio = |a: f32, b: f32| if b > 0.0 { within(a / b, 1e20) } else { 0.0 };
     let old = parts.column(k);
     let (factor, moved) = (ratio(new.scale, old.scale), old.distance_to(new));
     let shift = within(moved * new.scale, 1e20);
@@ -202,21 +178,22 @@ pub(crate) fn move_column(
     put(parts.scale, k, new.scale);
 }
 
-type Median<'a> = dyn Fn(&dyn Fn(f32) -> f32) -> f32 + 'a;
+/// Gives a column's new scaling from its old one, the survey's middle and spread, and the root of the
+/// number of columns that vary.
+pub(crate) type Reconcile = fn(&Options, &Stored<'_, '_>, usize, [Scale; 2], [f32; 2]) -> Scale;
 
 /// A stream's latest rows may be a lull or a glitch, and its labelled rows crowd the boundary. So
 /// the scale changes only so far as both call for it, or when most of the latest rows have left.
-fn reconcile(
-    old: Scale,
-    middle: Scale,
-    spread: f32,
-    root: f32,
-    median: &Median<'_>,
-    centred: bool,
+pub(crate) fn reconcile(
+    config: &Options,
+    stored: &Stored<'_, '_>,
+    k: usize,
+    [old, middle]: [Scale; 2],
+    [spread, root]: [f32; 2],
 ) -> Scale {
-    let centre = if centred { median(&|value| value) } else { 0.0 };
+    let centre = if config.bias { stored.median(k, None) } else { 0.0 };
     // These three are in old spreads, from the labelled rows' centre.
-    let labelled = 1.5 * median(&|value| (value - centre).abs()) * root;
+    let labelled = 1.5 * stored.median(k, Some(centre)) * root;
     let moved = (old.distance_to(middle) * old.scale - centre).abs() * root;
     let latest = max(spread * old.scale * root, moved);
     let agreed = max(min(labelled, latest), min(max(labelled, latest), 1.0));
@@ -245,7 +222,8 @@ pub(crate) fn wake_columns(config: &Options, rows: &Rows<'_>, row: usize, parts:
 }
 
 /// The scale that makes a column's only known deviation an ordinary one.
+#[inline(never)]
 fn first_scale(config: &Options, deviation: f32) -> f32 {
-    let scale = 1.0 / (deviation.abs() * libm::sqrtf(config.dim as f32));
+    let scale = 1.0 / (deviation.abs() * sqrt(config.dim as f32));
     if deviation.abs() > FLAT { scale } else { 0.0 }
 }

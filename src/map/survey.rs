@@ -2,10 +2,9 @@
 
 use core::ops::Range;
 
-use super::linear::Options;
 use crate::base::random::Random;
 use crate::base::slices::{at, first_mut, put, within_mut};
-use crate::kernel::math::{max, min};
+use crate::kernel::math::{max, min, sqrt};
 use crate::kernel::rank::{Largest, MOST_FOR_MEDIAN};
 use crate::kernel::{LANES, dispatch};
 use crate::rows::read::{PIECE, Scaling};
@@ -178,13 +177,12 @@ impl Moments<'_> {
         let mean = if centred { at(self.sums, place) / count } else { 0.0 };
         // The largest counts once even if the sample missed it.
         let all = (squares + max(largest_rows, 1.0)) / count;
-        let plain = unit * libm::sqrtf(max(all - mean * mean, 0.0));
+        let plain = unit * sqrt(max(all - mean * mean, 0.0));
         // If many rows make up the other squares, they show the column's true scale, however
         // rare they are: a sensor's bursts, say. Outliers would squeeze the other values
         // together until they looked equal.
         let is_sound = squares * squares >= FEW_ROWS * fourths && fourths > 0.0;
-        let sound =
-            if is_sound { unit * libm::sqrtf(squares / (count - largest_rows)) } else { 0.0 };
+        let sound = if is_sound { unit * sqrt(squares / (count - largest_rows)) } else { 0.0 };
         let mut spread = min(plain, 4.0 * sound);
         let is_even = squares * squares >= EVEN_SHARE * (count - largest_rows) * fourths;
         if spread < plain && sound > FLAT && is_even && largest_rows > FEW_ROWS {
@@ -205,11 +203,11 @@ impl Moments<'_> {
 impl Survey<'_> {
     /// Surveys some columns. Each part of `scratch` has a place for every feature.
     ///
-    /// Columns are centred only when there is a bias. Without one, the user wants a separator
+    /// Columns are `centred` only when there is a bias. Without one, the user wants a separator
     /// through their own origin.
     pub(crate) fn take(
         &mut self,
-        config: &Options,
+        centred: bool,
         pool: &Rows<'_>,
         columns: Range<usize>,
         scratch: [&mut [f32]; 4],
@@ -218,7 +216,6 @@ impl Survey<'_> {
             within_mut(array, columns.clone())
         }
         let (highs, rests) = (part(self.middle, &columns), part(self.middle_rest, &columns));
-        let centred = config.standardize && config.bias;
         // Measure from a typical value, so that a large offset cannot swallow a small spread.
         for (k, (high, rest)) in columns.clone().zip(highs.iter_mut().zip(&mut *rests)) {
             [*high, *rest] = if centred { middle(pool, k) } else { [0.0; 2] };

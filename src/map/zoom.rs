@@ -7,16 +7,18 @@
 //! The survey leaves out a code for "missing", which has the opposite danger. The least weight on its
 //! column gives all its rows one label, and the committee cannot find a weight small enough.
 
-use super::linear::{LIMIT, Options, Parts, SPREAD};
-use super::rescale::{FAR, Scale, Stored, move_column};
+use super::linear::{LIMIT, Parts, SPREAD};
+use super::rescale::{Options, Scale, Stored, move_column};
 use super::survey::FLAT;
 use crate::base::label::Noise;
 use crate::base::slices::{at, first};
-use crate::kernel::math::{max, min, sign_of};
+use crate::kernel::math::{max, min, sign_of, sqrt};
 use crate::kernel::rank::{Largest, MOST_FOR_MEDIAN};
 
 /// A crowd's spread is this many times less than its column's.
-pub(crate) const CROWDING: f32 = 10.0;
+const CROWDING: f32 = 10.0;
+/// A value is far from others if it lies so many of their spreads away.
+pub(crate) const FAR: f32 = 32.0;
 /// Rows within so many of its spreads belong to a crowd.
 const REACH: f32 = 4.0;
 /// The rows off its middle that it takes to show a crowd.
@@ -46,6 +48,52 @@ struct Crowd {
 impl Crowd {
     fn place_of(self, stored: &Stored<'_, '_>, slot: usize) -> f32 {
         (stored.value(slot, self.column) - self.middle) / self.spread
+    }
+}
+
+impl Parts<'_> {
+    /// Whether a column of this spread moves margins by more than the model's own uncertainty.
+    pub(crate) fn matters(&self, k: usize, spread: f32) -> bool {
+        at(self.weights, k).abs() * spread > at(self.scalars, SPREAD)
+    }
+}
+
+impl Stored<'_, '_> {
+    /// Whether the rows with this code in a column have both labels, more than flips would explain.
+    pub(crate) fn has_both_labels(&self, config: &Options, k: usize, code: f32) -> bool {
+        let (mut rows, mut ones) = (0, 0);
+        // Rows stored under different scales are rounded differently.
+        for slot in (0..self.labels).filter(|&slot| (self.value(slot, k) / code - 1.0).abs() < 1e-4)
+        {
+            (rows, ones) = (rows + 1, ones + usize::from(sign_of(at(self.signs, slot)) > 0.0));
+        }
+        let fewest = if config.noise == Noise::None { 1 } else { (rows / 6).max(2) };
+        ones.min(rows - ones) >= fewest
+    }
+}
+
+/// Whether a column must keep its scale against a very different one, lest a zoom be undone.
+pub(crate) fn uphold(
+    config: &Options,
+    parts: &Parts<'_>,
+    stored: &Stored<'_, '_>,
+    k: usize,
+    scale: f32,
+    spread: f32,
+) -> bool {
+    let old = at(parts.scale, k);
+    if !config.standardize {
+        false
+    } else if old > CROWDING * scale {
+        // What the model makes of a clamped value says nothing of the new scale.
+        let is_clamped = |slot| stored.value(slot, k).abs() >= LIMIT;
+        config.drift.is_none()
+            && ((stored.labels > 0 && parts.matters(k, spread))
+                || (0..stored.count).any(is_clamped))
+    } else {
+        let values = (0..stored.labels).map(|slot| stored.value(slot, k));
+        let farthest = |most: f32, value: f32| if value.abs() > most.abs() { value } else { most };
+        scale > CROWDING * old && stored.has_both_labels(config, k, values.fold(0.0, farthest))
     }
 }
 
@@ -111,7 +159,7 @@ impl Zoom<'_, '_> {
 
     /// The spread to which each column that varies is scaled.
     fn usual_spread(&self) -> f32 {
-        1.0 / libm::sqrtf(self.parts.scale.iter().filter(|&&scale| scale > 0.0).count() as f32)
+        1.0 / sqrt(self.parts.scale.iter().filter(|&&scale| scale > 0.0).count() as f32)
     }
 
     /// Gives the crowd the usual spread, if that is much finer. So this cannot go on for ever.

@@ -14,7 +14,7 @@ use super::space::{Effort, Spent, VersionSpace};
 use crate::base::arena::{Arena, Layout};
 use crate::base::random::Random;
 use crate::base::slices::{after_mut, at, first_mut, put};
-use crate::kernel::math::Variates;
+use crate::kernel::math::{Variates, sqrt};
 use crate::kernel::panel::Panel;
 use crate::kernel::vector::{dot, lanes, load, positive_bits, splat};
 use crate::kernel::{dispatch, each, padded};
@@ -152,7 +152,7 @@ impl<'a> HitAndRun<'a> {
 /// Scales a padded vector to length 1.
 #[inline(always)]
 fn normalise<S: Simd>(simd: S, vector: &mut [f32]) {
-    let length = libm::sqrtf(dot(simd, vector, vector));
+    let length = sqrt(dot(simd, vector, vector));
     let factor = 1.0 / length.max(f32::MIN_POSITIVE);
     vector.iter_mut().for_each(|x| *x *= factor);
 }
@@ -186,7 +186,7 @@ impl VersionSpace for HitAndRun<'_> {
     fn distance(&self) -> f32 {
         let square: f32 =
             self.current.iter().zip(&*self.previous).map(|(a, b)| (a - b) * (a - b)).sum();
-        libm::asinf((0.5 * libm::sqrtf(square)).min(1.0)) / FRAC_PI_2
+        libm::asinf((0.5 * sqrt(square)).min(1.0)) / FRAC_PI_2
     }
 
     fn write_draw(&self, out: &mut [f32]) {

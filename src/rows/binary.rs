@@ -3,7 +3,7 @@
 use fearless_simd::{prelude::*, u8x64};
 
 use super::read::Scaling;
-use super::{Format, Rows};
+use super::{Format, Rows, cell};
 use crate::base::slices::{at, cast_mut, first, first_mut};
 use crate::kernel::vector::positive_bits;
 use crate::kernel::{VECTORS, dispatch};
@@ -11,23 +11,21 @@ use crate::kernel::{VECTORS, dispatch};
 impl Rows<'_> {
     /// Whether a value is 1 or 0, if it is either.
     pub(crate) fn binary(&self, row: usize, column: usize) -> Option<bool> {
-        // A float's 0 may have a sign, in its last byte.
-        let (one, sign): (&[u8], u8) = match self.format() {
-            Format::Bits => {
-                return Some(at(self.bytes_from(row, column / 8), 0) >> (column % 8) & 1 == 1);
+        let bytes =
+            self.bytes_from(row, if self.format() == Format::Bits { column / 8 } else { column });
+        // The cell as its high word, its low word, and the high word of a 1. A float's 0 may have a sign.
+        let unsigned = |word: u32| if word == 1 << 31 { 0 } else { word };
+        let (high, low, one) = match self.format() {
+            Format::Bits => (u32::from(at(bytes, 0)) >> (column % 8) & 1, 0, 1),
+            Format::U8 => (at(bytes, 0).into(), 0, 1),
+            Format::I16 => (u16::from_le_bytes(cell(bytes)).into(), 0, 1),
+            Format::F32 => (unsigned(u32::from_le_bytes(cell(bytes))), 0, 1_f32.to_bits()),
+            Format::F64 => {
+                let bits = u64::from_le_bytes(cell(bytes));
+                (unsigned((bits >> 32) as u32), bits as u32, (1_f64.to_bits() >> 32) as u32)
             }
-            Format::F64 => (&const { 1_f64.to_le_bytes() }, 0x80),
-            Format::F32 => (&const { 1_f32.to_le_bytes() }, 0x80),
-            Format::I16 => (&[1, 0], 0),
-            Format::U8 => (&[1], 0),
         };
-        let (mut is_one, mut is_zero) = (true, true);
-        for (place, (&byte, &expected)) in self.bytes_from(row, column).iter().zip(one).enumerate()
-        {
-            is_one &= byte == expected;
-            is_zero &= byte == 0 || (byte == sign && place + 1 == one.len());
-        }
-        (is_one || is_zero).then_some(is_one)
+        (low == 0 && (high == one || high == 0)).then_some(high == one)
     }
 
     /// The row and column of the first value that is neither 0 nor 1.

@@ -17,6 +17,7 @@ const CACHED_BYTES: usize = 1 << 22;
 /// How one value is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
+#[repr(u32)] // whole words are the cheapest to copy
 pub enum Format {
     /// `f32`.
     F32,
@@ -31,15 +32,20 @@ pub enum Format {
 }
 
 impl Format {
-    /// Each format's number in C and in snapshots is its place here, counted from 1.
-    const ALL: [Self; 5] = [Self::F32, Self::F64, Self::I16, Self::U8, Self::Bits];
-
+    /// Each format's number in C and in snapshots.
     pub(crate) fn code(self) -> u32 {
         self as u32 + 1
     }
 
     pub(crate) fn from_code(code: u32) -> Option<Self> {
-        Self::ALL.get(code.wrapping_sub(1) as usize).copied()
+        Some(match code {
+            1 => Self::F32,
+            2 => Self::F64,
+            3 => Self::I16,
+            4 => Self::U8,
+            5 => Self::Bits,
+            _ => return None,
+        })
     }
 
     /// Bytes in one cell. A cell holds one value, or eight bits.

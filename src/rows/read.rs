@@ -6,6 +6,7 @@ use core::ops::Range;
 use super::{Format, Rows, cell};
 use crate::base::error::Error;
 use crate::base::slices::{cast_mut, first, up_to_mut};
+use crate::kernel::double::{difference, widen};
 use crate::kernel::{LANES, VECTORS, dispatch};
 
 /// The largest value in a row. It leaves room to centre a column without overflow.
@@ -59,7 +60,7 @@ impl Scaling<'_> {
 /// A double is centred before it is narrowed. One that a float can hold gives what that float would.
 #[inline(always)]
 pub(super) fn wide(cell: [u8; 8], centre: f32) -> f32 {
-    (f64::from_ne_bytes(cell) - f64::from(centre)) as f32
+    difference(f64::from_ne_bytes(cell), centre)
 }
 
 #[inline(always)]
@@ -82,7 +83,7 @@ impl Rows<'_> {
     pub fn value(&self, row: usize, column: usize) -> f64 {
         match self.format() {
             Format::F64 => f64::from_ne_bytes(cell(self.bytes_from(row, column))),
-            _ => self.deviation(row, column, [0.0; 2]).into(),
+            _ => widen(self.deviation(row, column, [0.0; 2])),
         }
     }
 
@@ -94,7 +95,7 @@ impl Rows<'_> {
         let mut piece = [0.0; PIECE];
         for (start, out) in (0..).step_by(PIECE).zip(out.chunks_mut(PIECE)) {
             self.read(row, start, Scaling::NONE, up_to_mut(&mut piece, out.len()));
-            out.iter_mut().zip(piece).for_each(|(out, value)| *out = value.into());
+            out.iter_mut().zip(piece).for_each(|(out, value)| *out = widen(value));
         }
     }
 
@@ -105,12 +106,23 @@ impl Rows<'_> {
     }
 
     /// One value, less a centre in two parts.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn deviation(&self, row: usize, column: usize, [high, rest]: [f32; 2]) -> f32 {
-        let mut value = [0.0];
-        let scaling = Scaling { centre: &[high], centre_rest: &[rest], ..Scaling::NONE };
-        self.read_slowly(row, column, scaling, &mut value);
-        value[0]
+        self.less_centre(row, column, high) - rest
+    }
+
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn less_centre(&self, row: usize, column: usize, centre: f32) -> f32 {
+        let is_packed = self.format() == Format::Bits;
+        let bytes = self.bytes_from(row, if is_packed { column / 8 } else { column });
+        match self.format() {
+            Format::F32 => single(cell(bytes), centre),
+            Format::F64 => wide(cell(bytes), centre),
+            Format::I16 => short(cell(bytes), centre),
+            Format::U8 => byte(cell(bytes), centre),
+            Format::Bits => byte(cell(bytes).map(|bits| bits >> (column % 8) & 1), centre),
+        }
     }
 
     /// Fills `out` with a row's values from column `start` on. `scaling` begins there too.
@@ -151,19 +163,7 @@ impl Rows<'_> {
 
     #[inline(never)]
     fn read_slowly(&self, row: usize, start: usize, scaling: Scaling<'_>, out: &mut [f32]) {
-        let format = self.format();
-        scaling.apply(out, |place, centre| {
-            let column = start + place;
-            let bytes =
-                self.bytes_from(row, if format == Format::Bits { column / 8 } else { column });
-            match format {
-                Format::F32 => single(cell(bytes), centre),
-                Format::F64 => wide(cell(bytes), centre),
-                Format::I16 => short(cell(bytes), centre),
-                Format::U8 => byte(cell(bytes), centre),
-                Format::Bits => byte(cell(bytes).map(|bits| bits >> (column % 8) & 1), centre),
-            }
-        });
+        scaling.apply(out, |place, centre| self.less_centre(row, start + place, centre));
     }
 
     /// The row and column of the first value that `valid` rejects. Packed bits are always valid.
@@ -173,17 +173,8 @@ impl Rows<'_> {
         if is_trivial || (VECTORS && self.is_plainly_valid(&valid)) {
             return None;
         }
-        let mut piece = [0.0; PIECE];
-        for row in 0..self.count() {
-            for start in (0..self.dim()).step_by(PIECE) {
-                let values = up_to_mut(&mut piece, self.dim() - start);
-                self.read(row, start, Scaling::NONE, values);
-                if let Some(place) = values.iter().position(|&value| !valid(value)) {
-                    return Some((row, start + place));
-                }
-            }
-        }
-        None
+        let bad_column = |row| (0..self.dim()).find(|&k| !valid(self.less_centre(row, k, 0.0)));
+        (0..self.count()).find_map(|row| Some((row, bad_column(row)?)))
     }
 
     /// Whether the cells lie in runs, by row or by column, and `valid` accepts them all. This goes

@@ -23,6 +23,8 @@ pub(super) struct Committee<'a> {
     pub backers: &'a mut [u32],
     /// Which features any member names.
     pub named: &'a mut [u64],
+    /// Each member's signature over the rows that were noted, and then each one's over the open rows.
+    pub signatures: &'a mut [u32],
     // Scratch: one row, and the votes on it.
     pub row: &'a mut [u64],
     pub votes: &'a mut [u64],
@@ -36,6 +38,7 @@ impl<'a> Committee<'a> {
         layout.add::<u32>(members * parameters.disjunction.seats);
         layout.add::<u32>(dim * members.div_ceil(32));
         layout.add::<u64>(dim.div_ceil(64));
+        layout.add::<u32>(2 * members);
         layout.add::<u64>(dim.div_ceil(64));
         layout.add::<u64>(words_for(members));
     }
@@ -54,6 +57,7 @@ impl<'a> Committee<'a> {
             members: arena.take(),
             backers: arena.take(),
             named: arena.take(),
+            signatures: arena.take(),
             row: arena.take(),
             votes: arena.take(),
         }

@@ -6,11 +6,12 @@ use super::seats::{VACANT, literals};
 use super::summary::Summary;
 use crate::base::label::Label;
 use crate::base::random::Random;
-use crate::base::slices::{at, bit, cast, cast_mut, copy, first_mut, run};
+use crate::base::slices::{at, bit, cast, cast_mut, copy, first, first_mut, put, run, run_mut};
 use crate::base::tape::Tape;
 use crate::class::block::Block;
 use crate::class::posterior::{Design, Posterior, poll_singly};
 use crate::class::probes::Probes;
+use crate::committee::estimate::{distinct_share, sign};
 use crate::committee::votes::{ayes, clear_spare_bits};
 use crate::kernel::math::{Variates, max, min};
 use crate::kernel::{VECTORS, dispatch};
@@ -68,6 +69,7 @@ impl Posterior for Committee<'_> {
         tape.array(self.members);
         tape.array(self.backers);
         tape.array(self.named);
+        tape.array(self.signatures);
         self.neighbours.keep(tape);
         // A forged snapshot could name any feature.
         let dim = self.parameters.dim;
@@ -190,11 +192,27 @@ impl Posterior for Committee<'_> {
 }
 
 impl Design for Committee<'_> {
-    fn identify(&self, identities: &mut [u32]) {
-        let hash = |literal: usize| Variates::FIXED.bits(literal);
-        for (member, identity) in identities.iter_mut().enumerate() {
-            *identity = literals(self.seats(member)).fold(0, |sum, literal| sum ^ hash(literal));
+    fn rivalry(&mut self) -> f32 {
+        let (members, hash) = (self.parameters.members, |literal| Variates::FIXED.bits(literal));
+        for member in 0..members {
+            let identity = literals(self.seats(member)).fold(0, |sum, literal| sum ^ hash(literal));
+            put(self.signatures, member, identity);
         }
+        let rivalry = distinct_share(first(self.signatures, members));
+        self.signatures.fill(0);
+        rivalry
+    }
+
+    fn note(&mut self, votes: &[u64], is_open: bool, random: &mut Random) {
+        let key = random.bits();
+        for part in 0..1 + usize::from(is_open) {
+            sign(run_mut(self.signatures, part, self.parameters.members), votes, key);
+        }
+    }
+
+    fn told_apart(&self) -> [f32; 2] {
+        let share = |part| distinct_share(run(self.signatures, part, self.parameters.members));
+        [share(0), share(1)]
     }
 
     fn backers(&self, feature: usize, votes: &mut [u64]) {

@@ -12,7 +12,7 @@ use fearless_simd::prelude::*;
 
 use super::walls::Course;
 use crate::base::slices::{at, put};
-use crate::kernel::math::max;
+use crate::kernel::math::{max, sqrt};
 use crate::kernel::vector::{lane_numbers, lanes, lanes_mut, load, splat};
 use crate::kernel::{VECTORS, small_functions};
 
@@ -55,7 +55,7 @@ impl Flight {
         blur: f32,
         duration: f32,
     ) -> Self {
-        let cosine = 1.0 / libm::sqrtf(1.0 + duration * duration);
+        let cosine = 1.0 / sqrt(1.0 + duration * duration);
         let (member, remaining) = (member as u32, duration);
         let mut flight =
             Self { member, bounces: 0, cosine, blur, wall: u32::MAX, time: 0.0, remaining };

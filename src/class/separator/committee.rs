@@ -1,5 +1,7 @@
 //! The memory of a committee of separators.
 
+use core::ops::Range;
+
 use super::billiard::Flight;
 use super::noise::Level;
 use super::walls::Walls;
@@ -13,6 +15,7 @@ use crate::kernel::panel::Panel;
 use crate::kernel::{padded, small_functions};
 use crate::log::Log;
 use crate::map::Choice;
+use crate::map::rescale::Uphold;
 use crate::rows::Rows;
 
 /// The constant feature that the bias multiplies, beside rows of length about 1.
@@ -25,6 +28,9 @@ pub(super) struct Extras {
     /// Given the blur and the duration of a flight, keeps just the walls that it could reach.
     pub drop_far_walls: fn(&mut Committee<'_>, f32, f32),
     pub choice: for<'c> fn(&'c mut Committee<'_>) -> &'c mut dyn Choice,
+    /// Surveys some columns, for a scale that the labels may correct.
+    pub survey: fn(&mut Committee<'_>, &Rows<'_>, Range<usize>),
+    pub uphold: Uphold,
     /// Copies a row to the log.
     pub keep_row: fn(&mut Log<'_>, usize, &Rows<'_>, usize),
     /// Works out a logged row from its features.
@@ -170,10 +176,12 @@ impl<'a> Committee<'a> {
         self.parameters.noise == Noise::Auto
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn level(&self, member: usize) -> Level {
         Level { blur: at(self.blurs, member), flip_rate: at(self.flip_rates, member) }
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn set_level(&mut self, member: usize, level: Level) {
         put(self.blurs, member, level.blur);
         put(self.flip_rates, member, level.flip_rate);

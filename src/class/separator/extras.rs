@@ -1,6 +1,8 @@
 //! What a separator has and a small one lacks: the Gram matrix, a log of the rows as they were
 //! given, and the labels' say in the scaling.
 
+use core::ops::Range;
+
 use super::billiard::FAR;
 use super::committee::{Committee, Extras};
 use super::summary::Summary;
@@ -10,9 +12,10 @@ use crate::kernel::{dispatch, padded};
 use crate::log::Log;
 use crate::map::Choice;
 use crate::map::linear::Parts;
-use crate::map::rescale::{self, Stored};
-use crate::map::zoom::Zoom;
-use crate::rows::Row;
+use crate::map::rescale::Stored;
+use crate::map::survey::Survey;
+use crate::map::zoom::{self, Zoom};
+use crate::rows::{Row, Rows};
 
 /// Walls that one step may add to the Gram matrix.
 const WALLS_A_STEP: usize = 64;
@@ -24,6 +27,8 @@ pub(super) static ALL: Extras = Extras {
     extend_gram: |committee, count| committee.extend_gram(count),
     drop_far_walls: |committee, blur, duration| committee.drop_far_walls(blur, duration),
     choice: |committee| committee,
+    survey: |committee, rows, columns| committee.survey_moments(rows, columns),
+    uphold: zoom::uphold,
     keep_row: |log, slot, rows, row| log.keep_row(slot, rows, row),
     unmap: |committee, log, slot| committee.unmap(log, slot),
     remap: |committee, log, entries| committee.remap(log, entries),
@@ -69,6 +74,13 @@ impl Committee<'_> {
         (self.motion.walls, self.motion.covered) = (near as u32, 0);
     }
 
+    fn survey_moments(&mut self, rows: &Rows<'_>, columns: Range<usize>) {
+        let [middle, middle_rest, shift, spread, spare] = self.by_feature.all();
+        let scratch = [&mut *self.row, self.positions, self.velocity, spare];
+        let mut survey = Survey { middle, middle_rest, shift, spread };
+        survey.take(self.parameters.separator.is_centred(), rows, columns, scratch);
+    }
+
     /// Writes to the log the row whose features are in the scratch `row`.
     fn unmap(&mut self, log: &mut Log<'_>, slot: usize) {
         let scaling = Summary::view(self.summary, self.parameters.dim).scaling;
@@ -110,7 +122,7 @@ impl Choice for Committee<'_> {
         let config = &self.parameters.scaling();
         // Only a long row can hold a code.
         let square = at(self.squares, labels.saturating_sub(1)).abs();
-        if square * (config.dim as f32) < rescale::FAR * rescale::FAR {
+        if square * (config.dim as f32) < zoom::FAR * zoom::FAR {
             return false;
         }
         self.land();

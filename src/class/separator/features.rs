@@ -14,7 +14,7 @@ use crate::log::Log;
 use crate::map::linear::Parts;
 use crate::map::rescale::{Stored, rescale, wake_columns};
 use crate::map::survey::Survey;
-use crate::map::{Choice, Map};
+use crate::map::{Choice, Map, robust};
 use crate::rows::read::Scaling;
 use crate::rows::{Row, Rows};
 
@@ -88,10 +88,18 @@ impl Committee<'_> {
 impl Map for Committee<'_> {
     fn survey(&mut self, rows: &Rows<'_>, columns: Range<usize>) {
         self.land();
-        let [middle, middle_rest, shift, spread, spare] = self.by_feature.all();
-        let scratch = [&mut *self.row, self.positions, self.velocity, spare];
-        let mut survey = Survey { middle, middle_rest, shift, spread };
-        survey.take(&self.parameters.scaling(), rows, columns, scratch);
+        if let Some(extras) = self.extras {
+            return (extras.survey)(self, rows, columns);
+        }
+        let [middle, middle_rest, shift, spread, _] = self.by_feature.all();
+        let found = &mut Survey { middle, middle_rest, shift, spread };
+        robust::survey(
+            found,
+            self.parameters.separator.is_centred(),
+            rows,
+            columns,
+            self.by_label.0,
+        );
     }
 
     fn fit(&mut self, log: &Log<'_>, count: usize, labels: usize) -> bool {
@@ -99,7 +107,13 @@ impl Map for Committee<'_> {
         let survey = &mut Survey { middle, middle_rest, shift, spread };
         let parts = &mut Parts::of(self.summary, self.parameters.dim);
         let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, labels };
-        let changed = rescale(&self.parameters.scaling(), survey, parts, stored);
+        let changed = rescale(
+            &self.parameters.scaling(),
+            survey,
+            parts,
+            stored,
+            self.extras.map(|all| all.uphold),
+        );
         self.follow_scale(changed, log, count)
     }
 

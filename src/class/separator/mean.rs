@@ -6,7 +6,7 @@ use super::span::project;
 use super::summary::Summary;
 use crate::base::slices::{at, first_mut, put};
 use crate::class::probes::Probes;
-use crate::kernel::math::max;
+use crate::kernel::math::{max, sqrt};
 use crate::kernel::vector::dot;
 use crate::kernel::{dispatch, each, padded};
 use crate::map::linear::{FLIP_RATE, INTERCEPT, Parts, SPREAD};
@@ -19,7 +19,7 @@ impl Committee<'_> {
         if labels > 0 {
             self.members.squares(self.shrinks);
             for shrink in first_mut(self.shrinks, self.parameters.members) {
-                *shrink = 1.0 / libm::sqrtf(*shrink);
+                *shrink = 1.0 / sqrt(*shrink);
             }
         }
         self.average(labels);
@@ -41,7 +41,7 @@ impl Committee<'_> {
         }
         let members = self.parameters.members as f32;
         let scalars = Parts::of(self.summary, self.parameters.dim).scalars;
-        put(scalars, SPREAD, libm::sqrtf(variance / members));
+        put(scalars, SPREAD, sqrt(variance / members));
         put(scalars, FLIP_RATE, flip_rate / members);
         noise / members
     }

@@ -7,7 +7,7 @@ use crate::base::label::Counts;
 use crate::base::random::Random;
 use crate::base::slices::{after_mut, first, first_mut, put, run_mut, up_to};
 use crate::class::posterior::ABREAST;
-use crate::kernel::math::{Variates, max, min};
+use crate::kernel::math::{Variates, max, min, sqrt};
 use crate::kernel::vector::dot;
 use crate::kernel::{dispatch, each, padded};
 
@@ -161,16 +161,14 @@ impl Committee<'_> {
         self.members.get(member, position);
         let [gaps, ..] = self.by_label.fronts(padded(labels.total()));
         self.walls.rows.dots(position, gaps);
-        let length = dispatch!(simd => libm::sqrtf(dot(simd, position, position)));
+        let length = dispatch!(simd => sqrt(dot(simd, position, position)));
         // Shrinking towards zero would also shrink the gaps, so restore the usual length.
-        self.members.set(member, position, libm::sqrtf(self.dim as f32) / length);
+        self.members.set(member, position, sqrt(self.dim as f32) / length);
         let walls = self
             .squares
             .iter()
             .zip(first(gaps, labels.total()))
             .filter(|&(&square, _)| square != 0.0);
-        walls
-            .map(|(square, gap)| max(CLEARANCE - gap / (length * libm::sqrtf(square.abs())), 0.0))
-            .sum()
+        walls.map(|(square, gap)| max(CLEARANCE - gap / (length * sqrt(square.abs())), 0.0)).sum()
     }
 }

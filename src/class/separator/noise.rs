@@ -11,9 +11,9 @@ use fearless_simd::Simd;
 use super::billiard::FAR;
 use crate::base::label::Counts;
 use crate::base::random::Random;
-use crate::kernel::math::{Variates, ln, min, normal_cdf, normal_quantile, sign_of};
+use crate::kernel::math::{Variates, ln, min, normal_cdf, normal_quantile, sign_of, sqrt};
 use crate::kernel::vector::Sums;
-use crate::kernel::{LANES, each, small_functions};
+use crate::kernel::{LANES, VECTORS, each, small_functions};
 
 /// The blur's square root is uniform between these, beside margins of about 1. Questions that split
 /// the committee evenly say little about the blur, so a prior that leaned to sharp labels would
@@ -68,6 +68,22 @@ impl Seen<'_> {
     }
 }
 
+small_functions! {
+    /// The logarithm of the product of `new` over that of `old`.
+    fn log_ratio(simd: impl Simd, new: &[f32], old: &[f32]) -> f32 {
+        let (mut sums, mut terms) = (Sums::new(simd), [0.0; LANES]);
+        if !VECTORS {
+            (0..).zip(new).zip(old).for_each(|((place, new), old)| sums.add(place, ln(new / old)));
+            return sums.total();
+        }
+        for (new, old) in new.as_chunks::<LANES>().0.iter().zip(old.as_chunks::<LANES>().0) {
+            each(&mut terms, [new, old], |_, _, [new, old]| ln(new / old));
+            sums.add_products(&terms, &[1.0; LANES]);
+        }
+        sums.total()
+    }
+}
+
 impl Level {
     pub(super) fn draw(random: &mut Random) -> Self {
         let [least, most] = BLUR_ROOTS;
@@ -91,7 +107,7 @@ impl Level {
             let inside =
                 (least * least..=most * most).contains(&self.blur) && (1e-12..0.9).contains(&coin);
             let power = (0..(COIN_PRIOR - 1) / 2).fold(1.0, |power, _| power * (1.0 - coin));
-            if inside { libm::sqrtf(self.blur) * coin * power * power } else { 0.0 }
+            if inside { sqrt(self.blur) * coin * power * power } else { 0.0 }
         }
     }
 
@@ -114,14 +130,7 @@ impl Level {
             }
             let bar = ln(random.uniform() * self.prior() / prior);
             seen.chances(proposed, proposed_chances);
-            let (mut sums, mut terms) = (Sums::new(simd), [0.0; LANES]);
-            for (new, old) in
-                proposed_chances.as_chunks::<LANES>().0.iter().zip(chances.as_chunks::<LANES>().0)
-            {
-                each(&mut terms, [new, old], |_, _, [new, old]| ln(new / old));
-                sums.add_products(&terms, &[1.0; LANES]);
-            }
-            if sums.total() > bar {
+            if log_ratio(simd, proposed_chances, chances) > bar {
                 *self = proposed;
                 core::mem::swap(&mut chances, &mut proposed_chances);
             }

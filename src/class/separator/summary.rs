@@ -6,7 +6,7 @@ use crate::base::slices::{at, cast, certain, first, run, up_to_mut};
 use crate::class::model::Model;
 use crate::kernel::math::max;
 use crate::kernel::vector::{Sums, dot};
-use crate::kernel::{dispatch, padded};
+use crate::kernel::{VECTORS, dispatch, padded};
 use crate::map::linear::{FLIP_RATE, INTERCEPT, LIMIT, SCALARS, SPREAD};
 use crate::rows::Rows;
 use crate::rows::read::{PIECE, Scaling};
@@ -24,7 +24,8 @@ pub(super) struct Summary<'a> {
 }
 
 impl<'a> Summary<'a> {
-    #[inline]
+    #[cfg_attr(not(target_os = "none"), inline)]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn view(words: &'a [u32], dim: usize) -> Self {
         let (scalars, arrays) = certain(cast(words).split_at_checked(SCALARS));
         let array = |index| run(arrays, index, padded(dim));
@@ -56,7 +57,14 @@ impl<'a> Summary<'a> {
     /// The weights times one of the caller's rows, with no scratch memory but the stack.
     #[inline(never)]
     fn product(&self, rows: &Rows<'_>, row: usize, scaling: Scaling<'_>) -> f32 {
-        dispatch!(simd => {
+        dispatch!(simd => if !VECTORS {
+            let mut sums = Sums::new(simd);
+            for (k, weight) in self.weights.iter().enumerate().take(rows.dim()) {
+                let centre = [at(scaling.centre, k), at(scaling.centre_rest, k)];
+                sums.add(k, weight * (rows.deviation(row, k, centre) * at(scaling.scale, k)));
+            }
+            sums.total()
+        } else {
             // Past the last column this holds stale values, and the weights are zero.
             let (mut piece, mut sums) = ([0.0; PIECE], Sums::new(simd));
             for (index, weights) in self.weights.chunks(PIECE).enumerate() {

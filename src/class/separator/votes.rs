@@ -9,7 +9,7 @@ use super::summary::Summary;
 use crate::base::slices::at;
 use crate::class::block::Block;
 use crate::committee::votes::clear_spare_bits;
-use crate::kernel::math::{max, min};
+use crate::kernel::math::{max, min, sqrt};
 use crate::kernel::vector::{dot, positive_bits};
 use crate::kernel::{dispatch, each, small_functions};
 use crate::rows::Rows;
@@ -36,7 +36,7 @@ small_functions! {
         each(margins, [shrinks], |_, margin, [shrink]| {
             if shrink > 0.0 { margin * shrink - mean } else { 0.0 }
         });
-        libm::sqrtf(dot(simd, margins, margins) / members as f32)
+        sqrt(dot(simd, margins, margins) / members as f32)
     }
 
     fn signs(simd: impl Simd, margins: &[f32], members: usize, votes: &mut [u64]) {

@@ -78,7 +78,6 @@ impl Round<'_, '_> {
         let arrays = &mut self.arrays;
         arrays.shortlist.keep(tape);
         tape.array(arrays.weights);
-        tape.array(arrays.signatures);
         tape.array(arrays.votes);
         let rows = arrays.votes.chunks_exact_mut(words_for(config.committee).max(1));
         rows.for_each(|row| clear_spare_bits(row, config.committee));

@@ -4,6 +4,7 @@ use super::format::*;
 use crate::base::error::Error;
 use crate::base::slices::{after_mut, first, up_to_mut};
 use crate::base::tape::Tape;
+use crate::kernel::double::difference;
 use crate::learner::Learner;
 use crate::learner::progress::Ledger;
 use crate::learner::round::Round;
@@ -100,7 +101,10 @@ impl Round<'_, '_> {
                 DOUBLES => tape.array(self.log.values_mut(slot)),
                 _ => self.log.values_mut(slot).chunks(PIECE).for_each(|values| {
                     let mut floats = [0.0; PIECE];
-                    floats.iter_mut().zip(values).for_each(|(float, &value)| *float = value as f32);
+                    floats
+                        .iter_mut()
+                        .zip(values)
+                        .for_each(|(float, &value)| *float = difference(value, 0.0));
                     tape.array(up_to_mut(&mut floats, values.len()));
                 }),
             }
