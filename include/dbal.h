@@ -56,7 +56,7 @@
 #define DBAL_HANDLE_BYTES_ 664
 #endif
 #define DBAL_BYTES_(class_bytes, d, n, m, shortlist, sample, extra)                               \
-    DBAL_UP_(DBAL_HANDLE_BYTES_ + 10ULL * (n) + 12ULL * ((m) + (shortlist)) +                     \
+    DBAL_UP_(DBAL_HANDLE_BYTES_ + 10ULL * (n) + 4ULL * (m) + 12ULL * (shortlist) +                \
              DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
 #define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
 #define DBAL_MAX_(a, b) ((a) < (b) ? (b) : (a))
@@ -67,13 +67,13 @@
 #define DBAL_SMALL_SEPARATOR_BYTES_(d, n, m, gram)                                                \
     DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), 0)
 #define DBAL_WALLS_BYTES_(d, n, m, g)                                                             \
-    (4 * ((d) + 2ULL) * (n) + 4 * ((d) + 5ULL) * (m) + 20ULL * (d) + 16 * DBAL_UP_(d, 16) + 80 +  \
+    (4 * ((d) + 2ULL) * (n) + 4 * ((d) + 5ULL) * (m) + 20ULL * (d) + 16 * DBAL_UP_(d, 16) + 112 + \
      12 * DBAL_UP_((d) + 1, 16) + 16 * DBAL_MAX_(DBAL_MAX_(n, m), 4 * (g)) +                      \
      DBAL_MIN_(g, 1) * (12 * DBAL_UP_((d) + 1, 16) + 80) + 4ULL * (g) * ((g) | 16))
 #define DBAL_DISJUNCTION_EXTRA_ DBAL_DEFAULT_MAX_LITERALS
 #define DBAL_DISJUNCTION_BYTES_(d, n, m, k)                                                       \
     (((d) + 1ULL) * (DBAL_UP_(n, 64) + DBAL_UP_(m, 32)) / 8 + 4 * DBAL_UP_(d, 16) +               \
-     DBAL_UP_(d, 64) / 8 * 3 + (k) * (4ULL * (m) + DBAL_UP_(d, 64) / 2 + 8) + 24)
+     DBAL_UP_(d, 64) / 8 * 3 + (k) * (4ULL * (m) + DBAL_UP_(d, 64) / 2 + 8) + 8 * (m) + 24)
 
 /**
  * The most features in a row.

@@ -1,6 +1,6 @@
 //! Whether the firmware profiles are as honest as the defaults.
 
-use dbal::{Config, Noise, Rows, Separator, State};
+use dbal::{Config, Noise, Rows, Separator, SmallSeparator, State};
 use rand::seq::SliceRandom;
 
 use crate::common::*;
@@ -25,8 +25,10 @@ fn with_profile(mut config: Config, prefix: &str) -> Config {
     config
 }
 
-fn small_separator(config: Config) -> Config {
-    with_profile(config, "SEPARATOR")
+pub fn small_separator(config: Config) -> Config {
+    let mut config = with_profile(config, "SEPARATOR");
+    config.model = &SmallSeparator;
+    config
 }
 
 pub fn profiles(report: &mut Report) {

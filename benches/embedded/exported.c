@@ -1,2 +1,9 @@
-#include "dbal.h"
-int f(const uint32_t*w,const int16_t*r,int32_t*l){dbal_rows row=dbal_rows_i16(r,1,16);return dbal_model_predict(DBAL_EXPORTED_SEPARATOR,w,100,&row,l);}
+/* Only predicting, from an exported separator. exported_main.c makes the model. */
+#include "world.h"
+
+int32_t classify(const uint32_t *model, size_t words, const int16_t *reading) {
+    dbal_rows row = dbal_rows_i16(reading, 1, SMALL_SEPARATOR_DIM);
+    int32_t label;
+    METERED(dbal_model_predict, DBAL_EXPORTED_SEPARATOR, model, words, &row, &label);
+    return label;
+}

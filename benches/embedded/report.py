@@ -25,8 +25,8 @@ TABLES = [
     {name: f"`{name}`" for name in ("record", "work", "offer", "ask", "predict")},
     {name: f"`{name}`" for name in ("init", "set_pool", "save_in_parts", "restore")},
 ]
-# Designed trials have calls of their own for these jobs.
-SAME_JOB = {"record_examples": "record", "ask_trial": "ask"}
+# Designed trials and exported models have calls of their own for these jobs.
+SAME_JOB = {"record_examples": "record", "ask_trial": "ask", "model_predict": "predict"}
 START, END = "<!-- make size: start -->\n", "<!-- make size: end -->\n"
 
 

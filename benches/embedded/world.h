@@ -22,6 +22,9 @@ int32_t reading_label(const int16_t *reading);
 /* The hidden disjunction's literals, in rising order. */
 extern size_t culprits[CULPRITS];
 
+/* From exported.c: what an exported separator makes of a reading. */
+int32_t classify(const uint32_t *model, size_t words, const int16_t *reading);
+
 /* Whether a separator is wrong on under a tenth of the readings. A guess is wrong on half. */
 static inline int fits_readings(const dbal_learner *learner) {
     enum { TESTED = 512 };

@@ -51,7 +51,7 @@ build/calls: benches/calls/calls.c build/libdbal.a include/dbal.h
 EMBEDDED := benches/embedded
 SIZE_TARGETS := thumbv7em-none-eabihf thumbv6m-none-eabi thumbv7em-none-eabi \
 	riscv32imac-unknown-none-elf
-WORKLOADS_thumbv7em-none-eabihf := separator stream
+WORKLOADS_thumbv7em-none-eabihf := separator stream exported
 WORKLOADS_thumbv6m-none-eabi := disjunction trials
 WORKLOADS_thumbv7em-none-eabi := separator disjunction
 WORKLOADS_riscv32imac-unknown-none-elf := separator disjunction
@@ -91,7 +91,10 @@ build/pools.c: $(EMBEDDED)/make_pools.c $(EMBEDDED_HEADERS)
 	cc -Iinclude $< -o build/make_pools
 	build/make_pools > $@
 
-$(BUILD)/$(EMBEDDED)/%.figures: $(EMBEDDED)/%.c $(addprefix $(EMBEDDED)/,main.c meter.c world.c flash.sh) \
+$(BUILD)/$(EMBEDDED)/exported.figures: $(EMBEDDED)/exported_main.c
+$(patsubst %,$(BUILD)/$(EMBEDDED)/%.figures,separator stream disjunction trials): $(EMBEDDED)/main.c
+
+$(BUILD)/$(EMBEDDED)/%.figures: $(EMBEDDED)/%.c $(addprefix $(EMBEDDED)/,meter.c world.c flash.sh) \
 		build/pools.c $(BOARD_FILES) $(BUILD)/libdbal.a $(EMBEDDED_HEADERS)
 	@mkdir -p $(@D)
 	$(CC) $(C_FLAGS) $(BOARD_FLAGS) -c $< -o $(@D)/$*.o

@@ -84,26 +84,27 @@ pub enum Error {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "each variant is the name of a documented field")]
+#[repr(i8)] // likewise
 pub enum Setting {
-    Dim,
-    Epsilon,
-    MaxLiterals,
-    Literals,
-    MaxLabels,
-    Committee,
-    Shortlist,
-    SampleRows,
-    ScanRows,
-    Bounces,
-    GramLabels,
-    Source,
-    Reservoir,
-    RowsPerQuestion,
-    Allowance,
-    DropOldest,
-    MaxItems,
-    Noise,
-    ReservoirFormat,
+    Dim = -101,
+    Epsilon = -102,
+    MaxLiterals = -103,
+    Literals = -104,
+    MaxLabels = -105,
+    Committee = -106,
+    Shortlist = -107,
+    SampleRows = -108,
+    ScanRows = -109,
+    Bounces = -110,
+    GramLabels = -111,
+    Source = -112,
+    Reservoir = -113,
+    RowsPerQuestion = -114,
+    Allowance = -115,
+    DropOldest = -116,
+    MaxItems = -117,
+    Noise = -5,
+    ReservoirFormat = -6,
 }
 
 impl Setting {

@@ -50,6 +50,7 @@ impl Counts {
     }
 
     /// The label, if any, that has been given at most `most` times and is far outnumbered.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn rare(self, most: usize) -> Option<Label> {
         let few = self.minority();
         (few <= most && self.total() - few >= 3 * (few + 1)).then_some(self.rarest())

@@ -30,6 +30,7 @@ impl Random {
     }
 
     /// A number strictly between 0 and 1.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub fn uniform(&mut self) -> f32 {
         ((self.bits() >> 9) as f32 + 0.5) / (1 << 23) as f32
     }

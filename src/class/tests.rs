@@ -46,7 +46,8 @@ fn with_posterior(
     let mut memory = vec![0; layout.words()];
     let mut summary = vec![0; class.summary_words(&parameters)];
     let (random, arena) = (&mut Random::new(7, 0), &mut Arena::new(&layout, &mut memory));
-    let log = &mut Log::take(arena, dim);
+    let log = &mut Log::default();
+    log.take(arena, dim);
     class.open(&parameters, &mut summary, arena, &mut |posterior| {
         posterior.start();
         posterior.survey(&rows, 0..dim);

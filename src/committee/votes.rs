@@ -25,7 +25,8 @@ pub(crate) fn clear_spare_bits(row: &mut [u64], members: usize) {
 }
 
 /// How many members vote 1.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
 pub(crate) fn ayes(row: &[u64]) -> u32 {
     common(row, row)
 }

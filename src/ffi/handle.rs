@@ -24,7 +24,8 @@ pub(super) const fn bytes_for<L>(words: usize) -> usize {
     size_of::<Handle<L>>() + words * size_of::<u64>()
 }
 
-/// Writes a handle at the start of `memory`, if that is aligned and has room for `words` more.
+/// Starts a handle at the front of `memory`, if that is aligned and has room for `words` more. Returns
+/// the place for its learner, which must be filled next.
 ///
 /// # Safety
 ///
@@ -35,8 +36,7 @@ pub(super) unsafe fn place<L>(
     bytes: usize,
     magic: u32,
     words: usize,
-    learner: impl FnOnce() -> L,
-) -> Result<(), Refusal> {
+) -> Result<*mut L, Refusal> {
     let handle = memory.cast::<Handle<L>>();
     check(handle)?;
     if !memory.addr().is_multiple_of(DBAL_ALIGNMENT) {
@@ -47,8 +47,10 @@ pub(super) unsafe fn place<L>(
     }
     // SAFETY: the buffer is aligned and large enough. The words after the handle may hold any
     // bits, and a learner reads none of them before writing it.
-    unsafe { handle.write(Handle { magic, words, learner: learner() }) };
-    Ok(())
+    unsafe {
+        ((*handle).magic, (*handle).words) = (magic, words);
+        Ok(&raw mut (*handle).learner)
+    }
 }
 
 /// The handle's address with its memory's length, to be cast to the kind that `magic` stands for.

@@ -9,8 +9,8 @@ use super::result::{
     DBAL_CONTRADICTION, DBAL_MORE_WORK, DBAL_OK, Refusal, dbal_result, state_code,
 };
 use super::rows::{dbal_rows, read_rows};
-use crate::learner::Plan;
-use crate::{Config, Learner, State};
+use crate::learner::{Plan, Progress};
+use crate::{Config, Learner, Rows, State};
 
 /// The status's conflict when there is none.
 pub const DBAL_NO_ROW: u32 = 0xffff_ffff;
@@ -107,9 +107,28 @@ pub(super) unsafe fn place_for(
     bytes: usize,
 ) -> Result<(), Refusal> {
     config.validate()?;
-    let plan = &Plan::of(config);
-    // SAFETY: the module's contract.
-    unsafe { place(memory, bytes, MAGIC, plan.words()?, || Placed::unstarted(config, plan, [])) }
+    let plan = Plan::of(config);
+    // SAFETY: the module's contract. Each field is written where it lies, since a whole learner would
+    // not fit on a small stack. Naming them all in the pattern ensures that none is left out.
+    unsafe {
+        let _ = |Placed {
+                     config: _,
+                     plan: _,
+                     pool: _,
+                     progress: _,
+                     grow: _,
+                     wanted_labels: _,
+                     memory: _,
+                 }| ();
+        let learner: *mut Placed = place(memory, bytes, MAGIC, plan.words()?)?;
+        (&raw mut (*learner).config).write(*config);
+        (&raw mut (*learner).plan).write(plan);
+        (&raw mut (*learner).pool).write(Rows::EMPTY);
+        (&raw mut (*learner).progress).write(Progress::fresh());
+        (&raw mut (*learner).grow).write(None);
+        (&raw mut (*learner).wanted_labels).write(0);
+    }
+    Ok(())
 }
 
 /// Borrows the rows that may be asked about. The descriptor is copied; the data must stay where it

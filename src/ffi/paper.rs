@@ -176,9 +176,9 @@ pub unsafe extern "C" fn dbal_paper_init(
     // SAFETY: the module's contract.
     attempt(|| unsafe {
         let (config, learner) = (read_config(config)?, output(learner)?);
-        place(memory, bytes, MAGIC, config.memory_words()?, || {
-            Learner::unstarted(config, [0_u64; 0])
-        })?;
+        let words = config.memory_words()?;
+        place::<Learner<'_, [u64; 0]>>(memory, bytes, MAGIC, words)?
+            .write(Learner::unstarted(config, []));
         writer(memory.cast())?.start();
         learner.write(memory.cast());
         Ok(())

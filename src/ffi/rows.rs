@@ -119,5 +119,5 @@ pub(super) unsafe fn read_rows<'a>(rows: *const dbal_rows) -> Result<Rows<'a>, R
     lowest.and_then(|lowest| lowest.checked_add(length)).ok_or(Error::RowLayout)?;
     // SAFETY: these bytes run from the lowest cell to the highest, and all cells are in one array.
     let bytes = unsafe { inputs(rows.data.cast::<u8>().wrapping_sub(before), length)? };
-    Ok(Rows::strided(bytes, format, rows.count, rows.dim, strides)?)
+    Ok(Rows::at_origin(bytes, before, format, rows.count, rows.dim, strides))
 }

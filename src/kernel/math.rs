@@ -16,6 +16,13 @@ pub(crate) fn min(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
+/// A number kept within `±limit`. A NaN comes through, to be reported.
+#[inline(always)]
+pub(crate) fn clamp(x: f32, limit: f32) -> f32 {
+    // With no vectors, a comparison is the slow part.
+    if super::VECTORS || x.abs() > limit { max(-limit, min(limit, x)) } else { x }
+}
+
 /// 1 or -1, for either zero too.
 #[inline(always)]
 pub(crate) fn sign_of(number: f32) -> f32 {

@@ -106,14 +106,12 @@ impl<'a> Panel<'a> {
         self.lines.as_flattened_mut()
     }
 
-    /// The squared length of each vector, for as many whole tiles as `out` has room for.
-    pub(crate) fn squares(&self, out: &mut [f32]) {
+    /// Adds each vector's squared length to `out`, for as many whole tiles as that has room for.
+    pub(crate) fn add_squares(&self, out: &mut [f32]) {
         dispatch!(_ => for (tile, out) in out.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-            let mut sums = [0.0; LANES];
             for line in self.tile(tile) {
-                sums.iter_mut().zip(line).for_each(|(sum, value)| *sum += value * value);
+                out.iter_mut().zip(line).for_each(|(sum, value)| *sum += value * value);
             }
-            *out = sums;
         });
     }
 
@@ -124,13 +122,16 @@ impl<'a> Panel<'a> {
             let (blocks, rest) =
                 if VECTORS { out.as_chunks_mut::<AT_ONCE>() } else { (&mut [][..], out) };
             for (block, out) in blocks.iter_mut().enumerate() {
-                let [a, b, c, d] = self.combine(simd, factors, block * AT_ONCE);
+                let mut sums = [Sums::new(simd); AT_ONCE];
+                self.combine(factors, block * AT_ONCE, &mut sums);
+                let [a, b, c, d] = sums;
                 let totals = totals([a.vector(), b.vector(), c.vector(), d.vector()]);
                 out.iter_mut().zip(totals).for_each(|(out, total)| *out += total);
             }
             for (k, out) in (blocks.len() * AT_ONCE..).zip(rest) {
-                let [sums] = self.combine(simd, factors, k);
-                *out += sums.total();
+                let mut sums = [Sums::new(simd)];
+                self.combine(factors, k, &mut sums);
+                *out += sums[0].total();
             }
         });
     }
@@ -138,11 +139,10 @@ impl<'a> Panel<'a> {
     #[inline(always)]
     fn combine<S: Simd, const N: usize>(
         &self,
-        simd: S,
         factors: &[f32],
         start: usize,
-    ) -> [Sums<S>; N] {
-        let mut sums = [Sums::new(simd); N];
+        sums: &mut [Sums<S>; N],
+    ) {
         for (tile, factors) in factors.as_chunks::<LANES>().0.iter().enumerate() {
             let lines =
                 self.lines.get(tile * self.dim + start..).and_then(<[Line]>::first_chunk::<N>);
@@ -151,7 +151,6 @@ impl<'a> Panel<'a> {
                 sums.add_products(line, factors);
             }
         }
-        sums
     }
 
     /// `out[i]` = vector `i` dot `x`, for as many whole tiles as `out` has room for.

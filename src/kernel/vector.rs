@@ -4,7 +4,7 @@ use core::slice::{ChunksExact, ChunksExactMut};
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::{LANES, VECTORS};
+use super::{LANES, VECTORS, for_each_lane};
 use crate::base::slices::set_bit;
 
 /// The pieces of `values` that fill one vector each.
@@ -76,9 +76,9 @@ impl<S: Simd> Sums<S> {
     }
 
     #[inline(always)]
-    pub(crate) fn total(mut self) -> f32 {
+    pub(crate) fn total(&self) -> f32 {
         if !VECTORS {
-            return add_lanes(&mut self.lanes);
+            return add_lanes(&self.lanes);
         }
         let (low, high) = self.vector().split();
         let (low, high) = (low + high).split();
@@ -103,18 +103,15 @@ pub(crate) fn totals<S: Simd>([a, b, c, d]: [f32x16<S>; AT_ONCE]) -> [f32; AT_ON
 /// Without vectors, the same arithmetic takes far less code as a loop that is called.
 #[inline(never)]
 fn add_products(sums: &mut [f32; LANES], a: &[f32], b: &[f32]) {
-    for (place, (a, b)) in a.iter().zip(b).enumerate() {
-        sums[place % LANES] += a * b;
+    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
+        for_each_lane!(lane => sums[lane] += a[lane] * b[lane]);
     }
 }
 
 #[inline(never)]
-fn add_lanes(sums: &mut [f32; LANES]) -> f32 {
-    // Each lane folds onto the one that lacks its highest bit.
-    for lane in (1..LANES).rev() {
-        sums[lane & !(1 << lane.ilog2()) & (LANES - 1)] += sums[lane];
-    }
-    sums[0]
+fn add_lanes(sums: &[f32; LANES]) -> f32 {
+    let quarter = |lane: usize| (sums[lane] + sums[lane + 8]) + (sums[lane + 4] + sums[lane + 12]);
+    (quarter(0) + quarter(2)) + (quarter(1) + quarter(3))
 }
 
 /// The dot product of two padded arrays.

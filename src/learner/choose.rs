@@ -18,6 +18,7 @@ const FOUND_LABELS: usize = 4;
 const MOST_COPIES: usize = 16;
 
 impl Round<'_, '_> {
+    #[inline(never)]
     pub(super) fn choose(&mut self, mut choose: Choose) -> Stage {
         let listed = self.progress.shortlisted;
         choose.task = match choose.task {
@@ -51,6 +52,7 @@ impl Round<'_, '_> {
     }
 
     /// Whether the row at this place in the shortlist divides the committee.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn divides(&self, place: usize) -> bool {
         let members = self.config.committee;
         is_divided(

@@ -6,7 +6,7 @@ use crate::base::error::Error;
 use crate::base::limits::MAX_LABELS;
 
 /// Sees to it that the log has room for so many more entries, or says why it has not.
-pub(super) type Grow<L> = fn(&mut L, usize) -> Result<(), Error>;
+pub(crate) type Grow<L> = fn(&mut L, usize) -> Result<(), Error>;
 
 impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     /// Lets the log grow, unless it is to drop its oldest labels.

@@ -3,7 +3,7 @@
 use alloc::vec;
 use alloc::vec::Vec;
 
-use super::{Config, Contents, Learner, Plan};
+use super::{Config, Contents, Learner};
 use crate::base::error::Error;
 use crate::class::Class;
 use crate::rows::Rows;
@@ -31,9 +31,8 @@ impl<'pool> Learner<'pool, Vec<u64>> {
 
     fn grow_by(&mut self, more: usize) -> Result<(), Error> {
         let Some(max_labels) = self.larger_size(more) else { return Ok(()) };
-        let config = &Config { max_labels, ..self.config };
-        let mut larger =
-            Self::unstarted(config, &Plan::of(config), vec![0; config.memory_words()?]);
+        let config = Config { max_labels, ..self.config };
+        let mut larger = Self::unstarted(config, vec![0; config.memory_words()?]);
         larger.take_over(self);
         *self = larger;
         Ok(())

@@ -36,7 +36,6 @@ pub(crate) struct Plan {
 
 impl Plan {
     /// For valid settings. The arrays are added in the order in which `open` takes them.
-    #[inline(always)]
     pub(crate) fn of(config: &Config) -> Self {
         let parameters = config.parameters();
         let log_width = config.model.own_row_words(&parameters).map_or(config.dim, |_| 0);
@@ -90,13 +89,10 @@ impl Plan {
         let count = progress.listening.seen.min(config.reservoir);
         let recent = &Rows::packed(arena.take(), config.reservoir_format, count, config.dim);
         let pool = if config.source.kind == Kind::Stream { recent } else { pool };
-        let log = &mut Log::take(arena, self.log_width);
-        let arrays = &mut Arrays {
-            shortlist: Shortlist::take(arena),
-            weights: arena.take(),
-            votes: arena.take(),
-            trial: arena.take(),
-        };
+        // Filling these where they lie keeps a second copy of them off the stack.
+        let (log, arrays) = (&mut Log::default(), &mut Arrays::default());
+        log.take(arena, self.log_width);
+        arrays.take(arena);
         arena.take::<u64>();
         let parameters = &self.parameters;
         config.model.open(parameters, summary, arena, &mut |posterior| {

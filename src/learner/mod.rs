@@ -45,7 +45,7 @@ pub use audit::Audit;
 pub(crate) use corrections::rank;
 pub use corrections::{Entry, Suspect};
 pub(crate) use layout::Plan;
-use progress::Progress;
+pub(crate) use progress::Progress;
 use record::label_of;
 use round::{Job, Round};
 pub use settings::Config;
@@ -60,26 +60,25 @@ pub use status::{State, Status};
 /// borrowed slice. Only a learner that is made to grow ever allocates.
 #[repr(C)] // the C interface puts the learner, and then its memory, in the caller's one buffer
 pub struct Learner<'pool, M: ?Sized> {
-    config: Config,
-    plan: Plan,
+    pub(crate) config: Config,
+    pub(crate) plan: Plan,
     /// Empty until one is set.
-    pool: Rows<'pool>,
-    progress: Progress,
+    pub(crate) pool: Rows<'pool>,
+    pub(crate) progress: Progress,
     /// Only a log that can grow has this.
-    grow: Option<growth::Grow<Self>>,
+    pub(crate) grow: Option<growth::Grow<Self>>,
     /// The `max_labels` for which the C interface has asked its caller to find memory.
     #[cfg(feature = "capi")]
     pub(crate) wanted_labels: usize,
-    memory: M,
+    pub(crate) memory: M,
 }
 
 impl<'pool, M> Learner<'pool, M> {
     /// A learner whose memory is not yet set up: `start` comes next.
-    #[inline(always)]
-    pub(crate) fn unstarted(&config: &Config, &plan: &Plan, memory: M) -> Self {
+    fn unstarted(config: Config, memory: M) -> Self {
         Self {
             config,
-            plan,
+            plan: Plan::of(&config),
             pool: Rows::EMPTY,
             progress: Progress::fresh(),
             grow: None,
@@ -96,7 +95,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>> Learner<'_, M> {
         if memory.as_ref().len() < config.memory_words()? {
             return Err(Error::MemoryTooSmall);
         }
-        let mut learner = Self::unstarted(&config, &Plan::of(&config), memory);
+        let mut learner = Self::unstarted(config, memory);
         learner.start();
         Ok(learner)
     }
@@ -105,9 +104,15 @@ impl<M: AsRef<[u64]> + AsMut<[u64]>> Learner<'_, M> {
 impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     #[inline(never)]
     pub(crate) fn start(&mut self) {
-        self.progress = Progress::fresh();
+        self.forget_progress();
         self.plan.clear(self.memory.as_mut());
         self.open(None, &mut |round| round.posterior.start());
+    }
+
+    /// Apart from `start`, so that the new progress is off the stack before any work.
+    #[inline(never)]
+    fn forget_progress(&mut self) {
+        self.progress = Progress::fresh();
     }
 
     /// Learns the label, 0 or 1, of any row of the pool, whether it was asked for or not; or of a

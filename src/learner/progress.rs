@@ -36,38 +36,39 @@ pub(super) struct Ledger {
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Progress {
-    pub stage: Stage,
+pub(crate) struct Progress {
+    pub(super) stage: Stage,
     /// Steps done so far. Each step's generator is seeded from it.
-    pub steps: u64,
+    pub(super) steps: u64,
     /// The log's entries, its labels to learn from, and those that the committee has taken in.
-    pub entries: usize,
-    pub logged: Counts,
-    pub learned: Counts,
+    pub(super) entries: usize,
+    pub(super) logged: Counts,
+    pub(super) learned: Counts,
     /// The labels to learn from that dbal asked for.
-    pub answers: Counts,
-    pub ledger: Ledger,
+    pub(super) answers: Counts,
+    pub(super) ledger: Ledger,
     /// The log's last so many entries are a batch, of which nothing has been heard.
-    pub batch: usize,
+    pub(super) batch: usize,
     /// The order of the rows that measure distances, and of those tried for the shortlist.
-    pub sample_walk: Walk,
-    pub scan_walk: Walk,
-    pub probe_walk: Walk,
+    pub(super) sample_walk: Walk,
+    pub(super) scan_walk: Walk,
+    pub(super) probe_walk: Walk,
     /// The rows of `Arrays::votes` that hold the sample, and the shortlist.
-    pub sampled: usize,
-    pub shortlisted: usize,
-    pub fit: Fit,
-    pub check: Check,
-    pub listening: Listening,
-    pub state: State,
-    pub diameter: Option<f32>,
-    pub noise: f32,
-    pub conflict: Option<usize>,
+    pub(super) sampled: usize,
+    pub(super) shortlisted: usize,
+    pub(super) fit: Fit,
+    pub(super) check: Check,
+    pub(super) listening: Listening,
+    pub(super) state: State,
+    pub(super) diameter: Option<f32>,
+    pub(super) noise: f32,
+    pub(super) conflict: Option<usize>,
 }
 
 impl Progress {
+    /// One copy of this code serves all.
     #[inline(never)]
-    pub(super) fn fresh() -> Self {
+    pub(crate) fn fresh() -> Self {
         Self::default()
     }
 

@@ -5,6 +5,7 @@ use core::ops::Range;
 use super::progress::Progress;
 use super::settings::Config;
 use super::shortlist::Shortlist;
+use crate::base::arena::Arena;
 use crate::base::slices::{copy, run_mut};
 use crate::class::{Parameters, Posterior};
 use crate::committee::votes::words_for;
@@ -12,6 +13,7 @@ use crate::log::Log;
 use crate::rows::Rows;
 
 /// The arrays that a round works in.
+#[derive(Default)]
 pub(super) struct Arrays<'a> {
     pub shortlist: Shortlist<'a>,
     /// By member: its weight since the last resampling.
@@ -23,7 +25,15 @@ pub(super) struct Arrays<'a> {
     pub trial: &'a mut [u8],
 }
 
-impl Arrays<'_> {
+impl<'a> Arrays<'a> {
+    #[inline(never)]
+    pub(super) fn take(&mut self, arena: &mut Arena<'a>) {
+        self.shortlist.take(arena);
+        self.weights = arena.take();
+        self.votes = arena.take();
+        self.trial = arena.take();
+    }
+
     /// Overwrites one row of `votes`.
     #[inline(always)]
     pub(super) fn keep_votes(&mut self, place: usize, votes: &[u64]) {

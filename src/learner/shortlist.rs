@@ -14,6 +14,7 @@ const PLENTIFUL: u32 = 1_f32.to_bits();
 const A_LITTLE_MORE: u32 = 1 << 21;
 
 /// The shortlist's arrays. How much of them is in use, `len` below, is the caller's to keep.
+#[derive(Default)]
 pub(super) struct Shortlist<'a> {
     rows: &'a mut [u32],
     /// Floats as bits, which have the same order. A vacant place holds the score to beat.
@@ -28,10 +29,13 @@ impl<'a> Shortlist<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn take(arena: &mut Arena<'a>) -> Self {
-        Self { rows: arena.take(), scores: arena.take(), prints: arena.take() }
+    pub(super) fn take(&mut self, arena: &mut Arena<'a>) {
+        self.rows = arena.take();
+        self.scores = arena.take();
+        self.prints = arena.take();
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn row(&self, place: usize) -> usize {
         at(self.rows, place) as usize
     }
@@ -75,6 +79,7 @@ impl<'a> Shortlist<'a> {
     }
 
     /// The score that a row must beat to get in.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn bar(&self) -> u32 {
         dispatch!(simd => largest(simd, self.scores))
     }

@@ -7,6 +7,8 @@
 //! The evidence is read from the log each time. So corrections count, and so does any label that
 //! the caller has given unasked.
 
+use core::ops::Range;
+
 use super::progress::{Finding, Fit};
 use super::round::Round;
 use super::zone::{Outcome, Zone};
@@ -24,7 +26,7 @@ use crate::rows::Row;
 const FEWEST_LABELS: usize = 16;
 /// A model that is wrong on one in so many of its labels is no close fit, and is checked harder.
 const CLOSE_FIT: usize = 10;
-/// Rows that show how certain the model usually is, and rows tried in search of one to ask about.
+/// Rows that show how certain the model usually is, and the most that are tried in search of one to ask about.
 const PROBES: usize = MOST_FOR_MEDIAN;
 const TRIES: usize = 48;
 /// Checks begin once the diameter is within this factor of its target; or once the inferred noise is
@@ -97,6 +99,7 @@ impl Round<'_, '_> {
         }
     }
 
+    #[inline(never)]
     fn review_fit(&mut self, stopping: bool, batch: usize) -> Option<SpotCheck> {
         let (config, progress) = (self.config, &*self.progress);
         let labels = progress.learned;
@@ -131,30 +134,40 @@ impl Round<'_, '_> {
         let noisy = config.noise != Noise::None;
         let found =
             if noisy && closing && labels.total() + batch < fewest_labels(mistakes).min(most) {
-                self.find_row(&Zone::new(0.0..f32::INFINITY, SURE, 0))
+                self.find_row(0.0..f32::INFINITY, SURE)
             } else {
                 let strictness = if closing && !is_close { 3 } else { 1 };
                 let wanting = |zone: &&Zone| zone.wants_more(strictness, MOST_CHECKS.min(most / 4));
                 // A caller who vouches for the labels and the class has not vouched for the scaling.
                 let zones = first(&zones, if noisy { zones.len() } else { 1 });
-                zones.iter().filter(wanting).find_map(|zone| self.find_row(zone))
+                zones
+                    .iter()
+                    .filter(wanting)
+                    .find_map(|zone| self.find_row(zone.certainty.clone(), zone.aim))
             }?;
         self.progress.fit.next_review = 0;
         self.progress.diameter = Some(self.progress.check.diameters[0].mean(config.committee));
         Some(found)
     }
 
-    /// Where to test the model, given how certain it is of typical rows.
-    fn zones(&mut self) -> [Zone; 3] {
-        let count = self.progress.learned.total();
+    /// The model's greatest certainty on some typical rows, that of the surest sixth, and the median.
+    #[inline(never)]
+    fn typical_certainties(&mut self) -> [f32; 3] {
         let examples = &Examples { log: self.log, counts: self.progress.learned };
         let mut largest = Largest::NONE;
         for row in Probes::new(self.pool, self.progress.probe_walk, examples, PROBES) {
             largest.add(self.posterior.certainty(row).abs());
         }
-        let remote = max(REMOTE * largest.median(), SURE);
-        let remote_checks = if largest.rank(0) >= remote { REMOTE_CHECKS } else { 0 };
-        let far = max(largest.rank(PROBES / 7), SURE);
+        [largest.rank(0), largest.rank(PROBES / 7), largest.median()]
+    }
+
+    /// Where to test the model, given how certain it is of typical rows.
+    fn zones(&mut self) -> [Zone; 3] {
+        let count = self.progress.learned.total();
+        let [most, high, median] = self.typical_certainties();
+        let remote = max(REMOTE * median, SURE);
+        let remote_checks = if most >= remote { REMOTE_CHECKS } else { 0 };
+        let far = max(high, SURE);
         let near_checks = (LUCKY_LABELS / count.max(1)).clamp(2, 5) as u32;
         [
             // These rows' label rests on one huge value, which may be a code that says nothing.
@@ -187,14 +200,14 @@ impl Round<'_, '_> {
         mistakes
     }
 
-    /// Of some random rows in the zone that have not been asked about, the nearest to its aim.
-    fn find_row(&mut self, zone: &Zone) -> Option<SpotCheck> {
+    /// Of some random rows of these `certainties` that have not been asked about, the nearest to `aim`.
+    fn find_row(&mut self, certainties: Range<f32>, aim: f32) -> Option<SpotCheck> {
         let (mut found, mut least_miss) = (None, f32::INFINITY);
-        for _ in 0..TRIES.min(self.pool.count()) {
+        for _ in 0..TRIES.min(self.config.scan_rows.div_ceil(2)).min(self.pool.count()) {
             let row = self.progress.sample_walk.next();
             let certainty = self.posterior.certainty(Row::Given(self.pool, row)).abs();
-            let miss = (certainty - zone.aim).abs();
-            if zone.certainty.contains(&certainty) && miss < least_miss {
+            let miss = (certainty - aim).abs();
+            if certainties.contains(&certainty) && miss < least_miss {
                 let print = self.print_of(row);
                 if self.may_ask(self.pool, row, print, true) {
                     (found, least_miss) = (Some(SpotCheck { row, certainty }), miss);

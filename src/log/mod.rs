@@ -15,7 +15,7 @@ use crate::rows::{Format, Row, Rows};
 use mark::Mark;
 
 /// The labelled rows, and those that await a label.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Log<'a> {
     /// Each entry's index in the pool, or its id if it came from elsewhere.
     keys: &'a mut [u32],
@@ -37,10 +37,13 @@ impl<'a> Log<'a> {
         layout.add_unwritten::<f64>(capacity.saturating_mul(width));
     }
 
-    #[inline(always)]
-    pub(crate) fn take(arena: &mut Arena<'a>, width: usize) -> Self {
-        let (keys, marks) = (arena.take(), arena.take());
-        Self { keys, marks, prints: arena.take(), values: arena.take(), width }
+    #[inline(never)]
+    pub(crate) fn take(&mut self, arena: &mut Arena<'a>, width: usize) {
+        self.keys = arena.take();
+        self.marks = arena.take();
+        self.prints = arena.take();
+        self.values = arena.take();
+        self.width = width;
     }
 
     /// The keys and marks of a log whose arrays start at number `start` of the layout.

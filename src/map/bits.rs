@@ -29,7 +29,8 @@ impl<'a> BitColumns<'a> {
     }
 
     /// One word of each feature's column, and that of the labels.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn word(&self, word: usize) -> (&[Word], Word) {
         let run = run(self.words, word, self.dim + 1);
         run.split_last().map_or((run, 0), |(&labels, features)| (features, labels))

@@ -1,10 +1,10 @@
 //! Moves to the scaling that a survey found, without changing what stored rows or the model mean.
 
-use super::linear::{INTERCEPT, LIMIT, Parts};
+use super::linear::{Array, LIMIT, Linear, Scalar};
 use super::survey::{FLAT, Survey};
 use crate::base::label::Noise;
 use crate::base::slices::{at, put};
-use crate::kernel::math::{max, min, sign_of, sqrt};
+use crate::kernel::math::{self, max, min, sign_of, sqrt};
 use crate::kernel::panel::Panel;
 use crate::kernel::rank::{Largest, MOST_FOR_MEDIAN};
 use crate::rows::Rows;
@@ -42,13 +42,13 @@ impl Scale {
     }
 }
 
-impl Parts<'_> {
+impl Linear {
     #[inline(never)]
     pub(crate) fn column(&self, k: usize) -> Scale {
         Scale {
-            centre: at(self.centre, k),
-            centre_rest: at(self.centre_rest, k),
-            scale: at(self.scale, k),
+            centre: self.get(Array::Centre, k),
+            centre_rest: self.get(Array::CentreRest, k),
+            scale: self.get(Array::Scale, k),
         }
     }
 }
@@ -64,6 +64,7 @@ pub(crate) struct Stored<'a, 'm> {
 
 impl Stored<'_, '_> {
     /// One scaled value, without its row's sign.
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn value(&self, slot: usize, k: usize) -> f32 {
         self.rows.value(slot, k) * sign_of(at(self.signs, slot))
     }
@@ -82,13 +83,13 @@ impl Stored<'_, '_> {
 }
 
 /// Whether a column must keep its scale against a new one. The last argument is its spread as scaled.
-pub(crate) type Uphold = fn(&Options, &Parts<'_>, &Stored<'_, '_>, usize, f32, f32) -> bool;
+pub(crate) type Uphold = fn(&Options, &Linear, &Stored<'_, '_>, usize, f32, f32) -> bool;
 
 /// Scales the surveyed rows to a root-mean-square length of 1, and says whether that is a change.
 pub(crate) fn rescale(
     config: &Options,
     survey: &mut Survey<'_>,
-    parts: &mut Parts<'_>,
+    summary: &mut Linear,
     mut stored: Stored<'_, '_>,
     uphold: Option<Uphold>,
 ) -> bool {
@@ -105,7 +106,7 @@ pub(crate) fn rescale(
     // The survey's arrays take the scaling that is wanted.
     let mut changed = false;
     for k in 0..config.dim {
-        let (old, spread, shift) = (parts.column(k), at(survey.spread, k), at(survey.shift, k));
+        let (old, spread, shift) = (summary.column(k), at(survey.spread, k), at(survey.shift, k));
         let middle = Scale {
             centre: at(survey.middle, k),
             centre_rest: at(survey.middle_rest, k),
@@ -121,7 +122,7 @@ pub(crate) fn rescale(
             new.scale = first_scale(config, old.distance_to(new));
             new = if old.scale > 0.0 || new.scale == 0.0 { old } else { new };
         }
-        if uphold.is_some_and(|uphold| uphold(config, parts, &stored, k, new.scale, 1.0 / root)) {
+        if uphold.is_some_and(|uphold| uphold(config, summary, &stored, k, new.scale, 1.0 / root)) {
             new = old;
         }
         let (coarse, fine) = (min(old.scale, new.scale), max(old.scale, new.scale));
@@ -141,41 +142,37 @@ pub(crate) fn rescale(
             centre_rest: at(survey.middle_rest, k),
             scale: at(survey.spread, k),
         };
-        move_column(parts, &mut stored, k, new);
+        move_column(summary, &mut stored, k, new);
     }
     true
 }
 
+/// One copy of this serves all its uses here.
 #[inline(never)]
-fn within(value: f32, limit: f32) -> f32 {
-    max(min(value, limit), -limit)
+fn clamp(value: f32, limit: f32) -> f32 {
+    math::clamp(value, limit)
 }
 
 #[inline(never)]
 fn ratio(a: f32, b: f32) -> f32 {
-    if b > 0.0 { within(a / b, 1e20) } else { 0.0 }
+    if b > 0.0 { clamp(a / b, 1e20) } else { 0.0 }
 }
 
 /// Gives one column a new scaling, in the stored rows and in the model.
-pub(crate) fn move_column(
-    parts: &mut Parts<'_>,
-    stored: &mut Stored<'_, '_>,
-    k: usize,
-    new: Scale,
-) {
-    let old = parts.column(k);
+pub(crate) fn move_column(summary: &mut Linear, stored: &mut Stored<'_, '_>, k: usize, new: Scale) {
+    let old = summary.column(k);
     let (factor, moved) = (ratio(new.scale, old.scale), old.distance_to(new));
-    let shift = within(moved * new.scale, 1e20);
+    let shift = clamp(moved * new.scale, 1e20);
     stored.rows.map_coordinate(k, stored.count, |slot, value| {
-        within(value * factor - sign_of(at(stored.signs, slot)) * shift, LIMIT)
+        clamp(value * factor - sign_of(at(stored.signs, slot)) * shift, LIMIT)
     });
-    let weight = at(parts.weights, k);
-    let intercept = at(parts.scalars, INTERCEPT) + weight * within(moved * old.scale, 1e10);
-    put(parts.scalars, INTERCEPT, within(intercept, 1e20));
-    put(parts.weights, k, within(weight * ratio(old.scale, new.scale), 1e10));
-    put(parts.centre, k, new.centre);
-    put(parts.centre_rest, k, new.centre_rest);
-    put(parts.scale, k, new.scale);
+    let weight = summary.get(Array::Weight, k);
+    let intercept = summary.scalar(Scalar::Intercept) + weight * clamp(moved * old.scale, 1e10);
+    summary.set_scalar(Scalar::Intercept, clamp(intercept, 1e20));
+    summary.set(Array::Weight, k, clamp(weight * ratio(old.scale, new.scale), 1e10));
+    summary.set(Array::Centre, k, new.centre);
+    summary.set(Array::CentreRest, k, new.centre_rest);
+    summary.set(Array::Scale, k, new.scale);
 }
 
 /// Gives a column's new scaling from its old one, the survey's middle and spread, and the root of the
@@ -209,14 +206,20 @@ pub(crate) fn reconcile(
 
 /// Gives a scale to each constant column in which this row differs. Earlier rows are zero there,
 /// so neither they nor the committee need change.
-pub(crate) fn wake_columns(config: &Options, rows: &Rows<'_>, row: usize, parts: &mut Parts<'_>) {
-    let shared = parts.scale.iter().copied().find(|&scale| scale > 0.0 && !config.standardize);
+pub(crate) fn wake_columns(config: &Options, rows: &Rows<'_>, row: usize, summary: &mut Linear) {
+    let shared = summary
+        .array(Array::Scale)
+        .iter()
+        .copied()
+        .find(|&scale| scale > 0.0 && !config.standardize);
     for k in 0..config.dim {
-        let Scale { centre, centre_rest, scale: 0.0 } = parts.column(k) else { continue };
-        let own = first_scale(config, rows.deviation(row, k, [centre, centre_rest]));
+        if summary.get(Array::Scale, k) > 0.0 {
+            continue;
+        }
+        let own = first_scale(config, summary.deviation(rows, row, k));
         if own > 0.0 {
-            put(parts.scale, k, shared.unwrap_or(own));
-            put(parts.weights, k, 0.0);
+            summary.set(Array::Scale, k, shared.unwrap_or(own));
+            summary.set(Array::Weight, k, 0.0);
         }
     }
 }

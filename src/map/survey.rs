@@ -64,7 +64,7 @@ impl Middles<'_> {
     fn deviations(mut self, row: usize, out: &mut [f32]) {
         for out in out.chunks_mut(PIECE) {
             let scaling = Scaling { centre: self.highs, centre_rest: self.rests, ..Scaling::NONE };
-            self.pool.read_in_loop(row, self.first_column, scaling, out);
+            self.pool.read_inline(row, self.first_column, scaling, out);
             self = self.skip(PIECE);
         }
     }

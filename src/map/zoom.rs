@@ -7,7 +7,7 @@
 //! The survey leaves out a code for "missing", which has the opposite danger. The least weight on its
 //! column gives all its rows one label, and the committee cannot find a weight small enough.
 
-use super::linear::{LIMIT, Parts, SPREAD};
+use super::linear::{Array, LIMIT, Linear, Scalar};
 use super::rescale::{Options, Scale, Stored, move_column};
 use super::survey::FLAT;
 use crate::base::label::Noise;
@@ -51,10 +51,10 @@ impl Crowd {
     }
 }
 
-impl Parts<'_> {
+impl Linear {
     /// Whether a column of this spread moves margins by more than the model's own uncertainty.
     pub(crate) fn matters(&self, k: usize, spread: f32) -> bool {
-        at(self.weights, k).abs() * spread > at(self.scalars, SPREAD)
+        self.get(Array::Weight, k).abs() * spread > self.scalar(Scalar::Spread)
     }
 }
 
@@ -75,20 +75,20 @@ impl Stored<'_, '_> {
 /// Whether a column must keep its scale against a very different one, lest a zoom be undone.
 pub(crate) fn uphold(
     config: &Options,
-    parts: &Parts<'_>,
+    summary: &Linear,
     stored: &Stored<'_, '_>,
     k: usize,
     scale: f32,
     spread: f32,
 ) -> bool {
-    let old = at(parts.scale, k);
+    let old = summary.get(Array::Scale, k);
     if !config.standardize {
         false
     } else if old > CROWDING * scale {
         // What the model makes of a clamped value says nothing of the new scale.
         let is_clamped = |slot| stored.value(slot, k).abs() >= LIMIT;
         config.drift.is_none()
-            && ((stored.labels > 0 && parts.matters(k, spread))
+            && ((stored.labels > 0 && summary.matters(k, spread))
                 || (0..stored.count).any(is_clamped))
     } else {
         let values = (0..stored.labels).map(|slot| stored.value(slot, k));
@@ -99,7 +99,7 @@ pub(crate) fn uphold(
 
 pub(crate) struct Zoom<'a, 'm> {
     pub config: &'a Options,
-    pub parts: Parts<'a>,
+    pub summary: &'a mut Linear,
     pub stored: Stored<'a, 'm>,
 }
 
@@ -122,9 +122,9 @@ impl Zoom<'_, '_> {
         for column in 0..self.config.dim {
             if self.are_often_near(&close_calls, column, near) {
                 let crowd = self.crowd(&close_calls, column);
-                let effect = at(self.parts.weights, column).abs() * crowd.spread;
+                let effect = self.summary.get(Array::Weight, column).abs() * crowd.spread;
                 changed |= crowd.rows >= FEWEST_ROWS
-                    && effect < UNSEEN * at(self.parts.scalars, SPREAD)
+                    && effect < UNSEEN * self.summary.scalar(Scalar::Spread)
                     && self.was_there_at_first(crowd)
                     && if noisy { self.follow(surprises, crowd) } else { self.allow(crowd) }
                     && self.scale_to(crowd);
@@ -137,20 +137,20 @@ impl Zoom<'_, '_> {
     /// that code's rows have both labels. Says whether it did.
     pub(crate) fn farther(&mut self) -> bool {
         // A model that has learned nothing cannot say which columns matter.
-        if at(self.parts.scalars, SPREAD) == 0.0 {
+        if self.summary.scalar(Scalar::Spread) == 0.0 {
             return false;
         }
         let (usual, last, mut changed) =
             (self.usual_spread(), self.stored.labels.saturating_sub(1), false);
         for column in 0..self.config.dim {
-            let (old, code) = (self.parts.column(column), self.stored.value(last, column));
+            let (old, code) = (self.summary.column(column), self.stored.value(last, column));
             // A value that was clamped cannot be scaled back.
             if (FAR * usual..LIMIT).contains(&code.abs())
-                && !self.parts.matters(column, usual)
+                && !self.summary.matters(column, usual)
                 && self.stored.has_both_labels(self.config, column, code)
             {
                 let scale = old.scale * 2.0 * usual / code.abs();
-                move_column(&mut self.parts, &mut self.stored, column, Scale { scale, ..old });
+                move_column(self.summary, &mut self.stored, column, Scale { scale, ..old });
                 changed = true;
             }
         }
@@ -159,18 +159,20 @@ impl Zoom<'_, '_> {
 
     /// The spread to which each column that varies is scaled.
     fn usual_spread(&self) -> f32 {
-        1.0 / sqrt(self.parts.scale.iter().filter(|&&scale| scale > 0.0).count() as f32)
+        1.0 / sqrt(
+            self.summary.array(Array::Scale).iter().filter(|&&scale| scale > 0.0).count() as f32
+        )
     }
 
     /// Gives the crowd the usual spread, if that is much finer. So this cannot go on for ever.
     fn scale_to(&mut self, crowd: Crowd) -> bool {
-        let old = self.parts.column(crowd.column);
+        let old = self.summary.column(crowd.column);
         let scale = old.scale * self.usual_spread() / crowd.spread;
         let is_finer = old.scale > 0.0 && (CROWDING * old.scale..1.0 / FLAT).contains(&scale);
         if is_finer {
             let new =
                 Scale { centre_rest: old.centre_rest + crowd.middle / old.scale, scale, ..old };
-            move_column(&mut self.parts, &mut self.stored, crowd.column, new);
+            move_column(self.summary, &mut self.stored, crowd.column, new);
         }
         is_finer
     }

@@ -110,7 +110,7 @@ impl Rows<'_> {
         }
         dispatch!(simd => {
             let mut values = [0.0; 64];
-            self.read_in_loop(row, start, Scaling::NONE, first_mut(&mut values, width));
+            self.read_inline(row, start, Scaling::NONE, first_mut(&mut values, width));
             positive_bits(simd, &values, core::slice::from_mut(&mut bits));
         });
         bits

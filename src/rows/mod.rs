@@ -159,10 +159,22 @@ impl<'a> Rows<'a> {
         }
         match format.span(count, dim, strides) {
             Some([origin, length]) if length <= bytes.len() => {
-                Ok(Self { bytes, format, count, dim, origin, strides }.trimmed())
+                Ok(Self::at_origin(bytes, origin, format, count, dim, strides))
             }
             _ => Err(Error::RowLayout),
         }
+    }
+
+    /// Like [`strided`](Self::strided), for bytes that are known to hold the rows' [`Format::span`].
+    pub(crate) fn at_origin(
+        bytes: &'a [u8],
+        origin: usize,
+        format: Format,
+        count: usize,
+        dim: usize,
+        strides: [isize; 2],
+    ) -> Self {
+        Self { bytes, format, count, dim, origin, strides }.trimmed()
     }
 
     /// How many rows there are.

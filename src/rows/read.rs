@@ -7,6 +7,7 @@ use super::{Format, Rows, cell};
 use crate::base::error::Error;
 use crate::base::slices::{cast_mut, first, up_to_mut};
 use crate::kernel::double::{difference, widen};
+use crate::kernel::math::clamp;
 use crate::kernel::{LANES, VECTORS, dispatch};
 
 /// The largest value in a row. It leaves room to centre a column without overflow.
@@ -49,10 +50,7 @@ impl Scaling<'_> {
     fn apply(self, out: &mut [f32], less_centre: impl Fn(usize, f32) -> f32) {
         let columns = self.centre.iter().zip(self.centre_rest).zip(self.scale);
         for (place, (out, ((&centre, rest), scale))) in out.iter_mut().zip(columns).enumerate() {
-            let scaled = (less_centre(place, centre) - rest) * scale;
-            // Comparisons in this order let a NaN through to be reported.
-            let scaled = if scaled > self.limit { self.limit } else { scaled };
-            *out = if scaled < -self.limit { -self.limit } else { scaled };
+            *out = clamp((less_centre(place, centre) - rest) * scale, self.limit);
         }
     }
 }
@@ -131,24 +129,15 @@ impl Rows<'_> {
         dispatch!(_ => self.read_inline(row, start, scaling, out));
     }
 
-    /// [`read`](Self::read), for a loop that is worth its own copy where there are vectors.
+    /// [`read`](Self::read), for a loop that is worth its own copy.
     #[inline(always)]
-    pub(crate) fn read_in_loop(
+    pub(crate) fn read_inline(
         &self,
         row: usize,
         start: usize,
         scaling: Scaling<'_>,
         out: &mut [f32],
     ) {
-        if VECTORS {
-            self.read_inline(row, start, scaling, out)
-        } else {
-            self.read(row, start, scaling, out)
-        }
-    }
-
-    #[inline(always)]
-    fn read_inline(&self, row: usize, start: usize, scaling: Scaling<'_>, out: &mut [f32]) {
         let bytes = || self.bytes_from(row, start);
         match self.format() {
             _ if !(VECTORS && self.cells_lie_together()) => {}
@@ -161,7 +150,8 @@ impl Rows<'_> {
         self.read_slowly(row, start, scaling, out);
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    #[cfg_attr(target_os = "none", inline(always))]
     fn read_slowly(&self, row: usize, start: usize, scaling: Scaling<'_>, out: &mut [f32]) {
         scaling.apply(out, |place, centre| self.less_centre(row, start + place, centre));
     }
@@ -173,7 +163,7 @@ impl Rows<'_> {
         if is_trivial || (VECTORS && self.is_plainly_valid(&valid)) {
             return None;
         }
-        let bad_column = |row| (0..self.dim()).find(|&k| !valid(self.less_centre(row, k, 0.0)));
+        let bad_column = |row| (0..self.dim()).find(|&k| !valid(self.deviation(row, k, [0.0; 2])));
         (0..self.count()).find_map(|row| Some((row, bad_column(row)?)))
     }
 

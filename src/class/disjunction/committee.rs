@@ -71,6 +71,7 @@ impl<'a> Committee<'a> {
         }
     }
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn seats(&self, member: usize) -> &[u32] {
         run(self.members, member, self.parameters.disjunction.seats)
     }
@@ -81,17 +82,24 @@ impl<'a> Committee<'a> {
 
     /// Replaces a member, and keeps `backers` and `named` in step.
     pub(super) fn replace(&mut self, member: usize, seats: &[u32]) {
-        let old = self.copy_of(member);
-        let changed = old.iter().zip(seats).filter(|(old, new)| old != new);
-        for literal in changed.flat_map(|(&old, &new)| [old, new]).filter(|&seat| seat != VACANT) {
-            let literal = literal as usize;
-            let backers = run_mut(self.backers, literal, self.parameters.members.div_ceil(32));
-            let named = u32::from(seats.contains(&(literal as u32))) << (member % 32);
-            put(backers, member / 32, at(backers, member / 32) & !(1 << (member % 32)) | named);
-            set_bit(self.named, literal, backers.iter().any(|&word| word != 0));
+        for (place, &new) in (member * seats.len()..).zip(seats) {
+            let old = at(self.members, place);
+            if old != new {
+                put(self.members, place, new);
+                self.back(member, old, seats.contains(&old));
+                self.back(member, new, true);
+            }
         }
-        for (seat, &literal) in run_mut(self.members, member, seats.len()).iter_mut().zip(seats) {
-            *seat = literal;
+    }
+
+    /// Notes whether a member names the feature in a seat, unless that is vacant.
+    fn back(&mut self, member: usize, seat: u32, is_named: bool) {
+        if seat != VACANT {
+            let backers =
+                run_mut(self.backers, seat as usize, self.parameters.members.div_ceil(32));
+            let others = at(backers, member / 32) & !(1 << (member % 32));
+            put(backers, member / 32, others | u32::from(is_named) << (member % 32));
+            set_bit(self.named, seat as usize, backers.iter().any(|&word| word != 0));
         }
     }
 

@@ -104,7 +104,8 @@ impl<'a> Columns<'a> {
         flips / (flips + others)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn flip_odds(&self, mistakes: u32, count: usize) -> [f32; 2] {
         if self.parameters.noise == Noise::None {
             return [0.0, 1.0];
@@ -122,13 +123,15 @@ impl<'a> Columns<'a> {
     }
 
     /// The likelihood of `mistakes + 1` over that of `mistakes`, the flip rate integrated out.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn next_mistake_odds(&self, mistakes: u32, count: usize) -> f32 {
         let [flips, others] = self.flip_odds(mistakes, count.saturating_sub(1));
         flips / others
     }
 
     /// The prior of one set of `size + 1` literals over that of one set of `size`.
+    #[cfg_attr(target_os = "none", inline(never))]
     fn next_literal_odds(&self, size: usize) -> f32 {
         (size + 1) as f32 / (self.parameters.dim - size) as f32
     }

@@ -22,6 +22,7 @@ pub(super) struct Summary<'a> {
 impl<'a> Summary<'a> {
     pub(super) const BLANK: Self = Self { chances: [0.5; 2], seats: &[] };
 
+    #[cfg_attr(target_os = "none", inline(never))]
     pub(super) fn view(words: &'a [u32]) -> Self {
         let Some((chances, seats)) = words.split_first_chunk() else { return Self::BLANK };
         Self { chances: chances.map(f32::from_bits), seats }

@@ -43,7 +43,8 @@ impl Committee<'_> {
     }
 
     /// How uneven a vote is. Among equal votes, the row that has `tested` more neighbours wins.
-    #[inline(always)]
+    #[cfg_attr(not(target_os = "none"), inline(always))]
+    #[cfg_attr(target_os = "none", inline(never))]
     fn score_of(&self, votes: &[u64], tested: f32) -> f32 {
         let imbalance = (2 * ayes(votes)).abs_diff(self.parameters.members as u32) as f32;
         (imbalance + 2.0 * max(1.0 - tested, 0.0)) * (UNANIMOUS / self.parameters.members as f32)

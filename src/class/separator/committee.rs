@@ -15,6 +15,7 @@ use crate::kernel::panel::Panel;
 use crate::kernel::{padded, small_functions};
 use crate::log::Log;
 use crate::map::Choice;
+use crate::map::linear::Linear;
 use crate::map::rescale::Uphold;
 use crate::rows::Rows;
 
@@ -31,6 +32,8 @@ pub(super) struct Extras {
     /// Surveys some columns, for a scale that the labels may correct.
     pub survey: fn(&mut Committee<'_>, &Rows<'_>, Range<usize>),
     pub uphold: Uphold,
+    /// Takes the noise out of the mean in the scratch `row`, given so many labels.
+    pub project: fn(&mut Committee<'_>, usize),
     /// Copies a row to the log.
     pub keep_row: fn(&mut Log<'_>, usize, &Rows<'_>, usize),
     /// Works out a logged row from its features.
@@ -83,12 +86,13 @@ pub(super) struct Motion {
     /// The walls that the Gram matrix covers so far, and those that it then had room for.
     pub covered: u32,
     pub gram_labels: u32,
+    padding: [u32; 9],
 }
 
 pub(super) struct Committee<'a> {
     pub parameters: &'a Parameters,
     pub extras: Option<&'static Extras>,
-    pub summary: &'a mut [u32],
+    pub summary: &'a mut Linear,
     /// Coordinates of a member: the features, and the bias if there is one.
     pub dim: usize,
     pub members: Panel<'a>,
@@ -125,7 +129,8 @@ impl<'a> Committee<'a> {
         let (dim, with_gram) = (coordinates(parameters), gram_labels(parameters, extras));
         let (members, labels) = (padded(parameters.members), padded(parameters.capacity));
         let lanes = if with_gram > 0 { ABREAST } else { 1 };
-        // Whole vectors come first, so that they keep the arena's alignment.
+        // Whole cache lines come first, so that they keep the arena's alignment.
+        layout.add::<Motion>(1);
         let (width, by_label) = (padded(dim), labels.max(members).max(lanes * padded(with_gram)));
         let by_member = [members.saturating_mul(dim), members, members, members, members];
         for length in by_member.into_iter().chain([width, lanes * width, width, labels]) {
@@ -135,7 +140,6 @@ impl<'a> Committee<'a> {
         Walls::plan(layout, parameters.capacity, with_gram, dim);
         layout.add::<f32>(5 * parameters.dim);
         layout.add::<Flight>(lanes);
-        layout.add::<Motion>(1);
     }
 
     #[inline(always)]
@@ -146,30 +150,47 @@ impl<'a> Committee<'a> {
         arena: &mut Arena<'m>,
         run: Run<'_>,
     ) {
-        let dim = coordinates(parameters);
-        run(&mut Self {
+        let (dim, [motion, ..]) = (coordinates(parameters), arena.take()) else { return };
+        // Filling the fields where they lie keeps a second copy of them off the stack.
+        let committee = &mut Self {
             parameters,
             extras,
-            summary,
+            summary: Linear::of_mut(summary),
             dim,
-            members: Panel::over(arena.take(), dim),
-            blurs: arena.take(),
-            flip_rates: arena.take(),
-            margins: arena.take(),
-            shrinks: arena.take(),
-            row: arena.take(),
-            positions: arena.take(),
-            velocity: arena.take(),
-            squares: arena.take(),
-            by_label: Arrays(arena.take()),
-            walls: Walls::take(arena, gram_labels(parameters, extras), dim),
-            by_feature: Arrays(arena.take()),
-            flights: arena.take(),
-            motion: match arena.take() {
-                [motion, ..] => motion,
-                [] => return,
-            },
-        });
+            motion,
+            members: Panel::over(&mut [], dim),
+            walls: Walls::empty(gram_labels(parameters, extras), dim),
+            flights: &mut [],
+            blurs: &mut [],
+            flip_rates: &mut [],
+            shrinks: &mut [],
+            squares: &mut [],
+            row: &mut [],
+            positions: &mut [],
+            velocity: &mut [],
+            margins: &mut [],
+            by_label: Arrays(&mut []),
+            by_feature: Arrays(&mut []),
+        };
+        committee.take(arena);
+        run(committee);
+    }
+
+    #[inline(never)]
+    fn take<'m: 'a>(&mut self, arena: &mut Arena<'m>) {
+        self.members = Panel::over(arena.take(), self.dim);
+        self.blurs = arena.take();
+        self.flip_rates = arena.take();
+        self.margins = arena.take();
+        self.shrinks = arena.take();
+        self.row = arena.take();
+        self.positions = arena.take();
+        self.velocity = arena.take();
+        self.squares = arena.take();
+        self.by_label = Arrays(arena.take());
+        self.walls.take(arena);
+        self.by_feature = Arrays(arena.take());
+        self.flights = arena.take();
     }
 
     pub(super) fn is_noisy(&self) -> bool {

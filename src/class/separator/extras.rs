@@ -5,13 +5,13 @@ use core::ops::Range;
 
 use super::billiard::FAR;
 use super::committee::{Committee, Extras};
-use super::summary::Summary;
+use super::span::project;
 use crate::base::slices::{at, first, first_mut, put};
 use crate::kernel::math::sign_of;
 use crate::kernel::{dispatch, padded};
 use crate::log::Log;
 use crate::map::Choice;
-use crate::map::linear::Parts;
+use crate::map::linear::{Array, Scalar};
 use crate::map::rescale::Stored;
 use crate::map::survey::Survey;
 use crate::map::zoom::{self, Zoom};
@@ -29,6 +29,7 @@ pub(super) static ALL: Extras = Extras {
     choice: |committee| committee,
     survey: |committee, rows, columns| committee.survey_moments(rows, columns),
     uphold: zoom::uphold,
+    project: |committee, labels| committee.project(labels),
     keep_row: |log, slot, rows, row| log.keep_row(slot, rows, row),
     unmap: |committee, log, slot| committee.unmap(log, slot),
     remap: |committee, log, entries| committee.remap(log, entries),
@@ -74,6 +75,12 @@ impl Committee<'_> {
         (self.motion.walls, self.motion.covered) = (near as u32, 0);
     }
 
+    fn project(&mut self, labels: usize) {
+        let [misses, changes, ..] = self.by_label.fronts(padded(labels));
+        let scratch = [misses, changes, first_mut(self.positions, padded(self.dim)), self.velocity];
+        project(&self.walls.rows, labels, self.row, scratch);
+    }
+
     fn survey_moments(&mut self, rows: &Rows<'_>, columns: Range<usize>) {
         let [middle, middle_rest, shift, spread, spare] = self.by_feature.all();
         let scratch = [&mut *self.row, self.positions, self.velocity, spare];
@@ -83,7 +90,7 @@ impl Committee<'_> {
 
     /// Writes to the log the row whose features are in the scratch `row`.
     fn unmap(&mut self, log: &mut Log<'_>, slot: usize) {
-        let scaling = Summary::view(self.summary, self.parameters.dim).scaling;
+        let scaling = self.summary.scaling();
         for (k, value) in log.values_mut(slot).iter_mut().enumerate() {
             let [feature, scale, centre, rest] =
                 [self.row, scaling.scale, scaling.centre, scaling.centre_rest]
@@ -105,16 +112,16 @@ impl Committee<'_> {
 impl Choice for Committee<'_> {
     fn zoom_in(&mut self, log: &Log<'_>, count: usize, labels: usize) -> bool {
         let config = &self.parameters.scaling();
-        let summary = Summary::view(self.summary, config.dim);
+        let summary = &*self.summary;
         let [surprises, ..] = self.by_label.fronts(padded(labels));
-        self.walls.rows.dots(summary.weights, surprises);
+        self.walls.rows.dots(summary.array(Array::Weight), surprises);
         let surprises = first_mut(surprises, labels);
         for (product, &square) in surprises.iter_mut().zip(&*self.squares) {
-            *product = summary.probability(-*product - sign_of(square) * summary.intercept);
+            *product = summary
+                .probability(-*product - sign_of(square) * summary.scalar(Scalar::Intercept));
         }
         let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, labels };
-        let parts = Parts::of(self.summary, config.dim);
-        let changed = Zoom { config, parts, stored }.closer(surprises);
+        let changed = Zoom { config, summary: self.summary, stored }.closer(surprises);
         self.follow_scale(changed, log, count)
     }
 
@@ -127,8 +134,7 @@ impl Choice for Committee<'_> {
         }
         self.land();
         let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, labels };
-        let parts = Parts::of(self.summary, config.dim);
-        let changed = Zoom { config, parts, stored }.farther();
+        let changed = Zoom { config, summary: self.summary, stored }.farther();
         self.follow_scale(changed, log, count)
     }
 }

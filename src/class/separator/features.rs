@@ -4,32 +4,28 @@ use core::ops::Range;
 
 use super::billiard::FAR;
 use super::committee::{BIAS_FEATURE, Committee};
-use super::summary::Summary;
 use crate::base::label::Label;
 use crate::base::slices::{at, cast_mut, copy, first, first_mut, put, swap};
 use crate::kernel::math::{min, sign_of};
 use crate::kernel::vector::dot;
-use crate::kernel::{VECTORS, dispatch, padded, small_functions};
+use crate::kernel::{VECTORS, dispatch, padded};
 use crate::log::Log;
-use crate::map::linear::Parts;
 use crate::map::rescale::{Stored, rescale, wake_columns};
 use crate::map::survey::Survey;
 use crate::map::{Choice, Map, robust};
 use crate::rows::read::Scaling;
 use crate::rows::{Row, Rows};
 
-small_functions! {
-    /// Reads one row, scaled and with the bias's feature.
-    pub(super) fn read(rows: &Rows<'_>, row: usize, scaling: Scaling<'_>, bias: bool, out: &mut [f32]) {
-        // Whole vectors are quicker, even if they run into the next row. Its values are scaled by 0.
-        let dim = rows.dim();
-        let whole = VECTORS
-            && rows.is_dense()
-            && (rows.count() - row.min(rows.count())) * dim >= padded(dim);
-        rows.read_in_loop(row, 0, scaling, first_mut(out, if whole { padded(dim) } else { dim }));
-        if bias {
-            put(out, dim, BIAS_FEATURE);
-        }
+/// Reads one row, scaled and with the bias's feature.
+#[inline(always)]
+pub(super) fn read(rows: &Rows<'_>, row: usize, scaling: Scaling<'_>, bias: bool, out: &mut [f32]) {
+    // Whole vectors are quicker, even if they run into the next row. Its values are scaled by 0.
+    let dim = rows.dim();
+    let whole =
+        VECTORS && rows.is_dense() && (rows.count() - row.min(rows.count())) * dim >= padded(dim);
+    rows.read_inline(row, 0, scaling, first_mut(out, if whole { padded(dim) } else { dim }));
+    if bias {
+        put(out, dim, BIAS_FEATURE);
     }
 }
 
@@ -38,8 +34,8 @@ impl Committee<'_> {
     pub(super) fn map_row(&mut self, row: Row<'_>) {
         match row {
             Row::Given(rows, index) => {
-                let scaling = Summary::view(self.summary, self.parameters.dim).scaling;
-                dispatch!(_ => read(rows, index, scaling, self.parameters.separator.bias, self.row));
+                let (scaling, bias) = (self.summary.scaling(), self.parameters.separator.bias);
+                dispatch!(_ => read(rows, index, scaling, bias, self.row));
             }
             Row::Logged(_, slot) => {
                 let sign = sign_of(at(self.squares, slot));
@@ -105,12 +101,11 @@ impl Map for Committee<'_> {
     fn fit(&mut self, log: &Log<'_>, count: usize, labels: usize) -> bool {
         let [middle, middle_rest, shift, spread, _] = self.by_feature.all();
         let survey = &mut Survey { middle, middle_rest, shift, spread };
-        let parts = &mut Parts::of(self.summary, self.parameters.dim);
         let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, labels };
         let changed = rescale(
             &self.parameters.scaling(),
             survey,
-            parts,
+            self.summary,
             stored,
             self.extras.map(|all| all.uphold),
         );
@@ -122,8 +117,7 @@ impl Map for Committee<'_> {
     }
 
     fn admit(&mut self, rows: &Rows<'_>, row: usize) {
-        let parts = &mut Parts::of(self.summary, self.parameters.dim);
-        wake_columns(&self.parameters.scaling(), rows, row, parts);
+        wake_columns(&self.parameters.scaling(), rows, row, self.summary);
     }
 
     fn store(&mut self, log: &mut Log<'_>, slot: usize, rows: &Rows<'_>, row: usize) {

@@ -20,10 +20,10 @@ use super::descriptor::{Class, POOR_NOISE, Run};
 use super::parameters::Parameters;
 use super::predictor::Predictor;
 use crate::base::arena::{Arena, Layout};
-use crate::map::linear;
+use crate::map::linear::Linear;
 use crate::rows::Rows;
 use committee::Committee;
-use summary::{Summary, TAG};
+use summary::TAG;
 
 const STEPS_BEFORE_A_STOP: usize = 8;
 
@@ -32,7 +32,8 @@ const STEPS_BEFORE_A_STOP: usize = 8;
 pub struct Separator;
 
 /// [`Separator`] for a firmware. It has no Gram matrix, its labels never correct a column's scale,
-/// and its log holds each row only as scaled. A program that names only this holds none of that code.
+/// its model is the members' plain mean, and its log holds each row only as scaled. A program that
+/// names only this holds none of the other code.
 #[derive(Clone, Copy, Debug)]
 pub struct SmallSeparator;
 
@@ -45,21 +46,21 @@ macro_rules! separator {
             }
 
             fn is_whole(&self, summary: &[u32], dim: usize) -> bool {
-                summary.len() == linear::words(dim)
+                summary.len() == Linear::words(dim)
             }
 
             fn margins(&self, summary: &[u32], rows: &Rows<'_>, margins: &mut [f32]) -> bool {
-                Summary::predict(summary, rows, margins)
+                Linear::of(summary).margins::<false>(rows, |place| place, margins)
             }
 
             fn probability(&self, summary: &[u32], margin: f32) -> f32 {
-                Summary::view(summary, 0).probability(margin)
+                Linear::of(summary).probability(margin)
             }
         }
 
         impl Class for $class {
             fn summary_words(&self, parameters: &Parameters) -> usize {
-                linear::words(parameters.dim)
+                Linear::words(parameters.dim)
             }
 
             fn plan(&self, parameters: &Parameters, layout: &mut Layout) {

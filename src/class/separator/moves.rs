@@ -49,34 +49,53 @@ impl Committee<'_> {
         members.len()
     }
 
-    #[inline(never)]
+    #[cfg_attr(not(target_os = "none"), inline(never))]
     fn take_off(&mut self, lane: usize, member: usize, labels: Counts, random: &mut Random) {
         self.draw_velocity(random);
-        let (mut level, noisy) = (self.level(member), self.is_noisy());
+        self.find_gaps(lane, member, labels.total());
+        if self.is_noisy() {
+            self.draw_noise(lane, member, labels, random);
+        }
+        self.set_off(lane, member, random);
+    }
+
+    /// Works out how far a member is from each of so many walls, and how fast that changes.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn find_gaps(&mut self, lane: usize, member: usize, walls: usize) {
         let position = run_mut(self.positions, lane, self.velocity.len());
         self.members.get(member, position);
-        let [gaps, speeds, pushes, spare] = self.by_label.runs(lane, padded(labels.total()));
+        let [gaps, speeds, ..] = self.by_label.runs(lane, padded(walls));
         self.walls.rows.dots_of([position, self.velocity], [gaps, speeds]);
-        after_mut(gaps, labels.total()).fill(FAR);
-        if noisy {
-            let seen =
-                Seen { signs: self.squares, trusted_sign: trusted_sign(labels), margins: gaps };
-            dispatch!(simd => {
-                let variates = Variates::new(random);
-                let chances = level.step(simd, &seen, [spare, pushes], random);
-                level.place_walls(seen, chances, random);
-                each(speeds, [], |place, speed, []| speed + variates.normal(place) * level.blur);
-            });
-        }
+        after_mut(gaps, walls).fill(FAR);
+    }
+
+    /// Moves a member's level of noise, and draws each label's own.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn draw_noise(&mut self, lane: usize, member: usize, labels: Counts, random: &mut Random) {
+        let mut level = self.level(member);
+        let [gaps, speeds, pushes, spare] = self.by_label.runs(lane, padded(labels.total()));
+        let seen = Seen { signs: self.squares, trusted_sign: trusted_sign(labels), margins: gaps };
+        dispatch!(simd => {
+            let variates = Variates::new(random);
+            let chances = level.step(simd, &seen, [spare, pushes], random);
+            level.place_walls(seen, chances, random);
+            each(speeds, [], |place, speed, []| speed + variates.normal(place) * level.blur);
+        });
+        self.set_level(member, level);
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn set_off(&mut self, lane: usize, member: usize, random: &mut Random) {
+        let (level, labels) = (self.level(member), self.motion.labels);
+        let position = run_mut(self.positions, lane, self.velocity.len());
         // Flights of one length can resonate with the walls.
         let duration = self.motion.duration * (0.5 + random.uniform());
         // The motion is linear, so the end is that of a free flight plus the walls' pushes.
         for (w, v) in first_mut(position, self.dim).iter_mut().zip(&*self.velocity) {
             *w += v * duration;
         }
-        self.set_level(member, level);
-        self.motion.walls = labels.total() as u32;
-        if let Some(extras) = self.extras.filter(|_| labels.total() > self.walls.gram_labels) {
+        self.motion.walls = labels;
+        if let Some(extras) = self.extras.filter(|_| labels as usize > self.walls.gram_labels) {
             (extras.drop_far_walls)(self, level.blur, duration);
         }
         let [gaps, speeds, pushes, _] =
@@ -88,7 +107,17 @@ impl Committee<'_> {
 
     /// Flies for one more step, if any member is in flight.
     pub(super) fn fly_on(&mut self) -> bool {
-        let Motion { flyers: flyers @ 1.., labels, walls, .. } = *self.motion else { return false };
+        let any = self.motion.flyers > 0;
+        if any && !self.bounce_on() {
+            self.touch_down();
+        }
+        any
+    }
+
+    /// Returns whether any flight had to pause.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn bounce_on(&mut self) -> bool {
+        let Motion { flyers, labels, walls, .. } = *self.motion;
         let (bounces, length) = (self.parameters.separator.bounces, padded(walls as usize));
         let has_gram = labels as usize <= self.walls.gram_labels;
         let course = self.walls.course(labels <= self.motion.covered, walls < labels);
@@ -101,7 +130,7 @@ impl Committee<'_> {
         let each = if has_gram { 1 } else { self.dim + 6 };
         let turns = WORK_A_STEP / each.saturating_mul(walls as usize).max(1) + 1;
 
-        let paused = dispatch!(simd => 'turns: {
+        dispatch!(simd => 'turns: {
             for _ in 0..turns {
                 let mut any = false;
                 for (lane, flight) in flights.iter_mut().enumerate() {
@@ -120,11 +149,17 @@ impl Committee<'_> {
                 }
             }
             flights.iter().any(is_flying)
-        });
-        if paused {
-            return true;
-        }
-        for (lane, flight) in flights.iter().enumerate() {
+        })
+    }
+
+    /// Puts each member where its flight ended.
+    #[cfg_attr(target_os = "none", inline(never))]
+    fn touch_down(&mut self) {
+        let Motion { flyers, labels, walls, .. } = *self.motion;
+        let (bounces, length) = (self.parameters.separator.bounces, padded(walls as usize));
+        let course = self.walls.course(false, walls < labels);
+        let [_, _, pushes, _] = self.by_label.all();
+        for (lane, flight) in first(self.flights, flyers as usize).iter().enumerate() {
             if flight.has_landed() {
                 let position = first_mut(run_mut(self.positions, lane, padded(self.dim)), self.dim);
                 course.rows.add_combination(run_mut(pushes, lane, length), position);
@@ -137,7 +172,6 @@ impl Committee<'_> {
             self.motion.duration = max(min(self.motion.duration * factor, LONGEST_FLIGHT), 1e-7);
         }
         self.motion.flyers = 0;
-        true
     }
 
     /// Finishes paused flights, before a change to what they rely on.

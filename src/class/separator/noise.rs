@@ -37,12 +37,14 @@ pub(super) struct Level {
 ///
 /// The prior gives a rare class little weight, so its first examples would be explained away and
 /// the class never found. They are believed while they are few and far outnumbered.
+#[inline(never)]
 pub(super) fn trusted_sign(labels: Counts) -> f32 {
     labels.rare(TRUSTED_LABELS).map_or(0.0, |label| if label == 1 { 1.0 } else { -1.0 })
 }
 
 /// The chance of a label, given the margin on its side in units of the blur.
-#[inline(always)]
+#[cfg_attr(not(target_os = "none"), inline(always))]
+#[cfg_attr(target_os = "none", inline(never))]
 pub(super) fn likelihood(margin: f32, flip_rate: f32) -> f32 {
     flip_rate + (1.0 - 2.0 * flip_rate) * normal_cdf(margin)
 }

@@ -3,14 +3,13 @@
 use super::committee::Committee;
 use super::moves::LONGEST_FLIGHT;
 use super::noise::{Level, likelihood, trusted_sign};
-use super::summary::Summary;
 use crate::base::random::Random;
 use crate::base::slices::at;
 use crate::base::tape::Tape;
 use crate::class::block::Block;
 use crate::class::posterior::{Posterior, poll_singly};
 use crate::class::probes::Probes;
-use crate::kernel::math::{max, sign_of};
+use crate::kernel::math::sign_of;
 use crate::kernel::{VECTORS, dispatch};
 use crate::log::Examples;
 use crate::rows::{Row, Rows};
@@ -105,9 +104,7 @@ impl Posterior for Committee<'_> {
 
     fn certainty(&mut self, row: Row<'_>) -> f32 {
         self.map_row(row);
-        let summary = Summary::view(self.summary, self.parameters.dim);
-        dispatch!(simd => summary.scaled_margin(simd, self.row))
-            / max(summary.spread, f32::MIN_POSITIVE)
+        self.summary.certainty(dispatch!(simd => self.summary.margin(simd, self.row)))
     }
 
     fn summarise(&mut self, examples: &Examples<'_>, probes: &mut Probes<'_>) -> f32 {

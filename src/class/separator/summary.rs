@@ -1,77 +1,46 @@
-//! The mean separator, with the scaling that it needs and how sure it is.
+//! Predicts by the mean separator, which holds the scaling that it needs and how sure it is.
 
 use super::noise::likelihood;
 use crate::base::error::Error;
-use crate::base::slices::{at, cast, certain, first, run, up_to_mut};
+use crate::base::slices::up_to_mut;
 use crate::class::model::Model;
 use crate::kernel::math::max;
 use crate::kernel::vector::{Sums, dot};
-use crate::kernel::{VECTORS, dispatch, padded};
-use crate::map::linear::{FLIP_RATE, INTERCEPT, LIMIT, SCALARS, SPREAD};
+use crate::kernel::{VECTORS, dispatch, small_functions};
+use crate::map::linear::{Array, LIMIT, Linear, Scalar};
 use crate::rows::Rows;
 use crate::rows::read::{PIECE, Scaling};
 
 pub(crate) const TAG: u32 = 1;
 
-/// The summary, to read.
-pub(super) struct Summary<'a> {
-    pub intercept: f32,
-    /// The standard deviation of a margin, from uncertainty and noise together.
-    pub spread: f32,
-    flip_rate: f32,
-    pub weights: &'a [f32],
-    pub scaling: Scaling<'a>,
-}
-
-impl<'a> Summary<'a> {
-    #[cfg_attr(not(target_os = "none"), inline)]
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub(super) fn view(words: &'a [u32], dim: usize) -> Self {
-        let (scalars, arrays) = certain(cast(words).split_at_checked(SCALARS));
-        let array = |index| run(arrays, index, padded(dim));
-        Self {
-            intercept: at(scalars, INTERCEPT),
-            spread: at(scalars, SPREAD),
-            flip_rate: at(scalars, FLIP_RATE),
-            weights: array(0),
-            scaling: Scaling {
-                centre: array(1),
-                centre_rest: array(2),
-                scale: array(3),
-                limit: LIMIT,
-            },
+impl Linear {
+    small_functions! {
+        /// The margin of a row that is already scaled and padded.
+        pub(super) fn margin(&self, simd: impl fearless_simd::Simd, features: &[f32]) -> f32 {
+            self.scalar(Scalar::Intercept) + dot(simd, self.array(Array::Weight), features)
         }
     }
 
-    /// [`Predictor::margins`](crate::class::Predictor::margins).
-    pub(super) fn predict(words: &[u32], rows: &Rows<'_>, margins: &mut [f32]) -> bool {
-        Summary::view(words, rows.dim()).margins::<false>(rows, |place| place, margins)
-    }
-
-    /// The margin of a row that is already scaled and padded.
-    #[inline(always)]
-    pub(super) fn scaled_margin(&self, simd: impl fearless_simd::Simd, row: &[f32]) -> f32 {
-        self.intercept + dot(simd, self.weights, row)
-    }
-
     /// The weights times one of the caller's rows, with no scratch memory but the stack.
-    #[inline(never)]
-    fn product(&self, rows: &Rows<'_>, row: usize, scaling: Scaling<'_>) -> f32 {
-        dispatch!(simd => if !VECTORS {
+    #[cfg_attr(not(target_os = "none"), inline(never))]
+    fn product(&self, rows: &Rows<'_>, row: usize, limit: f32) -> f32 {
+        dispatch!(simd => {
             let mut sums = Sums::new(simd);
-            for (k, weight) in self.weights.iter().enumerate().take(rows.dim()) {
-                let centre = [at(scaling.centre, k), at(scaling.centre_rest, k)];
-                sums.add(k, weight * (rows.deviation(row, k, centre) * at(scaling.scale, k)));
+            if !VECTORS {
+                // Only predictions come this way, and they are not clamped.
+                for k in 0..rows.dim() {
+                    let scaled = self.deviation(rows, row, k) * self.get(Array::Scale, k);
+                    sums.add(k, self.get(Array::Weight, k) * scaled);
+                }
+                return sums.total();
             }
-            sums.total()
-        } else {
             // Past the last column this holds stale values, and the weights are zero.
-            let (mut piece, mut sums) = ([0.0; PIECE], Sums::new(simd));
-            for (index, weights) in self.weights.chunks(PIECE).enumerate() {
+            let (mut piece, scaling) = ([0.0; PIECE], Scaling { limit, ..self.scaling() });
+            for (index, weights) in self.array(Array::Weight).chunks(PIECE).enumerate() {
                 let start = index * PIECE;
                 let values = up_to_mut(&mut piece, rows.dim().saturating_sub(start));
                 let Some(scaling) = scaling.columns(start..start + values.len()) else { break };
-                rows.read_in_loop(row, start, scaling, values);
+                rows.read_inline(row, start, scaling, values);
                 sums.add_products(weights, &piece);
             }
             sums.total()
@@ -88,21 +57,30 @@ impl<'a> Summary<'a> {
         margins: &mut [f32],
     ) -> bool {
         // Only rows that the members will vote on need clamping, which takes time.
-        let scaling =
-            Scaling { limit: if SCATTERED { LIMIT } else { f32::INFINITY }, ..self.scaling };
-        let (done, tame) = rows.dense_dots::<SCATTERED>(&row_at, scaling, self.weights, margins);
-        let all_done = done == margins.len();
-        for (place, margin) in margins.iter_mut().enumerate().skip(done) {
-            *margin = self.product(rows, row_at(place), scaling);
-        }
+        let (limit, intercept) =
+            (if SCATTERED { LIMIT } else { f32::INFINITY }, self.scalar(Scalar::Intercept));
         // Values some 1e38 spreads from the centre overflow, and may leave no sign to go by.
-        let finish = |product: f32| if product.is_nan() { 0.0 } else { product + self.intercept };
-        dispatch!(_ => margins.iter_mut().for_each(|margin| *margin = finish(*margin)));
-        tame && all_done
+        let finish = |product: f32| if product.is_nan() { 0.0 } else { product + intercept };
+        let (mut done, mut tame) = (0, false);
+        if VECTORS {
+            let (scaling, weights) =
+                (Scaling { limit, ..self.scaling() }, self.array(Array::Weight));
+            (done, tame) = rows.dense_dots::<SCATTERED>(&row_at, scaling, weights, margins);
+            dispatch!(_ => up_to_mut(margins, done).iter_mut().for_each(|margin| *margin = finish(*margin)));
+        }
+        for (place, margin) in margins.iter_mut().enumerate().skip(done) {
+            *margin = finish(self.product(rows, row_at(place), limit));
+        }
+        tame && done == margins.len()
     }
 
     pub(super) fn probability(&self, margin: f32) -> f32 {
-        likelihood(margin / max(self.spread, f32::MIN_POSITIVE), self.flip_rate)
+        likelihood(self.certainty(margin), self.scalar(Scalar::FlipRate))
+    }
+
+    /// A margin in standard deviations.
+    pub(super) fn certainty(&self, margin: f32) -> f32 {
+        margin / max(self.scalar(Scalar::Spread), f32::MIN_POSITIVE)
     }
 }
 
@@ -110,15 +88,13 @@ impl Model<'_> {
     /// A separator's weights, in the caller's own units: the label is 1 where
     /// `weights . row + bias > 0`. Writes the `dim` weights and returns the bias.
     pub fn weights(&self, weights: &mut [f64]) -> Result<f64, Error> {
-        let summary = Summary::view(self.summary_of(TAG)?, self.dim());
+        let summary = Linear::of(self.summary_of(TAG)?);
         let out = weights.get_mut(..self.dim()).ok_or(Error::OutputTooSmall)?;
-        let Scaling { centre, centre_rest, scale, .. } = summary.scaling;
-        let mut bias = f64::from(summary.intercept);
-        for (k, (out, &weight)) in
-            out.iter_mut().zip(first(summary.weights, self.dim())).enumerate()
-        {
-            *out = f64::from(weight) * f64::from(at(scale, k));
-            bias -= *out * (f64::from(at(centre, k)) + f64::from(at(centre_rest, k)));
+        let mut bias = f64::from(summary.scalar(Scalar::Intercept));
+        for (k, out) in out.iter_mut().enumerate() {
+            let get = |array| f64::from(summary.get(array, k));
+            *out = get(Array::Weight) * get(Array::Scale);
+            bias -= *out * (get(Array::Centre) + get(Array::CentreRest));
         }
         Ok(bias)
     }

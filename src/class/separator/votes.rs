@@ -5,13 +5,13 @@ use fearless_simd::Simd;
 
 use super::committee::Committee;
 use super::features::read;
-use super::summary::Summary;
 use crate::base::slices::at;
 use crate::class::block::Block;
 use crate::committee::votes::clear_spare_bits;
 use crate::kernel::math::{max, min, sqrt};
 use crate::kernel::vector::{dot, positive_bits};
 use crate::kernel::{dispatch, each, small_functions};
+use crate::map::linear::Scalar;
 use crate::rows::Rows;
 
 /// For the shortlist, a row's spread counts as at most so many times the typical one.
@@ -53,9 +53,9 @@ impl Committee<'_> {
     }
 
     pub(super) fn score_features(&mut self, bar: f32, votes: &mut [u64]) -> f32 {
-        let summary = Summary::view(self.summary, self.parameters.dim);
+        let summary = &*self.summary;
         let (mean, typical) =
-            (dispatch!(simd => summary.scaled_margin(simd, self.row)), summary.spread);
+            (dispatch!(simd => summary.margin(simd, self.row)), summary.scalar(Scalar::Spread));
         if mean.abs() > bar * widest_spread(typical) {
             return f32::INFINITY;
         }
@@ -70,10 +70,10 @@ impl Committee<'_> {
 
     /// Scores the rows of a block, and votes on those that may beat the `bar`.
     pub(super) fn screen(&mut self, rows: &Rows<'_>, block: &mut Block, bar: f32) {
-        let summary = Summary::view(self.summary, self.parameters.dim);
+        let summary = &*self.summary;
         let (indices, means) = block.rows_and_scores();
         summary.margins::<true>(rows, |place| at(indices, place), means);
-        let widest = bar * widest_spread(summary.spread);
+        let widest = bar * widest_spread(summary.scalar(Scalar::Spread));
         self.vote_on_block(rows, block, Some(widest));
     }
 
@@ -86,7 +86,8 @@ impl Committee<'_> {
         widest: Option<f32>,
     ) {
         let (members, bias) = (self.parameters.members, self.parameters.separator.bias);
-        let summary = Summary::view(self.summary, self.parameters.dim);
+        let summary = &*self.summary;
+        let scaling = summary.scaling();
         let [margins, more_margins, ..] = self.by_label.fronts(self.margins.len());
         dispatch!(simd => {
             let mut hopeful = 0;
@@ -103,9 +104,9 @@ impl Committee<'_> {
             while let Some(place) = next() {
                 // Two rows take hardly longer than one, since fetching the members is the slow part.
                 let other = next();
-                read(rows, block.row(place), summary.scaling, bias, self.row);
+                read(rows, block.row(place), scaling, bias, self.row);
                 if let Some(other) = other {
-                    read(rows, block.row(other), summary.scaling, bias, self.positions);
+                    read(rows, block.row(other), scaling, bias, self.positions);
                     self.members.dots_at(simd, [self.row, self.positions], [margins, more_margins]);
                 } else {
                     self.members.dots_at(simd, [self.row], [margins]);
@@ -116,7 +117,7 @@ impl Committee<'_> {
                     if widest.is_some() {
                         let mean = block.score(place);
                         let spread = spread(simd, mean, margins, self.shrinks, members);
-                        block.set_score(place, score(mean, spread, summary.spread));
+                        block.set_score(place, score(mean, spread, summary.scalar(Scalar::Spread)));
                     }
                 }
             }

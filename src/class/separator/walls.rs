@@ -32,8 +32,14 @@ impl<'a> Walls<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn take<'m: 'a>(arena: &mut Arena<'m>, gram_labels: usize, dim: usize) -> Self {
-        Self { rows: Panel::over(arena.take(), dim), gram: arena.take(), gram_labels }
+    pub(super) fn empty(gram_labels: usize, dim: usize) -> Self {
+        Self { rows: Panel::over(&mut [], dim), gram: &mut [], gram_labels }
+    }
+
+    #[inline(always)]
+    pub(super) fn take<'m: 'a>(&mut self, arena: &mut Arena<'m>) {
+        self.rows = Panel::over(arena.take(), self.rows.dim());
+        self.gram = arena.take();
     }
 
     /// Adds the wall in `slot` to a Gram matrix that covers those before it. `x` is scratch.
