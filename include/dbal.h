@@ -59,7 +59,7 @@
     DBAL_UP_(DBAL_HANDLE_BYTES_ + 10ULL * (n) + 12ULL * ((m) + (shortlist)) +                     \
              DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
 #define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
-#define DBAL_MAX_(a, b) ((a) < (b) ? (b) : (a))
+#define DBAL_MAX_(a, b) ((a) > (b) ? (a) : (b))
 #define DBAL_SEPARATOR_BYTES_(d, n, m, gram)                                                      \
     (8ULL * (d) * (n) +                                                                           \
      DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), DBAL_UP_(DBAL_MIN_(gram, n), 16)))
