@@ -36,7 +36,12 @@ using Suspect = dbal_suspect;
 
 /// The hypothesis classes. A program holds the code of only those that it names.
 inline const dbal_class *separator() noexcept { return dbal_separator(); }
+inline const dbal_class *small_separator() noexcept { return dbal_small_separator(); }
 inline const dbal_class *disjunction() noexcept { return dbal_disjunction(); }
+
+/// The same for a Model, with no code to learn.
+inline const dbal_class *exported_separator() noexcept { return dbal_exported_separator(); }
+inline const dbal_class *exported_disjunction() noexcept { return dbal_exported_disjunction(); }
 
 /// Where questions come from. The same holds for these.
 inline const dbal_source *pool() noexcept { return dbal_pool(); }
@@ -309,9 +314,11 @@ struct Config : dbal_config {
   private:
     friend class Learner;
 
-    // If this fails, the settings stay zero, and are refused where they are used.
+    // If this fails, the settings are refused for the same reason where they are used.
     static dbal_config defaults(const dbal_class *hypotheses, size_t features) noexcept {
         dbal_config settings{};
+        settings.struct_size = sizeof settings;
+        settings.model = hypotheses;
         dbal_config_default(&settings, hypotheses, features);
         return settings;
     }
@@ -434,14 +441,16 @@ class Learner : public Predictor<Learner> {
     static Result<Learner> create(const Config &config) {
         Learner learner;
         dbal_result code = learner.init_on_heap(config.complete());
-        if (config.max_labels == 0 && !config.drop_oldest) learner.grow_ = &Learner::grow;
+        if (code == DBAL_OK && config.max_labels == 0) code = learner.allow_growth();
         return {code, std::move(learner)};
     }
 
     /// A learner in the caller's storage, which must outlive it.
     static Result<Learner> create(const Config &config, Span<uint64_t> storage) {
         Learner learner;
-        dbal_result code = learner.init(config.complete(), storage, nullptr);
+        Handle borrowed(reinterpret_cast<dbal_learner *>(storage.data()), Release{nullptr});
+        size_t bytes = storage.size() * sizeof(uint64_t);
+        dbal_result code = learner.init(config.complete(), std::move(borrowed), bytes);
         return {code, std::move(learner)};
     }
 
@@ -452,9 +461,8 @@ class Learner : public Predictor<Learner> {
         if (!saved.ok()) return {saved.code(), Learner()};
         Learner learner;
         dbal_result code = learner.init_on_heap(saved.value());
+        if (code == DBAL_OK) code = learner.allow_growth();
         if (code == DBAL_OK) code = learner.restore(snapshot).code();
-        if (!saved.value().drop_oldest) learner.grow_ = &Learner::grow;
-        if (code == DBAL_OK) code = learner.make_room(0);
         return {code, std::move(learner)};
     }
 
@@ -469,7 +477,7 @@ class Learner : public Predictor<Learner> {
 
     Result<std::optional<size_t>> ask() {
         size_t row = 0;
-        dbal_result code = with_room(0, dbal_ask, &row);
+        dbal_result code = dbal_ask(handle(), &row);
         return {detail::asked(code), code == DBAL_OK ? std::optional(row) : std::nullopt};
     }
 
@@ -479,13 +487,13 @@ class Learner : public Predictor<Learner> {
     /// Shows a stream's next row. If it is worth a label, this gives the id to tell it under.
     Result<std::optional<size_t>> offer(const Rows &row) {
         size_t id = 0;
-        dbal_result code = with_room(1, dbal_offer, &row, &id);
+        dbal_result code = with_room(dbal_offer, &row, &id);
         return {detail::asked(code), code == DBAL_OK ? std::optional(id) : std::nullopt};
     }
 
     /// The next trial, as a 0 or 1 for each item. It is empty if there is none. Answer with `add`.
     Result<Span<uint8_t>> ask_trial(Span<uint8_t> items) {
-        dbal_result code = with_room(0, dbal_ask_trial, items.data(), items.size());
+        dbal_result code = dbal_ask_trial(handle(), items.data(), items.size());
         return {detail::asked(code), Span<uint8_t>(items.data(), code == DBAL_OK ? dim() : 0)};
     }
     Result<std::vector<uint8_t>> ask_trial() {
@@ -494,14 +502,14 @@ class Learner : public Predictor<Learner> {
 
     // Answers. One that finds no room in the log is refused with DBAL_LOG_FULL.
 
-    Result<> tell(size_t row, int32_t label) { return answer(1, dbal_tell, row, label); }
-    Result<> record(size_t row, int32_t label) { return answer(1, dbal_record, row, label); }
-    Result<> skip(size_t row) { return answer(1, dbal_skip, row); }
-    Result<> forget(size_t row) { return answer(0, dbal_forget, row); }
+    Result<> tell(size_t row, int32_t label) { return answer(dbal_tell, row, label); }
+    Result<> record(size_t row, int32_t label) { return answer(dbal_record, row, label); }
+    Result<> skip(size_t row) { return answer(dbal_skip, row); }
+    Result<> forget(size_t row) { return answer(dbal_forget, row); }
 
     Result<> tell_many(Span<const size_t> rows, Span<const int32_t> labels) {
         if (rows.size() != labels.size()) return Result<>(DBAL_ERROR_LABEL_COUNT);
-        return answer(rows.size(), dbal_tell_many, rows.data(), labels.data(), rows.size());
+        return answer(dbal_tell_many, rows.data(), labels.data(), rows.size());
     }
 
     /// Labelled examples from outside the pool. These give the first one's id.
@@ -514,7 +522,7 @@ class Learner : public Predictor<Learner> {
 
     /// Does up to so many small steps, and says whether any work is left.
     Result<bool> work(size_t steps) {
-        dbal_result code = with_room(0, dbal_work, steps);
+        dbal_result code = dbal_work(handle(), steps);
         return {detail::asked(code), code == DBAL_MORE_WORK};
     }
 
@@ -552,7 +560,7 @@ class Learner : public Predictor<Learner> {
     Result<Span<size_t>> ask_audit(Span<size_t> rows) { return ask_rows(rows, dbal_ask_audit); }
     Result<std::vector<size_t>> ask_audit(size_t most) { return ask_rows(most, dbal_ask_audit); }
     Result<Audit> audit() const { return read<Audit>(dbal_get_audit); }
-    Result<> end_audit() { return answer(0, dbal_end_audit); }
+    Result<> end_audit() { return answer(dbal_end_audit); }
 
     // The model. Predictor has predict and predict_proba.
 
@@ -659,25 +667,19 @@ class Learner : public Predictor<Learner> {
 
     /// Becomes the learner that was saved. A log that grows makes room for it.
     Result<> restore(Span<const uint8_t> snapshot) {
-        for (;;) {
-            dbal_result code = dbal_restore(handle(), snapshot.data(), snapshot.size());
-            // The restoring stands even if this fails. The next call then tries again, and reports.
-            if (code == DBAL_OK) make_room(0);
-            if (code != DBAL_ERROR_SNAPSHOT_TOO_LARGE || !can_grow()) return Result<>(code);
-            if (code = (this->*grow_)(capacity()); code != DBAL_OK) return Result<>(code);
-        }
+        return Result<>(with_room(dbal_restore, snapshot.data(), snapshot.size()));
     }
 
-    /// For the calls of dbal.h. It changes when the log grows. Set the pool only through this
-    /// class.
+    /// For the calls of dbal.h. It changes when the log grows, which only this class's calls make
+    /// it do. Set the pool only through this class.
     dbal_learner *handle() noexcept { return handle_.get(); }
     const dbal_learner *handle() const noexcept { return handle_.get(); }
 
   private:
     friend Predictor;
 
-    // The heap and the snapshot code are reached only through this and `grow_`, so that a program
-    // whose learners are all in its own storage links neither.
+    // The heap is reached only through this and `grow_`, so that a program whose learners are all
+    // in its own storage does not link it.
     struct Release {
         void (*release)(dbal_learner *);
         void operator()(dbal_learner *learner) const noexcept {
@@ -685,87 +687,84 @@ class Learner : public Predictor<Learner> {
         }
     };
 
+    // A handle is the address of its storage.
+    using Handle = std::unique_ptr<dbal_learner, Release>;
+
     Learner() = default;
 
-    dbal_result init(const dbal_config &settings, Span<uint64_t> storage,
-                     void (*release)(dbal_learner *)) {
-        // A handle is the address of its storage. Holding it first releases it after a refusal too.
-        handle_ = {reinterpret_cast<dbal_learner *>(storage.data()), Release{release}};
+    /// Null if the heap is full. It is left unwritten, so that unused pages cost nothing.
+    static Handle allocate(size_t bytes) {
+        auto *words =
+            new (std::nothrow) uint64_t[(bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t)];
+        auto release = [](dbal_learner *learner) {
+            delete[] reinterpret_cast<uint64_t *>(learner);
+        };
+        return {reinterpret_cast<dbal_learner *>(words), Release{release}};
+    }
+
+    dbal_result init(const dbal_config &settings, Handle storage, size_t bytes) {
+        handle_ = std::move(storage);
         settings_ = settings;
         dbal_learner *same = nullptr;
-        return dbal_init(&settings, storage.data(), storage.size() * sizeof(uint64_t), &same);
+        return dbal_init(&settings, handle(), bytes, &same);
     }
 
     dbal_result init_on_heap(const dbal_config &settings) {
         size_t bytes = 0;
         if (dbal_result code = dbal_memory_size(&settings, &bytes); code != DBAL_OK) return code;
-        size_t words = (bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t);
-        // Left unwritten, so that the pages of an unused Gram matrix cost nothing.
-        auto *storage = new (std::nothrow) uint64_t[words];
-        if (!storage) return DBAL_ERROR_MEMORY_OVERFLOW;
-        return init(settings, Span<uint64_t>(storage, words),
-                    [](dbal_learner *learner) { delete[] reinterpret_cast<uint64_t *>(learner); });
+        Handle storage = allocate(bytes);
+        return storage ? init(settings, std::move(storage), bytes) : DBAL_ERROR_MEMORY_OVERFLOW;
     }
 
-    /// Moves to a log with room for more than `entries`. After a failure, nothing has changed.
-    dbal_result grow(size_t entries) {
-        dbal_config settings = settings_;
-        settings.max_labels = static_cast<uint32_t>(
-            std::min<size_t>(std::max(2 * capacity(), entries + 1), DBAL_MAX_LABELS));
-        Learner larger;
-        dbal_result code = larger.init_on_heap(settings);
+    dbal_result allow_growth() {
+        grow_ = &Learner::grow;
+        return dbal_allow_growth(handle());
+    }
+
+    /// Moves to the memory that the core has asked for. After a failure, nothing has changed.
+    dbal_result grow() {
+        size_t bytes = 0;
+        uint32_t max_labels = 0;
+        dbal_result code = dbal_growth_size(handle(), &bytes, &max_labels);
+        if (code != DBAL_OK) return code;
+        Handle larger = allocate(bytes);
+        if (!larger) return DBAL_ERROR_MEMORY_OVERFLOW;
+        dbal_learner *grown = nullptr;
+        code = dbal_grow(handle(), larger.get(), bytes, &grown);
+
+        // The old learner looks for rows edited in place, since that would change the questions.
+        if (code == DBAL_OK && pool_.count > 0) code = dbal_set_pool(handle(), &pool_);
+        if (code == DBAL_ERROR_POOL_CHANGED) code = dbal_replace_pool(grown, &pool_);
         if (code != DBAL_OK) return code;
 
-        size_t bytes = or_zero(snapshot_size());
-        std::unique_ptr<uint8_t[]> snapshot(new (std::nothrow) uint8_t[bytes]);
-        if (!snapshot) return DBAL_ERROR_MEMORY_OVERFLOW;
-        code = save(Span<uint8_t>(snapshot.get(), bytes)).code();
-        if (code == DBAL_OK) code = dbal_restore(larger.handle(), snapshot.get(), bytes);
-        if (code == DBAL_OK && pool_.count > 0) code = dbal_set_pool(larger.handle(), &pool_);
-        // A logged row was edited in place. Refusing would turn away every later answer.
-        if (code == DBAL_ERROR_POOL_CHANGED) code = dbal_replace_pool(larger.handle(), &pool_);
-        if (code != DBAL_OK) return code;
-
-        handle_ = std::move(larger.handle_);
-        settings_ = settings;
+        handle_ = std::move(larger);
+        settings_.max_labels = max_labels;
         return DBAL_OK;
     }
 
-    bool can_grow() const noexcept { return grow_ && handle_ && capacity() < DBAL_MAX_LABELS; }
-
-    /// A log that grows keeps one more entry free than is asked for, because a learner that finds
-    /// its log full stops, and would then go on with other questions.
-    dbal_result make_room(size_t entries) {
-        if (!can_grow()) return DBAL_OK;
-        size_t needed = logged() + std::min<size_t>(entries, DBAL_MAX_LABELS);
-        return needed < capacity() ? DBAL_OK : (this->*grow_)(needed);
+    /// Makes a call that may need the log to grow.
+    template <class Call, class... Arguments>
+    dbal_result with_room(Call call, Arguments... arguments) {
+        dbal_result code = call(handle(), arguments...);
+        if (code != DBAL_ERROR_NEEDS_MEMORY || !grow_) return code;
+        code = (this->*grow_)();
+        return code == DBAL_OK ? call(handle(), arguments...) : code;
     }
 
-    /// Makes a call that may log so many entries.
-    template <class Call, class... Arguments>
-    dbal_result with_room(size_t entries, Call call, Arguments... arguments) {
-        if (dbal_result code = make_room(entries); code != DBAL_OK) return code;
-        return call(handle(), arguments...);
-    }
-
-    template <class Call, class... Arguments>
-    Result<> answer(size_t entries, Call call, Arguments... arguments) {
-        // No log holds more, so growing for them would be in vain.
-        size_t room = entries <= DBAL_MAX_LABELS ? entries : 0;
-        return Result<>(detail::answered(with_room(room, call, arguments...)));
+    template <class Call, class... Arguments> Result<> answer(Call call, Arguments... arguments) {
+        return Result<>(detail::answered(with_room(call, arguments...)));
     }
 
     Result<size_t> log_examples(const Rows &rows, Span<const int32_t> labels,
                                 decltype(dbal_add) *call) {
         if (rows.count != labels.size()) return {DBAL_ERROR_LABEL_COUNT, 0};
         return detail::output<size_t>(
-            [&](auto id) { return answer(rows.count, call, &rows, labels.data(), id).code(); });
+            [&](auto id) { return answer(call, &rows, labels.data(), id).code(); });
     }
 
     Result<Span<size_t>> ask_rows(Span<size_t> room, decltype(dbal_ask_batch) *call) {
-        return detail::list(room, [&](auto... out) {
-            return detail::asked(with_room(std::min(room.size(), pool_.count), call, out...));
-        });
+        return detail::list(room,
+                            [&](auto... out) { return detail::asked(with_room(call, out...)); });
     }
     Result<std::vector<size_t>> ask_rows(size_t most, decltype(dbal_ask_batch) *call) {
         return detail::collect<size_t>(std::min<size_t>(most, DBAL_MAX_LABELS),
@@ -811,8 +810,8 @@ class Learner : public Predictor<Learner> {
     size_t logged() const { return handle_ ? status().entries : 0; }
     size_t vote_words() const noexcept { return Ballot::words_a_row(settings_.committee); }
 
-    std::unique_ptr<dbal_learner, Release> handle_{nullptr, Release{nullptr}};
-    dbal_result (Learner::*grow_)(size_t entries) = nullptr;
+    Handle handle_{nullptr, Release{nullptr}};
+    dbal_result (Learner::*grow_)() = nullptr;
     dbal_config settings_{};
     dbal_rows pool_{};
 };

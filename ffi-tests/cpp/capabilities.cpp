@@ -19,6 +19,11 @@ void a_separator_converges_and_ships(const Plane &plane) {
     std::vector<uint32_t> words = learner.export_model().value();
     dbal::Model model(dbal::separator(), words);
     CHECK(words.size() == learner.export_size().value());
+    CHECK(plane.mistakes(dbal::Model(dbal::exported_separator(), words)) == plane.mistakes(model));
+    CHECK(dbal::Model(dbal::exported_disjunction(), words).predict(plane.points).code() ==
+          DBAL_ERROR_WRONG_CLASS);
+    CHECK(!dbal::find_bad_value(dbal::exported_separator(), plane.points).value());
+    CHECK(dbal::find_bad_value(dbal::exported_disjunction(), plane.points).value().has_value());
     CHECK(model.predict(plane.points).value() == learner.predict(plane.points).value());
     CHECK(model.predict_proba(plane.points).value() == learner.predict_proba(plane.points).value());
     CHECK(model.predict_proba(std::array{900.0, 0.0, 900.0, 0.0}).value()[0] > 0.9F);

@@ -41,8 +41,8 @@ void ask_up_to(size_t most, const Plane &plane, Learner &learner, Questions &ask
     }
 }
 
-void the_default_log_grows(const Plane &plane) {
-    Config config = Plane::config();
+void the_default_log_grows(const Plane &plane, const dbal_class *model) {
+    Config config(model, Plane::dim);
     config.epsilon = 0;
     config.committee = 16;
     asks_as_a_large_log_does(Learner::create(config).value(), config, [&](Learner &learner) {
@@ -193,7 +193,8 @@ void a_failure_to_grow_is_reported_and_loses_nothing(const Plane &plane) {
 
 void test_growth() {
     const Plane plane(2000);
-    the_default_log_grows(plane);
+    the_default_log_grows(plane, dbal::separator());
+    the_default_log_grows(plane, dbal::small_separator());
     each_way_to_fill_a_log_grows_it(plane);
     a_stream_grows(plane);
     trials_grow();

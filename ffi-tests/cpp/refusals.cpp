@@ -18,7 +18,8 @@ void bad_settings_are_named() {
     CHECK(!refused.ok() && refused.code() == DBAL_ERROR_COMMITTEE);
     CHECK(strstr(refused.message(), "committee") != nullptr);
     CHECK(Learner::create({dbal::separator(), 0}).code() == DBAL_ERROR_DIM);
-    CHECK(Learner::create({nullptr, 4}).code() == DBAL_ERROR_CONFIG_SIZE);
+    CHECK(Learner::create({nullptr, 4}).code() == DBAL_ERROR_NULL);
+    CHECK(Learner::create({dbal::exported_separator(), 4}).code() == DBAL_ERROR_WRONG_CLASS);
     CHECK(Learner::load({1, 2, 3}).code() == DBAL_ERROR_DAMAGED_SNAPSHOT);
 }
 
