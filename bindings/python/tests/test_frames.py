@@ -27,7 +27,10 @@ def nullable_pandas(columns):
     return pd.DataFrame(columns).convert_dtypes()
 
 
-@pytest.fixture(params=[pd.DataFrame, nullable_pandas, arrow_backed_pandas, pl.DataFrame, pa.table])
+LIBRARIES = [pd.DataFrame, nullable_pandas, arrow_backed_pandas, pl.DataFrame, pa.table]
+
+
+@pytest.fixture(params=[*LIBRARIES, pa.record_batch])
 def frame_of(request):
     return request.param
 
@@ -115,7 +118,26 @@ def test_mixed_columns_are_read_as_their_numbers(frame_of):
     learner, plain = dbal.Learner(frame), dbal.Learner(array)
     assert questions(learner, Y) == questions(plain, Y)
     assert np.array_equal(learner.predict_proba(frame), plain.predict_proba(array))
+    assert np.array_equal(learner.predict_proba(frame[:5]), plain.predict_proba(array[:5]))
     assert len(learner.predict(frame[:0])) == 0
+
+
+def test_a_few_mixed_rows_are_not_read_column_by_column(monkeypatch):
+    frame = pd.DataFrame({"a": [0.5, 1.5], "b": [3, 4], "c": [True, False]})
+    monkeypatch.delattr("dbal._frames._column_by_column")
+    assert len(dbal.Learner(X).predict(frame)) == 2
+
+
+@pytest.mark.parametrize("missing", [[], ["pyarrow"], ["pyarrow", "polars"]])
+def test_any_arrow_stream_is_a_frame(missing, monkeypatch):
+    class Stream:
+        def __arrow_c_stream__(self, requested_schema=None):
+            return pa.table({"a": [0.5], "b": [2**60]}).__arrow_c_stream__(requested_schema)
+
+    monkeypatch.setattr("dbal._frames.find_spec", lambda name: name not in missing)
+    cause = "needs pyarrow or polars" if "polars" in missing else "^column 'b': the integer"
+    with pytest.raises((TypeError, ValueError), match=cause):
+        dbal.Learner(Stream())
 
 
 @pytest.mark.parametrize(
@@ -229,6 +251,8 @@ def test_labels_may_be_a_series(frame_of, classes):
         (["1", "0"], "the label '1' would be a third class"),
     ],
 )
+# A record batch's column is an array, not a series.
+@pytest.mark.parametrize("frame_of", LIBRARIES)
 def test_a_bad_label_names_its_series(frame_of, labels, cause):
     # An Arrow column does not know its name.
     name = "" if frame_of is pa.table else "column 'y': "

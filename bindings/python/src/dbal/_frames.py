@@ -2,23 +2,29 @@
 
 from __future__ import annotations
 
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 import narwhals.stable.v2 as nw
 import numpy as np
 
-from ._numbers import not_numbers, readable
+from ._numbers import LARGEST_EXACT_INTEGER, not_numbers, readable
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
 
     from numpy.typing import NDArray
 
+_EAGER = (nw.DataFrame, nw.Series)
 # The core reads these as they are.
 _READABLE = (nw.Boolean, nw.UInt8, nw.Int16, nw.Float32, nw.Float64)
 # These may hold numbers or anything else, so their values must tell.
 _OPAQUE = (nw.Object, nw.Unknown, nw.Categorical, nw.Enum)
+# Every library turns a mix of these into an array.
+_MIXABLE = (*_READABLE, nw.Int8, nw.Int32, nw.Int64)
+# A mix may come as Python objects, so with more rows it is quicker to read each column.
+_FEW_ROWS = 100
 
 
 class Frame:
@@ -32,7 +38,9 @@ class Frame:
         wrapped = nw.from_native(data, allow_series=True, pass_through=True)
         if isinstance(wrapped, nw.LazyFrame):
             raise TypeError(f"this {type(data).__name__} is lazy: collect it into memory first")
-        return cls(wrapped) if isinstance(wrapped, (nw.DataFrame, nw.Series)) else None
+        if not isinstance(wrapped, _EAGER) and hasattr(data, "__arrow_c_stream__"):
+            wrapped = _from_arrow_stream(data)
+        return cls(wrapped) if isinstance(wrapped, _EAGER) else None
 
     @property
     def columns(self) -> tuple[Any, ...] | None:
@@ -77,14 +85,27 @@ class Frame:
         raise refusal
 
 
+def _from_arrow_stream(data: Any) -> nw.DataFrame[Any]:
+    for backend in ("pyarrow", "polars"):
+        if find_spec(backend):
+            return nw.from_arrow(data, backend=backend)
+    raise TypeError(f"reading this {type(data).__name__} needs pyarrow or polars")
+
+
 def _all_at_once(frame: nw.DataFrame[Any]) -> NDArray[Any] | None:
-    """A frame of one readable type needs no checks, and pandas is slow to hand out its columns."""
-    dtypes = frame.schema.dtypes()
-    if len(set(dtypes)) != 1 or dtypes[0] not in _READABLE:
-        return None
-    array = frame.to_numpy()
-    # Bools with nulls come as objects.
-    return None if array.dtype == object else array
+    """The values, if no column needs a check of its own. pandas is slow to hand those out."""
+    dtypes = {type(dtype) for dtype in frame.schema.dtypes()}
+    if len(dtypes) == 1 and dtypes.issubset(_READABLE):
+        array = frame.to_numpy()
+        # Bools with nulls come as objects.
+        return None if array.dtype == object else array
+    # With a column of 64 bits, `_column_by_column` would give float64 too.
+    if len(frame) <= _FEW_ROWS and dtypes.issubset(_MIXABLE) and dtypes & {nw.Int64, nw.Float64}:
+        with suppress(TypeError):  # from a null
+            array = frame.to_numpy().astype(np.float64)
+            if (np.abs(array) < LARGEST_EXACT_INTEGER).all():
+                return array
+    return None
 
 
 def _column_by_column(frame: nw.DataFrame[Any]) -> NDArray[Any]:

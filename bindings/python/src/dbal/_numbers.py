@@ -19,7 +19,7 @@ FORMATS: dict[np.dtype[Any], int] = {
     np.dtype(np.float32): lib.DBAL_FORMAT_F32,
     np.dtype(np.float64): lib.DBAL_FORMAT_F64,
 }
-_LARGEST_EXACT_INTEGER = 2**53
+LARGEST_EXACT_INTEGER = 2**53
 
 
 def not_numbers(kind: object) -> TypeError:
@@ -30,8 +30,8 @@ def check_promoted(values: Any, array: NDArray[Any]) -> None:
     """Beside a float, NumPy has already rounded an integer, so the list must be looked at."""
     if array.dtype != np.float64 or not array.size:
         return
-    if max(-array.min(), array.max()) >= _LARGEST_EXACT_INTEGER:
-        for value in np.asarray(values, dtype=object)[np.abs(array) >= _LARGEST_EXACT_INTEGER]:
+    if max(-array.min(), array.max()) >= LARGEST_EXACT_INTEGER:
+        for value in np.asarray(values, dtype=object)[np.abs(array) >= LARGEST_EXACT_INTEGER]:
             if isinstance(value, numbers.Integral):
                 _check_integer(int(value))
 
@@ -65,7 +65,7 @@ def _check_objects(array: NDArray[Any]) -> None:
 
 
 def _check_integer(value: int) -> None:
-    if abs(value) > _LARGEST_EXACT_INTEGER:
+    if abs(value) > LARGEST_EXACT_INTEGER:
         raise ValueError(
             f"the integer {value} is beyond 2**53, where float64 would round it: "
             "subtract an offset from its column, or convert to float64 yourself"
