@@ -41,8 +41,9 @@ def compile_library() -> Path:
 def translate_header(module: Path) -> Path:
     header = (CRATE / "include/dbal.h").read_text()
     # cffi reads declarations and integer constants, but nothing else of the preprocessor's.
+    # A constant whose name ends in an underscore is private to the header's macros.
     header = re.sub(r"#ifdef __cplusplus.*?#endif", "", header, flags=re.DOTALL)
-    header = re.sub(r"^#(?!define \w+ -?\d+$)(.*\\\n)*.*", "", header, flags=re.MULTILINE)
+    header = re.sub(r"^#(?!define \w+(?<!_) -?\d+$)(.*\\\n)*.*", "", header, flags=re.MULTILINE)
     ffi = FFI()
     ffi.cdef(header)
     ffi.set_source("_dbal_native", None)

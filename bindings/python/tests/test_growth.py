@@ -1,6 +1,7 @@
 """The log grows by itself, and that changes no question."""
 
 import pickle
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -130,3 +131,32 @@ def test_growth_keeps_the_label_of_a_row_that_was_edited_in_place():
     first, *rest = learner.entries()
     assert first.row >= dbal.FIRST_ID and first.label == y[3]
     assert [entry.row for entry in rest] == list(range(4, 20))
+
+
+def test_a_pool_that_was_spoiled_in_place_stops_growth_until_it_is_mended():
+    X, y = plane()
+    learner = small(X)
+    learner.tell(3, y[3])
+    before, value = learner.save(), X[7, 0]
+    X[7, 0] = np.nan
+    with pytest.raises(ValueError, match="row 7, column 0"):
+        learner.tell(4, y[4])
+    X[7, 0] = value
+    assert learner.save() == before
+    learner.tell(4, y[4])
+    assert learner.status.labels == 2
+
+
+@pytest.mark.parametrize("failure", [MemoryError, KeyboardInterrupt])
+@pytest.mark.parametrize("module, call", [("np", "empty"), ("ffi", "gc")])
+def test_growth_that_is_cut_short_loses_nothing(failure, module, call, monkeypatch):
+    X, y = plane()
+    learner, roomy = small(X), dbal.Learner(X, max_labels=ROOMY)
+    learner.tell(3, y[3])
+    # One comes before the core moves the learner, and the other after.
+    failing = Mock(wraps=getattr(dbal._core, module), **{f"{call}.side_effect": failure})
+    with monkeypatch.context() as patch, pytest.raises(failure):
+        patch.setattr(dbal._core, module, failing)
+        learner.tell(4, y[4])
+    roomy.tell(3, y[3])
+    assert questions(learner, y) == questions(roomy, y)

@@ -16,8 +16,10 @@ import dbal
 PAGES = Path(os.environ.get("DBAL_PAGES", REPOSITORY))
 MANUAL = PAGES / "docs/python.md"
 # Python describes rows itself, keeps a snapshot in memory, and predicts through a Model.
-# Its wheel always has the library's own header.
-HAS_AN_EQUIVALENT = r"dbal_(rows_\w+|save_in_parts|predict_proba|check_header)"
+# Its wheel always has the library's own header. The other classes only make a firmware smaller.
+HAS_AN_EQUIVALENT = (
+    r"dbal_(rows_\w+|save_in_parts|predict_proba|check_header|small_separator|exported_\w+)"
+)
 
 
 def test_every_call_of_the_core_is_used():
@@ -25,12 +27,20 @@ def test_every_call_of_the_core_is_used():
     calls = set(re.findall(r"^\w[\w *]+\b(dbal_(?!paper_)\w+)\(", header, re.MULTILINE))
     source = "".join(path.read_text() for path in Path(dbal.__file__).parent.glob("*.py"))
     unused = calls - set(re.findall(r"lib\.(dbal_\w+)", source))
+    unused -= {call.removesuffix("_sized") for call in calls - unused}
     assert "dbal_ask" in calls
     assert [call for call in unused if not re.fullmatch(HAS_AN_EQUIVALENT, call)] == []
 
 
 def test_the_typed_settings_are_the_config_s_fields():
-    assert set(dbal.Settings.__annotations__) == set(dbal.Learner([[1.0]]).settings)
+    header = (REPOSITORY / "include/dbal.h").read_text()
+    struct = re.search(r"struct dbal_config \{(.*?)\} dbal_config;", header, re.DOTALL)[1]
+    fields = set(re.findall(r"(\w+);$", re.sub(r"(?s)/\*.*?\*/", "", struct), re.MULTILINE))
+    settings = fields - {"struct_size", "reserved"}
+    assert set(dbal.Settings.__annotations__) == settings == set(dbal.Learner([[1.0]]).settings)
+    for name in fields - settings:
+        with pytest.raises(TypeError, match=f"there is no setting '{name}'"):
+            dbal.Learner([[1.0]], **{name: 0})
 
 
 def test_the_version_is_the_core_s():

@@ -8,25 +8,36 @@ import numpy as np
 
 from ._native import check, ffi, lib, pointer
 from ._rows import Rows
-from ._settings import changed
+from ._warnings import warn
+
+_POOL_EDITED = (
+    "a logged row of the pool was changed in place. Every label is kept, as by replace_pool: "
+    "that of a changed row now has an id, and stands for the row's old values"
+)
 
 
 class Core:
-    """One learner of a fixed size. It has no lock: `Learner` holds one around every use."""
+    """One learner. It has no lock: `Learner` holds one around every use."""
 
-    def __init__(self, config: Any) -> None:
-        size, handle = ffi.new("size_t *"), ffi.new("dbal_learner **")
+    def __init__(self, config: Any, *, fixed: bool) -> None:
+        size = ffi.new("size_t *")
         check(lib.dbal_memory_size(config, size))
-        # Left uninitialised, so the pages of an unused log are never touched.
-        self._memory = pointer("uint64_t", np.empty((size[0] + 7) // 8, dtype=np.uint64))
-        check(lib.dbal_init(config, self._memory, size[0], handle))
-        self.handle = handle[0]
+        self.handle = _in_new_memory(lib.dbal_init, config, size[0])
         self.config = config
-        self.capacity: int = config.max_labels
+        self.grows = not (fixed or config.drop_oldest)
+        if self.grows:
+            check(lib.dbal_allow_growth(self.handle))
         self.pool: Rows | None = None
-        self.found_edits = False
         self._borrowed: list[Rows] = []
         self._status = ffi.new("dbal_status *")
+
+    def call(self, function: Any, *arguments: Any) -> int:
+        """Makes a call that may need the log to grow."""
+        result: int = function(self.handle, *arguments)
+        if result == lib.DBAL_ERROR_NEEDS_MEMORY:
+            self._grow()
+            result = function(self.handle, *arguments)
+        return result
 
     def status(self) -> Any:
         """A dbal_status, which the next call of this overwrites."""
@@ -44,13 +55,7 @@ class Core:
 
     def take_own_pool(self, pool: Rows) -> None:
         """Takes back the pool that it was saved with, which the caller may have edited in place."""
-
-        def set_or_replace(handle: Any, rows: Any) -> int:
-            result: int = lib.dbal_set_pool(handle, rows)
-            self.found_edits = result == lib.DBAL_ERROR_POOL_CHANGED
-            return int(lib.dbal_replace_pool(handle, rows)) if self.found_edits else result
-
-        self.take_pool(set_or_replace, pool)
+        self.take_pool(self._set_or_replace, pool)
 
     def save(self, contents: int) -> bytes:
         size = ffi.new("size_t *")
@@ -59,28 +64,38 @@ class Core:
         check(lib.dbal_save(self.handle, contents, snapshot, len(snapshot), size))
         return bytes(ffi.buffer(snapshot))
 
-    @classmethod
-    def restored(cls, config: Any, snapshot: bytes) -> Core:
-        core = cls(config)
-        check(lib.dbal_restore(core.handle, snapshot, len(snapshot)))
-        core.config = changed(config, {})
-        saved = saved_config(snapshot)
-        core.config.epsilon, core.config.seed = saved.epsilon, saved.seed
-        return core
+    def restore(self, snapshot: bytes) -> None:
+        check(self.call(lib.dbal_restore, snapshot, len(snapshot)))
 
-    def with_room(self, entries: int) -> Core:
-        """A larger copy whose log holds so many entries, or as many as any can."""
-        if self.capacity == lib.DBAL_MAX_LABELS:
-            return self
-        larger = min(max(entries, 2 * self.capacity), lib.DBAL_MAX_LABELS)
-        config = changed(self.config, {"max_labels": larger})
-        core = self.restored(config, self.save(lib.DBAL_SAVE_EVERYTHING))
-        if self.pool is not None:
-            core.take_own_pool(self.pool)
-        return core
+    def _grow(self) -> None:
+        size = ffi.new("size_t *")
+        check(lib.dbal_growth_size(self.handle, size, ffi.new("uint32_t *")))
+        smaller, self.handle = self.handle, _in_new_memory(lib.dbal_grow, self.handle, size[0])
+        # The old learner looks for rows edited in place, since that would change the questions.
+        if self.pool is not None and (result := self._set_or_replace(smaller, self.pool.c)) < 0:
+            self.handle = smaller
+            self.pool.check(result, self.config.model)
+
+    def _set_or_replace(self, handle: Any, rows: Any) -> int:
+        result: int = lib.dbal_set_pool(handle, rows)
+        if result == lib.DBAL_ERROR_POOL_CHANGED:
+            result = lib.dbal_replace_pool(self.handle, rows)
+            warn(_POOL_EDITED)
+        return result
+
+
+def _in_new_memory(function: Any, origin: Any, size: int) -> Any:
+    """The handle that `function` makes in so many bytes."""
+    # Left uninitialised, so the pages of an unused log are never touched.
+    memory = pointer("uint64_t", np.empty((size + 7) // 8, dtype=np.uint64))
+    handle = ffi.new("dbal_learner **")
+    check(function(origin, memory, size, handle))
+    # The handle keeps its memory alive, so that no KeyboardInterrupt can part the two.
+    return ffi.gc(handle[0], lambda _: memory)
 
 
 def saved_config(snapshot: bytes) -> Any:
     config = ffi.new("dbal_config *")
-    check(lib.dbal_config_from_snapshot(config, snapshot, len(snapshot)))
+    size = ffi.sizeof("dbal_config")
+    check(lib.dbal_config_from_snapshot_sized(config, size, snapshot, len(snapshot)))
     return config

@@ -39,11 +39,6 @@ if TYPE_CHECKING:
 
     from .sklearn import Classifier
 
-_POOL_EDITED = (
-    "a logged row of the pool was changed in place. Every label is kept, as by replace_pool: "
-    "that of a changed row now has an id, and stands for the row's old values"
-)
-
 
 class Learner(Predictor):
     """Says which row to get labelled next, learns from the answer, and says when to stop.
@@ -83,10 +78,11 @@ class Learner(Predictor):
         dim = settings.get("dim", None if pool is None else pool.dim)
         if dim is None:
             raise TypeError("a learner needs a pool X, or dim= if it has none")
-        core = Core(changed(default_config(settings.get("model", "separator"), dim), settings))
+        config = changed(default_config(settings.get("model", "separator"), dim), settings)
+        core = Core(config, fixed=settings.get("max_labels") is not None)
         if pool is not None:
             core.take_pool(lib.dbal_set_pool, pool)
-        self._adopt(core, names, settings.get("max_labels"))
+        self._adopt(core, names)
 
     # Questions
 
@@ -96,7 +92,7 @@ class Learner(Predictor):
         Asking again without telling gives the same row.
         """
         with self._lock:
-            # This needs no `_prepare`: it changes neither the log nor the count of labels.
+            # This needs no `_call`: it changes neither the log nor the count of labels.
             result = check(lib.dbal_ask(self._core.handle, self._index))
             self._has_learned = True
             if result:
@@ -122,7 +118,7 @@ class Learner(Predictor):
         """
         with self._lock:
             rows = self._rows(row, single=True)
-            result = self._check(rows, self._learn(1, lib.dbal_offer, rows.c, self._index))
+            result = self._check(rows, self._learn(lib.dbal_offer, rows.c, self._index))
             self._columns = self._columns or rows.columns
             return None if result else self._index[0]
 
@@ -132,7 +128,7 @@ class Learner(Predictor):
         Give the result with `add([trial], [failed])`. Until then, asking gives the same trial.
         """
         items = np.empty(self._core.config.dim, dtype=np.bool_)
-        result = check(self._learn(0, lib.dbal_ask_trial, pointer("uint8_t", items), len(items)))
+        result = check(self._learn(lib.dbal_ask_trial, pointer("uint8_t", items), len(items)))
         if result:
             self._warn_of_poor_fit()
         return None if result else items
@@ -164,8 +160,8 @@ class Learner(Predictor):
         """Learns the label of any row or id, asked for or not. Telling again replaces it."""
         row, code = as_index(index), self._classes.encode(label)
         with self._lock:
-            self._prepare(1)
-            if result := lib.dbal_tell(self._core.handle, row, code):
+            self._note_diameter()
+            if result := self._core.call(lib.dbal_tell, row, code):
                 _check_stored(result, row)
             self._has_learned = True
 
@@ -174,7 +170,7 @@ class Learner(Predictor):
         self._check_count(indices)
         rows = pointer("size_t", as_indices(indices))
         codes = pointer("int32_t", self._classes.encode_each(labels, len(rows)))
-        _check_stored(self._learn(len(rows), lib.dbal_tell_many, rows, codes, len(rows)))
+        _check_stored(self._learn(lib.dbal_tell_many, rows, codes, len(rows)))
 
     def add(self, X: Data, labels: ArrayLike) -> range:
         """Learns labelled rows from outside the pool, in one update, and returns their ids.
@@ -186,7 +182,7 @@ class Learner(Predictor):
     def record(self, index: SupportsIndex, label: Any) -> None:
         """Like `tell`, but leaves the learning to `work` or the next question."""
         row, code = as_index(index), self._classes.encode(label)
-        _check_stored(self._call(1, lib.dbal_record, row, code), row)
+        _check_stored(self._call(lib.dbal_record, row, code), row)
 
     def record_examples(self, X: Data, labels: ArrayLike) -> range:
         """Like `add`, but leaves the learning to `work` or the next question."""
@@ -198,7 +194,7 @@ class Learner(Predictor):
         How the work is sliced does not change its result.
         """
         with self._lock:
-            result = check(self._call(0, lib.dbal_work, as_count(steps, "steps", least=0)))
+            result = check(self._call(lib.dbal_work, as_count(steps, "steps", least=0)))
             if result == lib.DBAL_MORE_WORK:
                 return True
             self._has_learned = True
@@ -212,12 +208,12 @@ class Learner(Predictor):
         Any label that it had is withdrawn.
         """
         row = as_index(index)
-        _check_stored(self._learn(1, lib.dbal_skip, row), row)
+        _check_stored(self._learn(lib.dbal_skip, row), row)
 
     def forget(self, index: SupportsIndex) -> None:
         """Removes a row's label, or its skip, as if it had never been given."""
         row = as_index(index)
-        _check_stored(self._learn(0, lib.dbal_forget, row), row)
+        _check_stored(self._learn(lib.dbal_forget, row), row)
 
     def suspects(self, count: int = 10) -> list[Suspect]:
         """Up to `count` of the labels most likely to be wrong, likeliest first."""
@@ -260,7 +256,7 @@ class Learner(Predictor):
 
     def end_audit(self) -> None:
         """Ends the audit, and learns from its labels."""
-        check(self._learn(0, lib.dbal_end_audit))
+        check(self._learn(lib.dbal_end_audit))
 
     # The model
 
@@ -330,7 +326,7 @@ class Learner(Predictor):
     def history(self) -> list[tuple[int, float]]:
         """Pairs of a count of labels and the diameter then, since it was made or loaded."""
         with self._lock:
-            self._note_diameter(self._core.status())
+            self._note_diameter()
             return list(self._history)
 
     def plot(self, ax: Axes | None = None) -> Axes:
@@ -349,7 +345,7 @@ class Learner(Predictor):
         """A copy of every setting. `max_labels` is None if the log grows by itself."""
         with self._lock:
             settings = settings_of(self._core.config)
-        if self._grows:
+        if self._core.grows:
             settings["max_labels"] = None
         return settings
 
@@ -362,7 +358,7 @@ class Learner(Predictor):
     def epsilon(self, value: float) -> None:
         epsilon = to_c("epsilon", value)
         with self._lock:
-            check(self._call(0, lib.dbal_set_epsilon, epsilon))
+            check(self._call(lib.dbal_set_epsilon, epsilon))
             self._core.config.epsilon = epsilon
 
     def __repr__(self) -> str:
@@ -377,7 +373,7 @@ class Learner(Predictor):
     def estimate_diameter(self, X: Data) -> Interval:
         """The average diameter with a 95% interval, taking X as a random sample of the data."""
         rows, interval = self._rows(X), ffi.new("dbal_interval *")
-        self._check(rows, self._learn(0, lib.dbal_estimate_diameter, rows.c, interval))
+        self._check(rows, self._learn(lib.dbal_estimate_diameter, rows.c, interval))
         return interval_from(interval)
 
     def estimate_split(self, point: Data, X: Data) -> Split:
@@ -388,7 +384,7 @@ class Learner(Predictor):
         # The core would not say which of the two it refused, so the point is first tried alone.
         self._check(points, self._read(lib.dbal_predict, points.c, [0]))
         split = ffi.new("dbal_split *")
-        self._check(rows, self._learn(0, lib.dbal_estimate_split, points.c, 0, rows.c, split))
+        self._check(rows, self._learn(lib.dbal_estimate_split, points.c, 0, rows.c, split))
         return Split(split.support, split.plus, split.minus, split.rho)
 
     def votes(self, X: Data) -> NDArray[Any]:
@@ -396,7 +392,7 @@ class Learner(Predictor):
         rows, members = self._rows(X), self._core.config.committee
         words = _votes.blank_words(rows.count, members)
         output = pointer("uint64_t", words)
-        self._check(rows, self._call(0, lib.dbal_votes, rows.c, output, words.size))
+        self._check(rows, self._call(lib.dbal_votes, rows.c, output, words.size))
         return self._classes.decode_all(_votes.unpack(words, members))
 
     # Snapshots
@@ -435,11 +431,12 @@ class Learner(Predictor):
         config = changed(saved, settings)
         if config.seed != saved.seed:
             raise ValueError(f"the seed cannot change: the snapshot's is {saved.seed}")
-        core = Core.restored(config, snapshot)
+        core = Core(config, fixed=settings.get("max_labels") is not None)
+        core.restore(snapshot)
         if pool is not None:
             core.take_pool(lib.dbal_set_pool, pool)
         learner = cls.__new__(cls)
-        learner._adopt(core, names, settings.get("max_labels"))
+        learner._adopt(core, names)
         if config.epsilon != saved.epsilon:
             learner.epsilon = config.epsilon
         return learner
@@ -458,7 +455,8 @@ class Learner(Predictor):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         snapshot, pool = state["snapshot"], None if state["pool"] is None else Rows(state["pool"])
-        core = Core.restored(saved_config(snapshot), snapshot)
+        core = Core(saved_config(snapshot), fixed=state["max_labels"] is not None)
+        core.restore(snapshot)
         if pool is not None:
             try:
                 core.take_own_pool(pool)
@@ -466,42 +464,25 @@ class Learner(Predictor):
                 # The pickle may be the only copy of the labels, so it must open.
                 problem = f"the pool was changed in place, and is left out ({error})"
                 warn(f"{problem}. Every label is kept: call replace_pool")
-            else:
-                if core.found_edits:
-                    warn(_POOL_EDITED)
-        self._adopt(core, Classes(state["classes"]), state["max_labels"])
+        self._adopt(core, Classes(state["classes"]))
         self._columns, self._history = state["columns"], state["history"]
 
     # Calling the core
 
-    def _adopt(self, core: Core, classes: Classes, max_labels: int | None) -> None:
+    def _adopt(self, core: Core, classes: Classes) -> None:
         self._lock = threading.RLock()
         self._core = core
         self._classes = classes
         self._columns = None if core.pool is None else core.pool.columns
-        # A log that grew would never drop its oldest label.
-        self._grows = max_labels is None and not core.config.drop_oldest
         self._history = []
         self._has_learned = False
         self._warned_in = None
         self._index = ffi.new("size_t *")
-        # Otherwise a log that was saved full would report "log_full" until the next call.
-        self._prepare(0)
 
-    def _prepare(self, entries: int) -> None:
-        """Comes before a call that may add so many entries to the log."""
-        status = self._core.status()
-        self._note_diameter(status)
-        # A log that merely filled would already change the questions, so one place stays free.
-        needed = status.entries + entries + 1
-        if self._grows and self._core.capacity < needed:
-            smaller, self._core = self._core, self._core.with_room(needed)
-            if self._core is not smaller and self._core.found_edits:
-                warn(_POOL_EDITED)
-
-    def _note_diameter(self, status: Any) -> None:
-        """The history is written late, from the status that the next change needs anyway."""
+    def _note_diameter(self) -> None:
+        """The history is written late: before the next change, or when it is read."""
         if self._has_learned:
+            status = self._core.status()
             labels, history = status.labels, self._history
             while history and history[-1][0] >= labels:
                 history.pop()
@@ -536,18 +517,16 @@ class Learner(Predictor):
             result: int = function(self._core.handle, *arguments)
         return result
 
-    def _call(self, entries: int, function: Any, *arguments: Any) -> int:
-        """Makes a call that may add so many entries to the log."""
+    def _call(self, function: Any, *arguments: Any) -> int:
+        """Makes a call that may change the learner."""
         with self._lock:
-            self._prepare(entries)
-            result: int = function(self._core.handle, *arguments)
-        return result
+            self._note_diameter()
+            return self._core.call(function, *arguments)
 
-    def _learn(self, entries: int, function: Any, *arguments: Any) -> int:
+    def _learn(self, function: Any, *arguments: Any) -> int:
         """The same, for a call that finishes the update."""
         with self._lock:
-            self._prepare(entries)
-            result: int = function(self._core.handle, *arguments)
+            result = self._call(function, *arguments)
             self._has_learned = result >= 0
         return result
 
@@ -563,7 +542,7 @@ class Learner(Predictor):
             pool = self._core.pool
             most = min(most, 1 if pool is None else pool.count, lib.DBAL_MAX_LABELS)
             indices, count = ffi.new("size_t[]", most), ffi.new("size_t *")
-            check(self._call(most, function, indices, most, count))
+            check(self._call(function, indices, most, count))
         return list(indices[0 : count[0]])
 
     def _add(self, call: Callable[..., int], function: Any, X: Data, labels: ArrayLike) -> range:
@@ -571,12 +550,12 @@ class Learner(Predictor):
         with self._lock:
             rows, first = self._rows(X), ffi.new("size_t *")
             codes = pointer("int32_t", self._classes.encode_each(labels, rows.count))
-            _check_stored(self._check(rows, call(rows.count, function, rows.c, codes, first)))
+            _check_stored(self._check(rows, call(function, rows.c, codes, first)))
             self._columns = self._columns or rows.columns
         return range(first[0], first[0] + rows.count)
 
     def _check_count(self, answers: Any) -> None:
-        """Refuses more answers than any log holds, before they are copied or the log grows."""
+        """Refuses more answers than any log holds, before they are copied."""
         count = operator.length_hint(answers)
         if count > lib.DBAL_MAX_LABELS and not self._core.config.drop_oldest:
             context = f"{count} labels are over the limit of {lib.DBAL_MAX_LABELS}"
@@ -585,7 +564,7 @@ class Learner(Predictor):
     def _take_pool(self, function: Any, X: Data) -> None:
         pool = self._rows(X)
         with self._lock:
-            self._note_diameter(self._core.status())
+            self._note_diameter()
             self._core.take_pool(function, pool)
             self._columns = self._columns or pool.columns
 

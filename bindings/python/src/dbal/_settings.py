@@ -54,7 +54,8 @@ _CHOICES = {
     "noise": _constants("DBAL_NOISE_"),
     "reservoir_format": _constants("DBAL_FORMAT_"),
 }
-_NAMES = [name for name, _ in ffi.typeof("dbal_config").fields if name != "struct_size"]
+_NOT_SETTINGS = ("struct_size", "reserved")
+_NAMES = [name for name, _ in ffi.typeof("dbal_config").fields if name not in _NOT_SETTINGS]
 _FLAGS = ("bias", "standardize", "drop_oldest")
 _ZERO_MEANS_UNSET = ("literals", "max_items")
 # The core refuses this for every count, with a message that gives the range.
@@ -63,7 +64,8 @@ _OUT_OF_RANGE = 2**32 - 1
 
 def default_config(model: str, dim: int) -> Any:
     config = ffi.new("dbal_config *")
-    check(lib.dbal_config_default(config, to_c("model", model), to_c("dim", dim)))
+    size = ffi.sizeof("dbal_config")
+    check(lib.dbal_config_default_sized(config, size, to_c("model", model), to_c("dim", dim)))
     return config
 
 
