@@ -32,7 +32,8 @@ function declared(text) {
 }
 
 function constants() {
-  const defines = find(String.raw`^#define DBAL_(\w+) (-?\d+)$`);
+  // A name that ends in an underscore is private to the header's macros.
+  const defines = find(String.raw`^#define DBAL_(\w+)(?<!_) (-?\d+)$`);
   const family = (prefix) => {
     const members = defines.filter(([, name]) => name.startsWith(`${prefix}_`));
     const key = (name) => camelCase(name.slice(prefix.length + 1).toLowerCase());

@@ -86,6 +86,11 @@ export class Core {
     return address;
   }
 
+  /** Copies bytes within the memory. The two places may overlap. */
+  move(from: number, to: number, bytes: number): void {
+    if (from !== to) new Uint8Array(this.#view.buffer).copyWithin(to, from, from + bytes);
+  }
+
   putStruct<Struct>(layout: Layout<Struct>, struct: Struct): number {
     const address = this.allocate(layout.size);
     writeStruct(this.#view, layout, address, struct);

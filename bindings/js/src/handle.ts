@@ -1,14 +1,16 @@
 /**
  * A C learner in a WebAssembly instance of its own, which is collected with it. The memory holds
- * the learner, then the pool, then the arguments of the call in hand.
+ * the learner and the pool, in either order, and then the arguments of the call in hand.
  */
-import { Core, aligned } from "./core.js";
+import { Core, WORD, aligned } from "./core.js";
+import type { Refusal } from "./errors.js";
 import * as abi from "./generated/abi.js";
 import { type Table, locateBadValue, putRows } from "./rows.js";
 import { type Source, models, sources, toFields, toLoadFields } from "./settings.js";
 
-/** Where a table's values lie in the core's memory. */
-interface Placed extends Omit<Table, "values"> {
+/** Where a pool lies in the core's memory. */
+interface Placed {
+  rows: number;
   address: number;
   bytes: number;
 }
@@ -16,22 +18,24 @@ interface Placed extends Omit<Table, "values"> {
 export class Handle {
   readonly core: Core;
   readonly config: abi.Config;
-  /** The `dbal_learner *`. */
-  readonly learner: number;
+  /** The `dbal_learner *`, which is the address of its memory. That can move between calls. */
+  learner: number;
   readonly grows: boolean;
-  readonly #learnerEnd: number;
+  /** The lowest address for the learner or the pool. */
+  readonly #base: number;
+  #learnerBytes: number;
   #pool: Placed | undefined;
 
   private constructor(core: Core, config: abi.Config, fixed: boolean) {
-    const { dbal_memory_size, dbal_init } = core.exports;
+    const { dbal_memory_size, dbal_init, dbal_allow_growth } = core.exports;
     const settings = core.putStruct(abi.Config, config);
-    const bytes = core.size((out) => dbal_memory_size(settings, out));
-    const memory = core.allocate(bytes);
     this.core = core;
     this.config = config;
-    this.learner = core.size((out) => dbal_init(settings, memory, bytes, out));
-    this.#learnerEnd = aligned(core.top);
+    this.#learnerBytes = core.size((out) => dbal_memory_size(settings, out));
+    this.#base = core.allocate(this.#learnerBytes);
+    this.learner = core.size((out) => dbal_init(settings, this.#base, this.#learnerBytes, out));
     this.grows = !fixed && !config.dropOldest;
+    if (this.grows) core.check(dbal_allow_growth(this.learner));
   }
 
   static create(source: Source, dim: number, settings: unknown): Handle {
@@ -39,7 +43,7 @@ export class Handle {
     const fields = toFields(core, settings);
     const model = fields.model ?? models(core)[source === "trials" ? "disjunction" : "separator"];
     const defaults = core.struct(abi.Config, (out) =>
-      core.exports.dbal_config_default(out, model, dim),
+      core.exports.dbal_config_default_sized(out, abi.Config.size, model, dim),
     );
     const config = { ...defaults, ...fields, source: sources(core)[source] };
     return new Handle(core, config, "maxLabels" in fields);
@@ -50,20 +54,27 @@ export class Handle {
     const fields = toLoadFields(core, settings);
     const saved = core.frame(() =>
       core.struct(abi.Config, (out) =>
-        core.exports.dbal_config_from_snapshot(out, core.put(snapshot), snapshot.length),
+        core.exports.dbal_config_from_snapshot_sized(
+          out,
+          abi.Config.size,
+          core.put(snapshot),
+          snapshot.length,
+        ),
       ),
     );
     if ((fields.seed ?? saved.seed) !== saved.seed) {
       throw new RangeError("seed comes from the snapshot, and cannot be changed");
     }
     const handle = new Handle(core, { ...saved, ...fields }, "maxLabels" in fields);
-    handle.#restore(snapshot);
+    handle.withRoom((learner) =>
+      core.check(core.exports.dbal_restore(learner, core.put(snapshot), snapshot.length)),
+    );
     handle.setEpsilon(handle.config.epsilon);
     return handle;
   }
 
   get poolRows(): number {
-    return this.#pool?.count ?? 0;
+    return this.#pool?.rows ?? 0;
   }
 
   status(): abi.Status {
@@ -87,15 +98,15 @@ export class Handle {
   /** The old pool stays whole until the new one is accepted, and then its memory is used again. */
   takePool(call: "dbal_set_pool" | "dbal_replace_pool", table: Table): void {
     const { core, learner } = this;
-    const { values, ...shape } = table;
-    const bytes = values.byteLength;
-    const fitsBelow = this.#pool && this.#learnerEnd + bytes <= this.#pool.address;
+    const bytes = table.values.byteLength;
+    const free = learner === this.#base ? aligned(learner + this.#learnerBytes) : this.#base;
+    const fitsBelow = this.#pool && free + bytes <= this.#pool.address;
     this.#pool = core.frame(() => {
-      const address = fitsBelow ? this.#learnerEnd : core.allocate(bytes);
+      const address = fitsBelow ? free : core.allocate(bytes);
       core.check(this.withRows(table, (rows) => core.exports[call](learner, rows), address));
-      return { ...shape, address, bytes };
+      return { rows: table.count, address, bytes };
     });
-    core.top = this.#pool.address + bytes;
+    this.#compact();
   }
 
   save(contents: number): Uint8Array<ArrayBuffer> {
@@ -108,32 +119,35 @@ export class Handle {
     });
   }
 
-  /**
-   * This learner, or a larger copy if so many more entries would fill a log that may grow. One
-   * slot is kept spare, because a log that fills exactly stops the questions.
-   */
-  withRoomFor(entries: number): Handle {
-    const capacity = this.config.maxLabels;
-    if (!this.grows || capacity === abi.MAX_LABELS) return this;
-    const needed = this.status().entries + entries + 1;
-    if (needed <= capacity) return this;
-
-    const maxLabels = Math.min(Math.max(2 * capacity, needed), abi.MAX_LABELS);
-    // The config's pointers are to static data, which every instance has at the same address.
-    const larger = new Handle(new Core(), { ...this.config, maxLabels }, false);
-    larger.#restore(this.save(abi.SAVE_EVERYTHING));
-    if (this.#pool) {
-      const { address, bytes, ...shape } = this.#pool;
-      const values = this.core.take(Uint8Array, address, bytes);
-      larger.takePool("dbal_set_pool", { ...shape, values });
+  /** Makes a call that may need the log to grow. If it is refused, even the growth is undone. */
+  withRoom<Result>(call: (learner: number) => Result): Result {
+    const { core, learner } = this;
+    try {
+      return core.frame(() => call(learner));
+    } catch (error) {
+      if ((error as Refusal).code !== "needsMemory") throw error;
     }
-    return larger;
+    const result = core.frame(() => {
+      const maxLabels = core.allocate(WORD);
+      const bytes = core.size((out) => core.exports.dbal_growth_size(learner, out, maxLabels));
+      const memory = core.allocate(bytes);
+      const grown = core.size((out) => core.exports.dbal_grow(learner, memory, bytes, out));
+      const result = call(grown);
+      [this.learner, this.#learnerBytes] = [grown, bytes];
+      this.config.maxLabels = core.takeSize(maxLabels);
+      return result;
+    });
+    this.#compact();
+    return result;
   }
 
-  #restore(snapshot: Uint8Array): void {
-    const { core, learner } = this;
-    core.frame(() =>
-      core.check(core.exports.dbal_restore(learner, core.put(snapshot), snapshot.length)),
-    );
+  /** Moves the learner as low as it can go. The pool stays, because the learner points to it. */
+  #compact(): void {
+    const { address, bytes } = this.#pool ?? { address: this.#base, bytes: 0 };
+    const fitsBelow = this.#base + this.#learnerBytes <= address;
+    const lowest = fitsBelow ? this.#base : aligned(address + bytes);
+    this.core.move(this.learner, lowest, this.#learnerBytes);
+    this.learner = lowest;
+    this.core.top = Math.max(lowest + this.#learnerBytes, address + bytes);
   }
 }

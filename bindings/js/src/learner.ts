@@ -1,5 +1,5 @@
 /** The learner: each method checks its arguments and makes one call of the core. */
-import { WORD } from "./core.js";
+import { type Core, WORD } from "./core.js";
 import { nameOf } from "./errors.js";
 import * as abi from "./generated/abi.js";
 import { Handle } from "./handle.js";
@@ -40,7 +40,7 @@ export class Learner {
     console.warn(message);
   };
 
-  #handle: Handle;
+  readonly #handle: Handle;
   #warnedIn: State | null = null;
 
   /** A learner that picks its questions from a pool of rows, which it copies. */
@@ -76,8 +76,7 @@ export class Learner {
     pool?: Rows | null,
     settings: LoadSettings = {},
   ): Learner {
-    const handle = Handle.load(toBytes(snapshot, "a snapshot"), settings).withRoomFor(0);
-    const learner = new Learner(handle);
+    const learner = new Learner(Handle.load(toBytes(snapshot, "a snapshot"), settings));
     if (pool !== undefined && pool !== null) learner.setPool(pool);
     return learner;
   }
@@ -102,10 +101,11 @@ export class Learner {
   /** Shows a stream's next row. If it is worth a label, returns the id to `tell` that under. */
   offer(row: Row | PackedRows): number | null {
     const table = this.#oneRow(row);
-    return this.#log(1, (handle) => {
-      const { core, learner } = handle;
+    return this.#log((core, learner) => {
       const id = core.allocate(WORD);
-      const result = handle.withRows(table, (rows) => core.exports.dbal_offer(learner, rows, id));
+      const result = this.#handle.withRows(table, (rows) =>
+        core.exports.dbal_offer(learner, rows, id),
+      );
       return core.check(result) === abi.OK ? core.takeSize(id) : null;
     });
   }
@@ -135,7 +135,7 @@ export class Learner {
     this.#checkCount(indices);
     const rows = toWords(indices, "indices", toUint32);
     const answers = this.#labels(labels, rows.length);
-    this.#log(rows.length, ({ core, learner }) =>
+    this.#log((core, learner) =>
       core.checkStored(
         core.exports.dbal_tell_many(learner, core.put(rows), core.put(answers), rows.length),
       ),
@@ -168,7 +168,7 @@ export class Learner {
   /** Says that a row cannot be labelled, so that neither it nor a copy is asked about again. */
   skip(index: number): void {
     const row = toUint32(index, "index");
-    this.#log(1, ({ core, learner }) => core.checkStored(core.exports.dbal_skip(learner, row)));
+    this.#log((core, learner) => core.checkStored(core.exports.dbal_skip(learner, row)));
   }
 
   /** Removes a row's label, or its skip, as if it had never been given. */
@@ -402,26 +402,23 @@ export class Learner {
     return result;
   }
 
-  /** Makes a call that may add entries to the log. If it is refused, even the growth is undone. */
-  #log<Result>(entries: number, body: (handle: Handle) => Result): Result {
-    const handle = this.#handle.withRoomFor(entries);
-    const result = handle.core.frame(() => body(handle));
-    this.#handle = handle;
-    return result;
+  /** Makes a call that may add entries to the log. */
+  #log<Result>(body: (core: Core, learner: number) => Result): Result {
+    return this.#handle.withRoom((learner) => body(this.#handle.core, learner));
   }
 
   #askSeveral(call: "dbal_ask_batch" | "dbal_ask_audit", size: number): number[] {
     // With no pool the size stays above zero, so that the core names the real fault.
     const most = Math.min(Math.max(this.#handle.poolRows, 1), abi.MAX_LABELS);
     const capacity = Math.min(toUint32(size, "size", 1), most);
-    return this.#log(capacity, ({ core, learner }) =>
+    return this.#log((core, learner) =>
       core.indices(capacity, (out, count) => core.exports[call](learner, out, capacity, count)),
     );
   }
 
   #answer(call: "dbal_tell" | "dbal_record", index: number, label: Label): void {
     const [row, answer] = [toUint32(index, "index"), toBit(label, "label")];
-    this.#log(1, ({ core, learner }) => core.checkStored(core.exports[call](learner, row, answer)));
+    this.#log((core, learner) => core.checkStored(core.exports[call](learner, row, answer)));
   }
 
   #addExamples(
@@ -432,16 +429,15 @@ export class Learner {
     this.#checkCount(labels);
     const table = toTable(rows, this.dim);
     const answers = this.#labels(labels, table.count);
-    const firstId = this.#log(table.count, (handle) => {
-      const { core, learner } = handle;
-      return core.size((out) =>
+    const firstId = this.#log((core, learner) =>
+      core.size((out) =>
         core.checkStored(
-          handle.withRows(table, (rows) =>
+          this.#handle.withRows(table, (rows) =>
             core.exports[call](learner, rows, core.put(answers), out),
           ),
         ),
-      );
-    });
+      ),
+    );
     return Array.from(answers, (_, at) => firstId + at);
   }
 
@@ -470,7 +466,7 @@ export class Learner {
     return toWords(labels, "labels", toBit);
   }
 
-  /** Refuses more answers than any log holds, before they are copied or the log grows. */
+  /** Refuses more answers than any log holds, before they are copied. */
   #checkCount(answers: unknown): void {
     const { core, config } = this.#handle;
     if (isList(answers) && answers.length > abi.MAX_LABELS && !config.dropOldest) {

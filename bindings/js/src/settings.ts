@@ -33,8 +33,8 @@ interface Translated {
   maxItems: number | undefined;
 }
 
-/** The fields that follow from how a learner is made. */
-const IMPLIED = ["structSize", "dim", "source"] as const;
+/** The fields that are no settings, or that follow from how a learner is made. */
+const IMPLIED = ["structSize", "reserved", "dim", "source"] as const;
 
 /** The value of every setting. */
 export interface AllSettings
@@ -99,7 +99,8 @@ const OPTIONAL: Translation = {
   fromField: (field) => (field === 0 ? undefined : field),
 };
 
-const TRANSLATIONS: Partial<Record<keyof AllSettings, Translation>> = {
+/** Every setting is listed, so that a new field in the header does not compile until it is here. */
+const TRANSLATIONS: Record<keyof AllSettings, Translation> = {
   model: choice(models),
   noise: choice(() => abi.NOISE),
   reservoirFormat: choice(() => abi.FORMAT),
@@ -113,6 +114,17 @@ const TRANSLATIONS: Partial<Record<keyof AllSettings, Translation>> = {
   dropOldest: FLAG,
   literals: OPTIONAL,
   maxItems: OPTIONAL,
+  maxLiterals: COUNT,
+  maxLabels: COUNT,
+  committee: COUNT,
+  shortlist: COUNT,
+  sampleRows: COUNT,
+  scanRows: COUNT,
+  bounces: COUNT,
+  gramLabels: COUNT,
+  reservoir: COUNT,
+  rowsPerQuestion: COUNT,
+  allowance: COUNT,
 };
 
 function toRecord(settings: unknown): Record<string, unknown> {
@@ -128,8 +140,7 @@ export function toFields(core: Core, settings: unknown): Partial<abi.Config> {
   for (const [key, value] of Object.entries(toRecord(settings))) {
     const name = NAMES.find((name) => name === key);
     if (!name) throw new TypeError(`${shown(key)} is not a setting; they are ${NAMES.join(", ")}`);
-    if (value !== undefined)
-      fields[name] = (TRANSLATIONS[name] ?? COUNT).toField(value, name, core);
+    if (value !== undefined) fields[name] = TRANSLATIONS[name].toField(value, name, core);
   }
   return fields;
 }
@@ -144,6 +155,6 @@ export function toLoadFields(core: Core, settings: unknown): Partial<abi.Config>
 
 export function toSettings(core: Core, config: abi.Config): AllSettings {
   const read = (name: keyof AllSettings): unknown =>
-    (TRANSLATIONS[name] ?? COUNT).fromField(config[name], core);
+    TRANSLATIONS[name].fromField(config[name], core);
   return Object.fromEntries(NAMES.map((name) => [name, read(name)])) as unknown as AllSettings;
 }

@@ -189,6 +189,24 @@ test("pools that are replaced or refused leave no memory behind", () => {
   assert.equal(bytesAfter(3), bytesAfter(20));
 });
 
+test("a log that grows leaves only its first place behind, and its pool can still change", () => {
+  const [growing, roomy] = [{}, { maxLabels: 16 * DEFAULT_ROOM }].map((room) => {
+    const handle = Handle.create("pool", 3, { ...QUICK, ...room });
+    const [learner, first] = [new Learner(handle), handle.core.top];
+    learner.setPool(pool);
+    range(3).forEach(() => learner.recordExamples(pool, pool.map(side)));
+    const { top } = handle.core;
+    const asked = [3000, 200_000, 10, 3000].map((count) => {
+      const rows = points(count);
+      learner.replacePool(rows);
+      return answer(learner, (index) => side(rows[index]), 2);
+    });
+    return { first, top, asked };
+  });
+  assert.ok(growing.top <= roomy.top + growing.first);
+  assert.deepEqual(growing.asked, roomy.asked);
+});
+
 test("a learner's instance is collected with it", async (context) => {
   const memories = [];
   const { Instance } = WebAssembly;

@@ -45,6 +45,7 @@ const TYPE_ERRORS = [
   [() => new Learner(), "rows must be an array of rows"],
   [() => make({ max_labels: 5 }), '"max_labels" is not a setting; they are seed, model'],
   [() => make({ structSize: 5 }), "is not a setting"],
+  [() => make({ reserved: 0 }), "is not a setting"],
   [() => make({ bias: "no" }), "bias must be 0, 1, false or true"],
   [() => make({ maxLabels: null }), "maxLabels must be a number"],
   [() => make("disjunction"), "settings must be an object"],
