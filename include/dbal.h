@@ -65,7 +65,7 @@
      DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), DBAL_UP_(DBAL_MIN_(gram, n), 16)))
 #define DBAL_SMALL_SEPARATOR_EXTRA_ 0
 #define DBAL_SMALL_SEPARATOR_BYTES_(d, n, m, gram)                                                \
-    DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), 0)
+    DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), 0ULL)
 #define DBAL_WALLS_BYTES_(d, n, m, g)                                                             \
     (4 * ((d) + 2ULL) * (n) + 4 * ((d) + 5ULL) * (m) + 20ULL * (d) + 16 * DBAL_UP_(d, 16) + 80 +  \
      12 * DBAL_UP_((d) + 1, 16) + 16 * DBAL_MAX_(DBAL_MAX_(n, m), 4 * (g)) +                      \
