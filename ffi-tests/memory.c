@@ -1,11 +1,16 @@
 /* The size macros bound dbal_memory_size closely, and a learner stays inside its buffer. */
 #include "check.h"
 
+static const int is_32_bit = SIZE_MAX == UINT32_MAX;
+
 static uint32_t up_to(uint32_t most) { return 1 + next_random() % most; }
 
-static dbal_config random_config(int separator, uint32_t most) {
+enum { SEPARATOR, SMALL_SEPARATOR, DISJUNCTION, CLASSES };
+
+static dbal_config random_config(size_t kind, uint32_t most) {
+    const dbal_class *models[CLASSES] = {DBAL_SEPARATOR, DBAL_SMALL_SEPARATOR, DBAL_DISJUNCTION};
     dbal_config config;
-    OK(dbal_config_default(&config, separator ? DBAL_SEPARATOR : DBAL_DISJUNCTION, up_to(most)));
+    OK(dbal_config_default(&config, models[kind], up_to(most)));
     config.bias = next_random() % 2;
     config.noise = next_random() % 2;
     config.max_labels = up_to(most);
@@ -18,17 +23,25 @@ static dbal_config random_config(int separator, uint32_t most) {
 }
 
 static void the_macros_are_close_upper_bounds(void) {
-    for (int i = 0; i < 20000; i++) {
-        int separator = i % 2;
-        dbal_config c = random_config(separator, i % 3 ? 40 : 3000), plain;
-        size_t bytes;
-        uint64_t bound =
-            separator ? DBAL_MEMORY_SIZE_FOR(DBAL_SEPARATOR, c.dim, c.max_labels, c.committee,
-                                             c.shortlist, c.sample_rows, c.gram_labels)
-                      : DBAL_MEMORY_SIZE_FOR(DBAL_DISJUNCTION, c.dim, c.max_labels, c.committee,
-                                             c.shortlist, c.sample_rows, c.max_literals);
+    for (size_t i = 0; i < 30000; i++) {
+        size_t kind = i % CLASSES, bytes;
+        dbal_config c = random_config(kind, i / CLASSES % 3 ? 40 : 3000), plain;
+        const uint64_t bounds[CLASSES] = {
+            DBAL_MEMORY_SIZE_FOR(DBAL_SEPARATOR, c.dim, c.max_labels, c.committee, c.shortlist,
+                                 c.sample_rows, c.gram_labels),
+            DBAL_MEMORY_SIZE_FOR(DBAL_SMALL_SEPARATOR, c.dim, c.max_labels, c.committee,
+                                 c.shortlist, c.sample_rows, c.gram_labels),
+            DBAL_MEMORY_SIZE_FOR(DBAL_DISJUNCTION, c.dim, c.max_labels, c.committee, c.shortlist,
+                                 c.sample_rows, c.max_literals)};
+        const uint64_t plain_bounds[CLASSES] = {
+            DBAL_MEMORY_SIZE(DBAL_SEPARATOR, c.dim, c.max_labels),
+            DBAL_MEMORY_SIZE(DBAL_SMALL_SEPARATOR, c.dim, c.max_labels),
+            DBAL_MEMORY_SIZE(DBAL_DISJUNCTION, c.dim, c.max_labels)};
+        uint64_t bound = bounds[kind];
         OK(dbal_memory_size(&c, &bytes));
         CHECK(bytes <= bound && bound % 8 == 0);
+        /* The header cannot tell a board, where a disjunction's columns are in words of 32 bits. */
+        if (is_32_bit && kind == DISJUNCTION) bytes += sizeof(uint32_t) * c.dim;
         if (c.dim > DBAL_MAX_LITERALS) CHECK(bound < bytes + bytes / 20 + 1024);
 
         c.source = DBAL_STREAM;
@@ -40,8 +53,7 @@ static void the_macros_are_close_upper_bounds(void) {
         OK(dbal_config_default(&plain, c.model, c.dim));
         plain.max_labels = c.max_labels;
         OK(dbal_memory_size(&plain, &bytes));
-        CHECK(bytes <= (separator ? DBAL_MEMORY_SIZE(DBAL_SEPARATOR, c.dim, c.max_labels)
-                                  : DBAL_MEMORY_SIZE(DBAL_DISJUNCTION, c.dim, c.max_labels)));
+        CHECK(bytes <= plain_bounds[kind]);
     }
 }
 
@@ -71,17 +83,18 @@ static size_t run_between_guards(const dbal_config *config, const dbal_rows *poo
 static void neither_junk_nor_address_matters(void) {
     static uint8_t data[200 * 40];
     for (size_t i = 0; i < sizeof data; i++) data[i] = next_random() % 2;
-    for (size_t i = 0; i < 60; i++) {
-        dbal_config config = random_config(i % 2 == 0, 40);
+    for (size_t i = 0; i < 90; i++) {
+        dbal_config config = random_config(i % CLASSES, 40);
         dbal_rows pool = dbal_rows_u8(data, 200, config.dim);
         size_t on_zeros = run_between_guards(&config, &pool, 64, 0);
-        CHECK(on_zeros == run_between_guards(&config, &pool, 64 + 8 * (i / 2 % 8), 0xFF));
+        CHECK(on_zeros == run_between_guards(&config, &pool, 64 + 8 * (i / CLASSES % 8), 0xFF));
         CHECK(on_zeros == run_between_guards(&config, &pool, 64, 0x42));
     }
 }
 
 int main(void) {
     the_macros_are_close_upper_bounds();
-    neither_junk_nor_address_matters();
+    /* On an emulated board this would take minutes. */
+    if (!is_32_bit) neither_junk_nor_address_matters();
     return 0;
 }

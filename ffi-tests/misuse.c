@@ -60,8 +60,9 @@ static void bad_settings(void) {
     REFUSED(DBAL_ERROR_EPSILON, dbal_set_epsilon(learner, 1));
 }
 
-/* A program that was built with an older or a newer dbal.h, whose configs have this type. Each is
- * in a block of its own size, so that Valgrind sees any byte that is touched beyond it. */
+/* A program that was built with a dbal.h that no version so far has had, whose configs have this
+ * type. Each is in a block of its own size, so that Valgrind sees any byte that is touched beyond
+ * it. */
 #define WITH_CONFIGS_OF(type)                                                                      \
     do {                                                                                           \
         typedef type dbal_config;                                                                  \
@@ -88,13 +89,13 @@ static void is_refused_with_its_size(void *other, uint32_t struct_size) {
 static void another_header(void) {
     typedef struct {
         uint32_t fields[4];
-    } older;
+    } too_short;
     typedef struct {
         dbal_config known;
         uint64_t added;
     } newer;
     dbal_config zeroed = {0};
-    WITH_CONFIGS_OF(older);
+    WITH_CONFIGS_OF(too_short);
     WITH_CONFIGS_OF(newer);
     is_refused_with_its_size(&zeroed, 0);
 }
@@ -250,7 +251,7 @@ static void bad_snapshots(void) {
 
 /* The ranges are those of the header: outcomes, errors, and errors in a setting. */
 static int is_code(dbal_result code) {
-    return (code <= DBAL_PASS && code >= DBAL_ERROR_CONTENTS) ||
+    return (code <= DBAL_PASS && code >= DBAL_ERROR_NEEDS_MEMORY) ||
            (code <= DBAL_ERROR_DIM && code >= DBAL_ERROR_MAX_ITEMS);
 }
 

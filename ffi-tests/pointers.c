@@ -44,13 +44,19 @@ static int32_t discard(void *context, const void *part, size_t bytes) {
 }
 
 static void setting_up(void) {
+    static uint64_t larger[BYTES / 8];
     EACH(dbal_config_default(P(&out.config), P(DBAL_SEPARATOR), DIM));
+    EACH((dbal_config_default)(P(&out.config), P(DBAL_SEPARATOR), DIM));
+    EACH(dbal_config_default_sized(P(&out.config), sizeof config, P(DBAL_SEPARATOR), DIM));
     EACH(dbal_memory_size(P(&config), P(&out.size)));
     EACH(dbal_init(P(&config), P(memory), BYTES - 1, P(&out.learner)));
     EACH(dbal_check_rows(P(DBAL_SEPARATOR), P(&pool), P(&out.size), P(out.list)));
     EACH(dbal_set_pool(H(learner), P(&pool)));
     EACH(dbal_replace_pool(H(learner), P(&pool)));
     EACH(dbal_set_epsilon(H(learner), 0.1F));
+    EACH(dbal_allow_growth(H(learner)));
+    EACH(dbal_growth_size(H(learner), P(&out.size), P(out.words)));
+    EACH(dbal_grow(H(learner), P(larger), BYTES, P(&out.learner)));
 }
 
 static void learning(void) {
@@ -95,6 +101,9 @@ static void saving(void) {
     REFUSED(DBAL_ERROR_NULL, dbal_save_in_parts(learner, labels, out.words, 8, NULL, NULL));
     EACH(dbal_restore(H(learner), B(snapshot), sizeof snapshot));
     EACH(dbal_config_from_snapshot(P(&out.config), B(snapshot), sizeof snapshot));
+    EACH((dbal_config_from_snapshot)(P(&out.config), B(snapshot), sizeof snapshot));
+    EACH(dbal_config_from_snapshot_sized(P(&out.config), sizeof config, B(snapshot),
+                                         sizeof snapshot));
     EACH(dbal_export_size(H(learner), P(&out.size)));
     EACH(dbal_export(H(learner), P(out.words), 200));
     EACH(dbal_model_predict(P(DBAL_SEPARATOR), P(model), 200, P(&pool), P(out.labels)));

@@ -18,7 +18,7 @@ declared=$(names -g --defined-only "$build/libdbal.a")
 
 # holds_only PROGRAM CLASS UNUSED_CODE
 holds_only() {
-    nm "$build/$1" | grep -qi "$2.*Sampler" || fail "$1 shows no $2 code, so this check is blind"
+    nm "$build/$1" | grep -qi "$2.*Posterior" || fail "$1 shows no $2 code, so this check is blind"
     ! nm "$build/$1" | grep -iE "$3" || fail "$1 holds code that it does not use"
 }
 holds_only find_culprits disjunction 'separator|panel|paper|inspect|stream|trials|snapshot'

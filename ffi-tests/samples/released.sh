@@ -32,6 +32,15 @@ c_examples() {
     "$1/ffi-tests/examples.sh" "$1/examples-c"
 }
 
+# The release's header comes first, as for a program that was built before this library.
+c_header() {
+    local compiler flags
+    read -r compiler flags <<<"$C_COMMAND"
+    # shellcheck disable=SC2086
+    $compiler -I"$1/include" $flags ffi-tests/samples/released_header.c build/libdbal.a \
+        -o "$1/released_header" && "$1/released_header"
+}
+
 cpp_example() {
     $CXX_COMMAND "$1"/examples-*/quickstart.cpp build/libdbal.a -o "$1/quickstart" &&
         "$1/quickstart" | grep converged
@@ -47,15 +56,15 @@ firmware_examples() {
 
 rm -rf $released $broken
 mkdir -p $released
-git archive "$1" README.md docs bindings/python/README.md 'examples-*' ffi-tests/examples.sh |
-    tar -xm -C $released
+git archive "$1" README.md docs bindings/python/README.md 'examples-*' ffi-tests/examples.sh \
+    include/dbal.h | tar -xm -C $released
 
 # A check that passes on this copy is reading today's files, or none.
 cp -R $released $broken
 find $broken -type f -exec sed -i 's/dbal/no_such_library/g' {} +
 
 for check in c_samples rust_samples python_samples js_samples html_sample \
-    c_examples cpp_example firmware_examples; do
+    c_examples c_header cpp_example firmware_examples; do
     echo "== $0 $check"
     $check $released
     if $check $broken &>/dev/null; then

@@ -1,5 +1,6 @@
 //! The committed header must be what cbindgen makes of the source. `make header` rewrites it.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 #[test]
@@ -16,6 +17,26 @@ fn pointers_c_spoils_every_pointer_of_every_call() {
         let marks: usize = ["H(", "P(", "B("].iter().map(|mark| call.matches(mark).count()).sum();
         assert_eq!(marks, pointers.count(), "{name}");
     }
+}
+
+#[test]
+fn the_manual_s_tables_have_every_setting_and_no_other() {
+    let (config, _) = include_str!("../../include/dbal.h").split_once("} dbal_config;").unwrap();
+    let (_, config) = config.split_once("struct dbal_config {").unwrap();
+    let fields =
+        config.lines().filter_map(|line| line.strip_suffix(';')?.rsplit([' ', '*']).next());
+    let settings = fields.filter(|name| !["struct_size", "reserved"].contains(name));
+
+    let pages = [
+        include_str!("../../docs/settings.md"),
+        include_str!("../../docs/streams.md"),
+        include_str!("../../docs/trials.md"),
+    ];
+    let blocks = pages.iter().flat_map(|page| page.split("\n\n"));
+    let rows = blocks.filter(|block| block.starts_with("| Setting |")).flat_map(str::lines);
+    let first_cells = rows.filter_map(|row| row.split('|').nth(1));
+    let listed = first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2));
+    assert_eq!(BTreeSet::from_iter(listed), BTreeSet::from_iter(settings));
 }
 
 #[test]

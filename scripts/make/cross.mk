@@ -83,6 +83,15 @@ test-sealed: $(BUILD)/libdbal.a
 test-board: $(CROSS_TESTS)/exit_code.elf
 	$(EMULATE) $<; test $$? = 42
 
+## The header's size macros depend on the target.
+
+.PHONY: test-memory
+
+test-machine: $(if $(TARGET),test-memory)
+
+test-memory: $(BUILD)/ffi-tests/memory.elf
+	$(EMULATE) $<
+
 ## Each firmware example runs on its board.
 
 FIRMWARE := examples-c/firmware

@@ -6,9 +6,9 @@
 # Those are part of make test, and these of make check-release:
 #
 # make check-limits     the most labels and the most rows
-# make check-misuse     the tests of misuse under Valgrind
+# make check-misuse     the tests of misuse, growth and an older header under Valgrind
 # make check-power-cuts cuts more saves
-# make test-released    the samples and examples of version 0.1.0, unchanged
+# make test-released    the samples and examples of version 0.1.0, unchanged, and its header
 # make soak             a million mixed calls
 #
 # These need tools of their own:
@@ -42,7 +42,7 @@ test-host: $(HOST_TESTS)
 check-limits: build/host/limits
 	$< --thorough
 
-check-misuse: $(MISUSE_TESTS:%=build/valgrind-%)
+check-misuse: $(MISUSE_TESTS:%=build/valgrind-%) build/valgrind-older_header build/valgrind-growth
 	for program in $^; do \
 		valgrind -q --error-exitcode=1 --suppressions=ffi-tests/padding.supp $$program || exit 1; \
 	done
