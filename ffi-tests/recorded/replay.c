@@ -48,7 +48,7 @@ static void replay(const recorded_run *recorded) {
 }
 
 int main(void) {
-    setvbuf(stdout, NULL, _IONBF, 0); /* the micro:bit has no room for a buffer */
+    setvbuf(stdout, NULL, _IONBF, 0); /* to spare a board's RAM */
     replay(&recorded_separator);
     replay(&recorded_disjunction);
     return ferror(stdout);

@@ -1,4 +1,4 @@
-/* Steps of a recorded run, in the smallest board's memory. */
+/* Steps of a recorded run, in a small board's memory. */
 #ifndef REPLAY_H
 #define REPLAY_H
 
@@ -7,8 +7,8 @@
 
 enum { GUARD_BYTES = 64, JUNK = 0xA5 };
 
-/* A learner that is followed by guard bytes. On the micro:bit it fills the heap almost up to the
- * stack, which nothing else would stop from running into it. */
+/* A learner that is followed by guard bytes, since nothing stops a board's stack from running into
+ * the heap. */
 typedef struct {
     dbal_learner *learner;
     const uint8_t *guard;
