@@ -59,13 +59,13 @@
     DBAL_UP_(DBAL_HANDLE_BYTES_ + 10ULL * (n) + 4ULL * (m) + 12ULL * (shortlist) +                \
              DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
 #define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
-#define DBAL_MAX_(a, b) ((a) < (b) ? (b) : (a))
+#define DBAL_MAX_(a, b) ((a) > (b) ? (a) : (b))
 #define DBAL_SEPARATOR_BYTES_(d, n, m, gram)                                                      \
     (8ULL * (d) * (n) +                                                                           \
      DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), DBAL_UP_(DBAL_MIN_(gram, n), 16)))
 #define DBAL_SMALL_SEPARATOR_EXTRA_ 0
 #define DBAL_SMALL_SEPARATOR_BYTES_(d, n, m, gram)                                                \
-    DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), 0)
+    DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), 0ULL)
 #define DBAL_WALLS_BYTES_(d, n, m, g)                                                             \
     (4 * ((d) + 2ULL) * (n) + 4 * ((d) + 5ULL) * (m) + 20ULL * (d) + 16 * DBAL_UP_(d, 16) + 112 + \
      12 * DBAL_UP_((d) + 1, 16) + 16 * DBAL_MAX_(DBAL_MAX_(n, m), 4 * (g)) +                      \
