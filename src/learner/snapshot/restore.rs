@@ -120,10 +120,13 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
 
 impl Round<'_, '_> {
     fn check_entries(&mut self, saved: &Saved<'_>, has_pool: bool) -> Result<(), Error> {
-        for (EntryHead { key, print, mark, unused }, row) in saved.entries() {
+        if !saved.entries.len().is_multiple_of(saved.entry_size()) {
+            return Err(Error::DamagedSnapshot);
+        }
+        for (EntryHead { key, print, mark, unused }, _) in saved.entries() {
             // Only rows of a pool are audited.
             let is_sound = mark.is_sound() && !(mark.is_audit() && key as usize >= FIRST_ID);
-            if !is_sound || unused != 0 || row.len() != 4 * saved.row_words as usize {
+            if !is_sound || unused != 0 {
                 return Err(Error::DamagedSnapshot);
             }
             if has_pool && self.is_elsewhere(key as usize, print) {
