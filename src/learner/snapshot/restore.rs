@@ -21,9 +21,10 @@ use crate::rows::{Format, Rows};
 fn read<'a>(
     snapshot: &'a [u8],
     class: &'static dyn Class,
+    dim: usize,
     saved: &mut Saved<'a>,
 ) -> Result<(), Error> {
-    saved.setup.words = Config::new(class, 1).words();
+    saved.setup.words = Config::new(class, dim).words();
     match unwrap(snapshot).ok_or(Error::DamagedSnapshot)? {
         (1, body) => version_1::read(saved, body).ok_or(Error::DamagedSnapshot),
         (VERSION, body) => saved.read_sections(body),
@@ -35,7 +36,9 @@ impl Config {
     /// The settings that a snapshot was saved with, if its class is one of dbal's own.
     pub fn from_snapshot(snapshot: &[u8]) -> Result<Self, Error> {
         let saved = &mut Saved::default();
-        read(snapshot, &Separator, saved)?;
+        // A default may depend on the dimension, which only a first reading gives.
+        read(snapshot, &Separator, 1, saved)?;
+        read(snapshot, &Separator, saved.setup.dim as usize, saved)?;
         let Setup { class, source, dim, seed, words } = saved.setup;
         let classes: [&dyn Class; 2] = [&Separator, &Disjunction];
         let model = classes.into_iter().find(|it| it.tag() == class).ok_or(Error::WrongClass)?;
@@ -58,7 +61,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// go on as they would have. Set the pool before or after: either way it is checked.
     pub fn restore(&mut self, snapshot: &[u8]) -> Result<(), Error> {
         let saved = &mut Saved::default();
-        read(snapshot, self.config.model, saved)?;
+        read(snapshot, self.config.model, self.config.dim, saved)?;
         let (epsilon, max_labels, is_tuned_alike) = self.compare(saved)?;
         let (has_pool, mut checked) = (self.pool().is_ok(), Ok(()));
         self.open(None, &mut |round| checked = round.check_entries(saved, has_pool));
