@@ -21,7 +21,7 @@ impl Predictor for Threshold {
         false
     }
     fn probability(&self, summary: &[u32], margin: f32) -> f32 {
-        0.5 + (0.5 - f32::from_bits(summary[1])).copysign(margin)
+        (f32::from(margin > 0.0) - f32::from_bits(summary[1])).abs()
     }
 }
 
