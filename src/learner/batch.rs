@@ -40,7 +40,7 @@ impl Round<'_, '_> {
         let Some(question) = self.ask() else { return 0 };
         if self.progress.batch == 0 {
             let free = self.config.max_labels - self.progress.entries;
-            self.release_pending(rows.len().saturating_sub(free));
+            self.release_pending(rows.len().min(self.pool.count()).saturating_sub(free));
             let print = self.print_of(question);
             // Only a forged snapshot could hold a question that the log has no room for.
             let has_room = self.progress.entries < self.config.max_labels;
