@@ -1,19 +1,31 @@
 //! Saving and restoring.
 
 mod common;
+#[path = "../src/learner/snapshot/tests/sections.rs"]
+mod sections;
 
 use std::collections::BTreeMap;
 
 use common::*;
+use dbal::class::Class;
 use dbal::{
     Answer, Config, Contents, Disjunction, Error, FIRST_ID, Format, Learner, Noise, Rows,
-    Separator, Source, State,
+    Separator, SmallSeparator, Source, State,
 };
 use rand::RngExt;
 
 /// A new learner from a snapshot, in memory that is full of junk.
 fn reopened<'a>(snapshot: &[u8], pool: Option<Rows<'a>>) -> Owned<'a> {
-    let config = Config::from_snapshot(snapshot).unwrap();
+    reopened_as(Config::from_snapshot(snapshot).unwrap().model, snapshot, pool)
+}
+
+fn reopened_as<'a>(
+    class: &'static dyn Class,
+    snapshot: &[u8],
+    pool: Option<Rows<'a>>,
+) -> Owned<'a> {
+    let mut config = Config::from_snapshot(snapshot).unwrap();
+    config.model = class;
     let mut learner = Learner::new(config, vec![!0; config.memory_words().unwrap()]).unwrap();
     learner.restore(snapshot).unwrap();
     pool.into_iter().for_each(|pool| learner.set_pool(pool).unwrap());
@@ -71,10 +83,15 @@ fn random_call(
 #[test]
 fn a_learner_restored_after_every_call_does_as_one_that_never_stopped() {
     let trials = Trials::new(120, 19, 0.25, 2, 0);
-    let classes = [Config::new(&Separator, 19), Config::new(&Disjunction, 19)];
-    for (seed, source) in (0..20).zip([Source::POOL, Source::STREAM, Source::TRIALS].iter().cycle())
+    for (seed, source) in (0..28).zip([Source::POOL, Source::STREAM, Source::TRIALS].iter().cycle())
     {
-        let mut config = classes[usize::from(*source == Source::TRIALS || seed % 2 == 1)];
+        let class: &dyn Class = match seed {
+            _ if *source == Source::TRIALS => &Disjunction,
+            20.. => &SmallSeparator,
+            _ if seed % 2 == 1 => &Disjunction,
+            _ => &Separator,
+        };
+        let mut config = Config::new(class, 19);
         (config.source, config.seed, config.committee, config.max_labels) = (source, seed, 16, 70);
         (config.shortlist, config.sample_rows, config.scan_rows) = (40, 40, 50);
         (config.reservoir, config.reservoir_format, config.epsilon) = (8, Format::U8, 0.2);
@@ -84,7 +101,7 @@ fn a_learner_restored_after_every_call_does_as_one_that_never_stopped() {
         pool.into_iter().for_each(|pool| steady.set_pool(pool).unwrap());
         let mut snapshot = steady.to_snapshot(Contents::Everything);
         for call in 1000 * seed..1000 * seed + 400 {
-            let mut restored = reopened(&snapshot, pool);
+            let mut restored = reopened_as(class, &snapshot, pool);
             let shown = random_call(&mut restored, &trials, call, &mut Answers::new());
             assert_eq!(random_call(&mut steady, &trials, call, &mut answers), shown, "call {call}");
             assert_eq!(
@@ -225,6 +242,10 @@ fn a_forged_snapshot_is_refused_or_harmless() {
         (config.committee, config.shortlist, config.sample_rows, config.max_labels) = (8, 4, 8, 24);
         let snapshot = busy(config, trials).to_snapshot(Contents::Everything);
         let (labels, mut learner) = (trials.labels(), learner(config, trials.rows()));
+        let words = sections::to_words(&snapshot);
+        let start = |tag| words.iter().position(|word| word.to_le_bytes() == tag).unwrap();
+        let starts = Vec::from_iter(sections::split(&snapshot).iter().map(|it| start(it.0)));
+        let encoding = start(sections::ROWS) + 3;
         for (word, value) in
             (0..snapshot.len() / 4).flat_map(|word| [0, 5, !0_u32].map(|value| (word, value)))
         {
@@ -232,7 +253,11 @@ fn a_forged_snapshot_is_refused_or_harmless() {
             forged[4 * word..][..4].copy_from_slice(&value.to_le_bytes());
             seal(&mut forged);
             let result = learner.restore(&forged);
-            assert_eq!(result == Err(Error::NewerSnapshot), word == 1);
+            assert!(word != 1 || result == Err(Error::NewerSnapshot));
+            // A tag, the rows' encoding, or a length that takes in the next section can look newer.
+            let is_framing = |start: &usize| (*start..start + 3).contains(&word);
+            let may_look_newer = word == 1 || word == encoding || starts.iter().any(is_framing);
+            assert!(may_look_newer || result != Err(Error::NewerSnapshot), "word {word}");
             if let (Ok(()), Some(row)) = (result, learner.ask().unwrap()) {
                 learner.tell(row, labels[row]).unwrap();
             }
@@ -240,61 +265,61 @@ fn a_forged_snapshot_is_refused_or_harmless() {
     });
 }
 
-/// These two files are never made again: each later version must open them.
 #[test]
-fn version_1_opens_whole() {
-    let files: [&[u8]; 2] = [
-        include_bytes!("version-1/separator.snapshot"),
-        include_bytes!("version-1/disjunction.snapshot"),
-    ];
-    // The 256 rows of eight bits. The label is 1 where bit 2 or bit 5 is on.
-    let bytes: Vec<u8> = (0..=255).collect();
-    let pool = Rows::bits(&bytes, 8).unwrap();
-    let labels: Vec<i32> = (0..256).map(|row| (row & 0b10_0100 != 0).into()).collect();
-    for file in files {
-        let mut learner = reopened(file, None);
-        assert_eq!((learner.config().seed, learner.config().epsilon), (11, 0.02));
-        assert_eq!(predictions(&learner, pool), labels);
-        let mut entries: Vec<_> = learner.entries().map(|e| (e.row, e.answer, e.audit)).collect();
-        let held = entries.split_off(53);
-        let told = (0..256).step_by(5).map(|row| (row, Answer::Label(labels[row]), false));
-        assert!(entries.into_iter().eq(told.chain([(FIRST_ID, Answer::Label(1), false)])));
-        assert_eq!((held.len(), held[0]), (3, (1, Answer::Skipped, false)));
-        assert_eq!((held[1].1, held[1].2), (Answer::Label(labels[held[1].0]), true));
-        assert_eq!((held[2].1, held[2].2), (Answer::Pending, true));
-
-        learner.set_pool(pool).unwrap();
-        assert_eq!(learner.audit().unwrap().rows, 1);
-        // The saved rows alone must teach the rule again.
-        let mut relearned = reopened(&learner.to_snapshot(Contents::Labels), Some(pool));
-        relearned.ask().unwrap();
-        assert_eq!(predictions(&relearned, pool), labels);
-    }
+fn the_bytes_do_not_depend_on_the_pools_format_or_layout() {
+    with_each_class(|config, trials| {
+        let (count, dim) = (trials.rows().count(), trials.dim);
+        let snapshot = |pool| {
+            let mut learner = learner(config, pool);
+            run_until(&mut learner, &trials.labels(), |learner| learner.status().labels == 12);
+            learner.to_snapshot(Contents::Everything)
+        };
+        let items = || trials.items.iter().copied();
+        let floats = Vec::from_iter(items().map(f32::from));
+        let doubles = Vec::from_iter(items().map(f64::from));
+        let shorts = Vec::from_iter(items().map(i16::from));
+        let pack = |bits: &[u8]| bits.iter().rfold(0, |byte, bit| byte << 1 | bit);
+        let bits = Vec::from_iter(trials.items.chunks(8).map(pack));
+        let by_column = Vec::from_iter((0..dim).flat_map(|k| items().skip(k).step_by(dim)));
+        let expected = snapshot(trials.rows());
+        for pool in [
+            Rows::new(&floats, dim),
+            Rows::new(&doubles, dim),
+            Rows::new(&shorts, dim),
+            Rows::bits(&bits, dim),
+            Rows::strided(&by_column, Format::U8, count, dim, [1, count as isize]),
+        ] {
+            assert!(snapshot(pool.unwrap()) == expected, "{pool:?}");
+        }
+    });
 }
 
 #[test]
-fn version_1_is_as_its_page_says() {
-    let file = include_bytes!("version-1/separator.snapshot");
-    let words: Vec<u32> = file.as_chunks().0.iter().map(|word| u32::from_le_bytes(*word)).collect();
-    assert_eq!((&file[..4], words[1], words[2] as usize), (&b"DBAL"[..], 1, file.len()));
-    assert_eq!(words[4..15], [11, 0, 0.02_f32.to_bits(), 1024, 1024, 1, 8, 1, 1, 1, 0]);
-    assert_eq!((words[28], words[31], &words[34..37]), (1, 256, &[67, 56, 8][..]));
+fn a_snapshot_passes_between_a_separator_and_a_small_one() {
+    let points = Points::tail(1500, 4, 0.5, 0);
+    // Unix times, which floats would round to two minutes.
+    let times = Vec::from_iter(points.values.iter().map(|&x| 1.7e9 + 10.0 * f64::from(x)));
+    let pool = Rows::new(&times, 4).unwrap();
+    let classes: [&dyn Class; 2] = [&Separator, &SmallSeparator];
+    for (from, to) in [(classes[0], classes[1]), (classes[1], classes[0])] {
+        let mut original = learner(Config::new(from, 4), pool);
+        run_until(&mut original, &points.labels, |learner| learner.status().labels == 12);
+        original.add(&pool.only(9).unwrap(), &[points.labels[9]]).unwrap();
+        batch(&mut original, 2);
+        for contents in [Contents::Everything, Contents::Labels] {
+            let mut other = reopened_as(to, &original.to_snapshot(contents), Some(pool));
+            assert!(other.entries().eq(original.entries()));
+            assert_eq!(exported(&other), exported(&original));
 
-    // The second entry is row 5, whose values are 1, 0, 1 and then zeros.
-    let (summary, entry) = (&words[38..], &words[38 + 67 + 11..]);
-    let values = [1.0, 0.0, 1.0, 0.0, 0.0, 0.0, 0.0, 0.0_f32];
-    let term = |(k, value): (u32, f32)| {
-        let word = value.to_bits();
-        let a = (word ^ (word >> 15))
-            .wrapping_add(k.wrapping_mul(0x9e37_79b1))
-            .wrapping_mul(0x85eb_ca6b);
-        (a ^ (a >> 13)).wrapping_mul(0xc2b2_ae35)
-    };
-    assert_eq!(entry[..3], [5, (0..).zip(values).map(term).fold(0, u32::wrapping_add), 1]);
-    for (k, value) in values.into_iter().enumerate() {
-        let [centre, rest, scale] =
-            [1, 2, 3].map(|array| f32::from_bits(summary[3 + 16 * array + k]));
-        assert_eq!(f32::from_bits(entry[3 + k]), (value - centre - rest) * scale);
+            let mut back = reopened_as(&Separator, &other.to_snapshot(contents), None);
+            let rows = sections::given_rows(&back.to_snapshot(contents));
+            for (entry, row) in back.entries().zip(rows) {
+                let given = &times[4 * if entry.row < FIRST_ID { entry.row } else { 9 }..];
+                assert!(row.iter().zip(given).all(|(a, b)| (a - b).abs() < 1e-4), "{row:?}");
+            }
+            assert_eq!(run(&mut other, &points.labels), State::Converged);
+            assert!(disagreement(&predictions(&other, pool), &points.labels) < 0.01);
+        }
     }
 }
 
@@ -343,5 +368,26 @@ fn a_save_in_mid_flight_does_not_change_how_far_sliced_work_gets() {
             (learner.ask(), exported(&learner))
         });
         assert!(steady == restored);
+    }
+}
+
+#[test]
+fn growing_in_mid_flight_does_not_change_how_far_sliced_work_gets() {
+    let sphere = Points::sphere(400, 30, 0);
+    for gram_labels in [0, 200, 1024] {
+        let [ample, grown] = [1024, 302].map(|max_labels| {
+            let mut config = sphere.config(0);
+            (config.committee, config.gram_labels, config.max_labels) =
+                (16, gram_labels, max_labels);
+            let mut learner = Learner::growing(config).unwrap();
+            learner.set_pool(sphere.rows()).unwrap();
+            learner.tell_many(&Vec::from_iter(0..300), &sphere.labels[..300]).unwrap();
+            for row in 300..305 {
+                learner.record(row, sphere.labels[row]).unwrap();
+                learner.work(3).unwrap();
+            }
+            (learner.ask(), exported(&learner))
+        });
+        assert!(ample == grown, "{gram_labels}");
     }
 }

@@ -112,14 +112,15 @@ fn a_cache_is_used_only_with_its_own_layout_length_and_settings() {
         assert_eq!(learner.status().labels, 3);
         learner.progress.learned.total() == 3
     };
-    let changed = |place| forged(&snapshot, place, word(&snapshot, place) + 1);
-    let (max_labels, gram_labels) = (28, 32);
-    assert!(is_used(&changed(max_labels)) && is_used(&changed(gram_labels)));
-    for place in (52..112).step_by(4).chain([LAYOUT]) {
-        assert!(!is_used(&changed(place)), "byte {place}");
+    let changed = |tag, place| forged(&snapshot, tag, place, words(&snapshot, tag)[place] + 1);
+    assert!(is_used(&changed(CONF, MAX_LABELS)) && is_used(&changed(CONF, GRAM_LABELS)));
+    let tuning = [SOURCE, 6, 9, 10].into_iter().chain(COMMITTEE..GRAM_LABELS).chain(18..24);
+    for place in tuning {
+        assert!(!is_used(&changed(CONF, place)), "word {place}");
     }
-    assert!(!is_used(&edited(&snapshot, |bytes| bytes.push(0))));
-    assert!(!is_used(&edited(&snapshot, |bytes| bytes.truncate(bytes.len() - 1))));
+    assert!(!is_used(&changed(WORK, 0)));
+    assert!(!is_used(&edited(&snapshot, WORK, |bytes| bytes.push(0))));
+    assert!(!is_used(&edited(&snapshot, WORK, |bytes| bytes.truncate(bytes.len() - 1))));
 }
 
 #[test]
@@ -128,8 +129,9 @@ fn with_no_cache_a_poor_fit_stands_until_the_labels_are_learned_again() {
     let config = Config { noise: crate::base::label::Noise::None, ..config() };
     let snapshot = taught(config).to_snapshot(Contents::Labels);
     assert!(!restored(config, &snapshot).status().poor_fit);
-    let mut learner = restored(config, &forged(&snapshot, LAYOUT, 1 << 16));
+    let mut learner = restored(config, &forged(&snapshot, LEDG, 6, 1));
     assert!(learner.status().poor_fit);
+    assert_eq!(words(&saved(&mut learner), LEDG)[6], 1);
     learner.ask().unwrap();
     assert!(!learner.status().poor_fit);
 }
@@ -137,7 +139,7 @@ fn with_no_cache_a_poor_fit_stands_until_the_labels_are_learned_again() {
 #[test]
 fn the_counts_in_a_forged_cache_stay_within_the_learner() {
     let snapshot = saved(&mut taught(config()));
-    let all_ones = edited(&snapshot, |bytes| bytes[entry(&snapshot, 3)..].fill(0xff));
+    let all_ones = edited(&snapshot, WORK, |bytes| bytes[4..].fill(0xff));
     let mut learner = poolless(config());
     learner.restore(&all_ones).unwrap();
 

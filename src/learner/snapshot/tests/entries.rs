@@ -9,11 +9,9 @@ use crate::log::mark::Answer;
 fn entries_are_laid_out_as_documented() {
     let mut learner = taught(config());
     let snapshot = learner.to_snapshot(Contents::Labels);
-    let counts = [SUMMARY_WORDS, ENTRIES, ROW_WORDS, LAYOUT].map(|at| word(&snapshot, at));
-    assert_eq!((counts, snapshot.len()), ([2 + 2, 3, 1, 0], entry(&snapshot, 3) + 4));
-    for (slot, expected) in (0..).zip([[0, 0, 1], [1, 0, 2], [2, 1, 4]]) {
-        assert_eq!([0, 8, 12].map(|at| word(&snapshot, entry(&snapshot, slot) + at)), expected);
-    }
+    assert_eq!((&words(&snapshot, ROWS)[..2], words(&snapshot, MODL).len()), (&[0, 1][..], 2 + 2));
+    let found = entries(&snapshot).into_iter().map(|entry| [entry[KEY], entry[MARK], entry[3]]);
+    assert!(found.eq([[0, 0, 1], [1, 0, 2], [2, 1, 4]]));
     assert!(restored(config(), &snapshot).to_snapshot(Contents::Labels) == snapshot);
 }
 
@@ -21,7 +19,36 @@ fn entries_are_laid_out_as_documented() {
 fn each_mark_has_its_meaning_and_no_other_is_taken() {
     let mut learner = taught(config());
     let snapshot = learner.to_snapshot(Contents::Labels);
-    let marked = |mark| forged(&snapshot, entry(&snapshot, 2) + 8, mark);
+    let marks = [
+        (0x000, Answer::Label(0), false),
+        (0x001, Answer::Label(1), false),
+        (0x100, Answer::Label(0), false),
+        (0x101, Answer::Label(1), false),
+        (0x200, Answer::Pending, false),
+        (0x300, Answer::Skipped, false),
+        (0x400, Answer::Label(0), true),
+        (0x401, Answer::Label(1), true),
+        (0x500, Answer::Pending, true),
+    ];
+    for (mark, answer, audit) in marks {
+        learner.restore(&forged_entry(&snapshot, 2, MARK, mark)).unwrap();
+        let last = learner.entries().last().unwrap();
+        assert_eq!((last.row, last.answer, last.audit), (2, answer, audit));
+        assert_eq!(learner.progress.answers.total(), usize::from(mark >> 8 == 1));
+        assert_eq!(entries(&saved(&mut learner))[2][MARK], mark);
+    }
+    for mark in [0x002, 0x201, 0x301, 0x402, 0x501, 0x600, 1 << 16] {
+        let damaged = forged_entry(&snapshot, 2, MARK, mark);
+        assert_refused(&mut learner, &damaged, Error::DamagedSnapshot);
+    }
+}
+
+#[test]
+fn each_mark_of_version_1_has_its_meaning_and_no_other_is_taken() {
+    let mut learner = taught(config());
+    let old = to_words(body(&as_version_1(&saved(&mut learner))));
+    // The last entry ends with its mark, and a row of one word.
+    let marked = |mark| sealed(1, &to_bytes(&[&old[..old.len() - 2], &[mark, 4]].concat()));
     let answers = [Answer::Label(0), Answer::Label(1), Answer::Pending, Answer::Skipped];
     for mark in 0..7 {
         learner.restore(&marked(mark)).unwrap();
@@ -29,16 +56,34 @@ fn each_mark_has_its_meaning_and_no_other_is_taken() {
         assert_eq!((last.row, last.answer, last.audit), (2, answers[mark as usize % 4], mark >= 4));
     }
     // A skipped row leaves its audit, so there is no mark 7.
-    for mark in [7, 8, 256] {
+    for mark in [7, 8, 256, 1 << 16] {
         assert_refused(&mut learner, &marked(mark), Error::DamagedSnapshot);
+    }
+}
+
+#[test]
+fn the_question_that_is_out_still_counts_as_one_when_it_is_answered() {
+    let mut learner = taught(config());
+    let row = learner.ask().unwrap().unwrap();
+    let mut copy = restored(config(), &learner.to_snapshot(Contents::Labels));
+    copy.tell(row, 0).unwrap();
+    assert_eq!(entries(&saved(&mut copy))[3][MARK], 0x100);
+}
+
+#[test]
+fn part_of_an_entry_is_refused() {
+    let snapshot = saved(&mut taught(config()));
+    for length in 1..16 {
+        let longer = edited(&snapshot, ROWS, |bytes| bytes.extend(vec![0; length]));
+        assert_refused(&mut poolless(config()), &longer, Error::DamagedSnapshot);
     }
 }
 
 #[test]
 fn only_a_row_of_the_pool_can_be_in_an_audit() {
     let snapshot = saved(&mut taught(config()));
-    let (key, mark) = (entry(&snapshot, 2), entry(&snapshot, 2) + 8);
-    let with = |row: usize, word| forged(&forged(&snapshot, key, row as u32), mark, word);
+    let keyed = |row: usize| forged_entry(&snapshot, 2, KEY, row as u32);
+    let with = |row, standing: u32| forged_entry(&keyed(row), 2, MARK, standing << 8);
     let mut learner = poolless(config());
     assert_eq!(learner.restore(&with(FIRST_ID - 1, 4)), Ok(()));
     assert_eq!(learner.restore(&with(FIRST_ID, 3)), Ok(()));
@@ -50,8 +95,8 @@ fn each_row_is_checked_against_the_pool_if_there_is_one() {
     let mut learner = taught(config());
     let snapshot = saved(&mut learner);
     for slot in 0..3 {
-        let (key, print) = (entry(&snapshot, slot), entry(&snapshot, slot) + 4);
-        for moved in [forged(&snapshot, key, 16), forged(&snapshot, print, 0)] {
+        for (place, word) in [(KEY, 16), (PRINT, 0)] {
+            let moved = forged_entry(&snapshot, slot, place, word);
             assert_refused(&mut learner, &moved, Error::PoolChanged);
             assert_eq!(poolless(config()).restore(&moved), Ok(()));
         }
@@ -97,6 +142,6 @@ fn another_capacity_matters_only_if_one_of_the_logs_is_full() {
 fn a_refused_snapshot_does_not_grow_the_log() {
     let snapshot = saved(&mut taught(config()));
     let mut growing = Learner::growing(Config { max_labels: 2, ..config() }).unwrap();
-    let damaged = forged(&snapshot, entry(&snapshot, 2) + 8, 7);
+    let damaged = forged_entry(&snapshot, 2, MARK, 7);
     assert_refused(&mut growing, &damaged, Error::DamagedSnapshot);
 }

@@ -2,24 +2,35 @@
 
 mod cache;
 mod entries;
-mod header;
+mod framing;
+mod rows;
+mod sections;
+mod settings;
 
-use super::format::CRC;
 use crate::base::error::Error;
 use crate::class::disjunction::Disjunction;
 use crate::learner::progress::Progress;
 use crate::learner::{Config, Contents, Learner};
 use crate::rows::Rows;
+use sections::*;
 
 type Owned = Learner<'static, Vec<u64>>;
 
-/// Places of the format, in bytes.
-const LENGTH: usize = 8;
-const SUMMARY_WORDS: usize = 136;
-const ENTRIES: usize = 140;
-const ROW_WORDS: usize = 144;
-const LAYOUT: usize = 148;
-const SUMMARY: usize = 152;
+/// Places in the settings, in words.
+const CLASS: usize = 0;
+const SOURCE: usize = 1;
+const DIM: usize = 2;
+const EPSILON: usize = 5;
+const BIAS: usize = 7;
+const STANDARDIZE: usize = 8;
+const MAX_LABELS: usize = 11;
+const COMMITTEE: usize = 12;
+const GRAM_LABELS: usize = 17;
+const RESERVOIR_FORMAT: usize = 19;
+/// Places in an entry.
+const KEY: usize = 0;
+const PRINT: usize = 1;
+const MARK: usize = 2;
 
 /// Rows of six bits, one a byte. The label is bit 2.
 const POOL: &[u8] = &[1, 2, 4, 8, 16, 32, 3, 12, 48, 21, 42, 0, 7, 56, 9, 18];
@@ -59,29 +70,6 @@ fn restored(config: Config, snapshot: &[u8]) -> Owned {
 
 fn progress(learner: &Owned) -> String {
     format!("{:?}", learner.progress)
-}
-
-fn word(snapshot: &[u8], place: usize) -> u32 {
-    u32::from_le_bytes(*snapshot[place..].first_chunk().unwrap())
-}
-
-/// Where an entry starts. The cache starts where one more would.
-fn entry(snapshot: &[u8], slot: u32) -> usize {
-    SUMMARY + 4 * (word(snapshot, SUMMARY_WORDS) + slot * (3 + word(snapshot, ROW_WORDS))) as usize
-}
-
-/// The snapshot after an edit, with the right length and checksum.
-fn edited(snapshot: &[u8], edit: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
-    let mut bytes = snapshot[..snapshot.len() - 4].to_vec();
-    edit(&mut bytes);
-    let length = bytes.len() as u64 + 4;
-    bytes[LENGTH..][..8].copy_from_slice(&length.to_le_bytes());
-    bytes.extend(CRC.checksum(&bytes).to_le_bytes());
-    bytes
-}
-
-fn forged(snapshot: &[u8], place: usize, word: u32) -> Vec<u8> {
-    edited(snapshot, |bytes| bytes[place..][..4].copy_from_slice(&word.to_le_bytes()))
 }
 
 #[track_caller]
