@@ -27,7 +27,7 @@ impl Session {
         &mut self,
         keys: &[usize],
         labels: &[i32],
-        call: impl FnOnce(*mut dbal_learner) -> dbal_result,
+        call: impl FnMut(*mut dbal_learner) -> dbal_result,
     ) {
         let faults =
             [&self.faults_of_keys(keys)[..], &faults_of_labels(labels), &self.overflows(keys)];

@@ -5,6 +5,7 @@ use std::rc::Rc;
 use dbal::FIRST_ID;
 use dbal::ffi::*;
 
+use crate::growth::Capacity;
 use crate::input::Input;
 use crate::session::Session;
 use crate::settings;
@@ -13,7 +14,10 @@ use crate::table::Table;
 /// Returns where the learner stands at the end.
 pub fn run(bytes: &[u8]) -> dbal_status {
     let input = &mut Input(bytes);
-    let mut session = Session::start(input);
+    if input.one_in(4) {
+        return Session::grow_beside_an_ample_twin(input).status();
+    }
+    let mut session = Session::start(input, Capacity::Fixed);
     while !input.is_empty() {
         session.step(input);
     }
@@ -21,8 +25,8 @@ pub fn run(bytes: &[u8]) -> dbal_status {
 }
 
 impl Session {
-    pub(crate) fn start(input: &mut Input) -> Self {
-        let mut session = Self::new(settings::arbitrary(input));
+    pub(crate) fn start(input: &mut Input, capacity: Capacity) -> Self {
+        let mut session = Self::with_capacity(settings::arbitrary(input), capacity);
         session.change_pool(input, false);
         session
     }
@@ -49,7 +53,7 @@ impl Session {
         assert!(twin.state() == self.state(), "a restored learner went another way");
     }
 
-    fn act(&mut self, input: &mut Input) {
+    pub(crate) fn act(&mut self, input: &mut Input) {
         let contents = |input: &mut Input| input.pick(&[DBAL_SAVE_EVERYTHING, DBAL_SAVE_LABELS]);
         match input.below(32) {
             0..=4 => (0..=input.below(8)).for_each(|_| self.round(input)),

@@ -14,11 +14,14 @@ macro_rules! c {
 
 mod answers;
 pub mod calls;
+mod growth;
 mod input;
 mod log;
 mod questions;
 mod reads;
 mod saving;
+#[path = "../../src/learner/snapshot/tests/sections.rs"]
+pub mod sections;
 mod session;
 pub mod settings;
 pub mod snapshot;

@@ -35,8 +35,9 @@ impl Session {
 
     /// Returns whether the snapshot, whose model is `log`, was accepted.
     pub(crate) fn restore_from(&mut self, snapshot: &[u8], mut log: Log) -> bool {
+        let overflows = log.entries.len() > self.config.max_labels as usize && !self.grows();
         let faults = [
-            (log.entries.len() > self.config.max_labels as usize, DBAL_ERROR_SNAPSHOT_TOO_LARGE),
+            (overflows, DBAL_ERROR_SNAPSHOT_TOO_LARGE),
             (self.pool.as_ref().is_some_and(|pool| !log.fits(pool)), DBAL_ERROR_POOL_CHANGED),
         ];
         let call = |learner| c!(dbal_restore(learner, snapshot.as_ptr().cast(), snapshot.len()));
@@ -54,7 +55,7 @@ impl Session {
     /// Saves, and goes on in a new learner with these settings if that accepts the snapshot. The
     /// pool is set before the restore, or is left for later.
     pub fn restart(&mut self, config: dbal_config, contents: u32, with_pool: bool) {
-        let mut next = Self::new(config);
+        let mut next = Self::with_capacity(config, self.capacity);
         (next.saved, next.forged) = (self.saved.clone(), self.forged);
         if let Some(pool) = self.pool.clone().filter(|_| with_pool) {
             next.set_pool(pool, false);

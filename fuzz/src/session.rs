@@ -5,6 +5,7 @@ use std::rc::Rc;
 use bytemuck::Zeroable;
 use dbal::ffi::*;
 
+use crate::growth::{AMPLE, Capacity};
 use crate::log::Log;
 use crate::table::Table;
 
@@ -22,18 +23,30 @@ pub struct Session {
     /// After a forged snapshot the log and the numbers may be nonsense. Calls must still return,
     /// change nothing if refused, and give no index that is out of range.
     pub(crate) forged: bool,
-    memory: Vec<u64>,
+    pub(crate) capacity: Capacity,
+    pub(crate) memory: Vec<u64>,
 }
 
 impl Session {
     pub fn new(config: dbal_config) -> Self {
+        Self::with_capacity(config, Capacity::Fixed)
+    }
+
+    pub(crate) fn with_capacity(mut config: dbal_config, capacity: Capacity) -> Self {
+        if capacity == Capacity::Ample && config.drop_oldest == 0 {
+            config.max_labels = AMPLE;
+        }
         let (mut bytes, mut learner) = (0, std::ptr::null_mut());
         assert_eq!(c!(dbal_memory_size(&config, &mut bytes)), DBAL_OK);
         // As floats, this junk is NaN.
         let mut memory = vec![u64::MAX; bytes / 8];
         let start = memory.as_mut_ptr().cast();
         assert_eq!(c!(dbal_init(&config, start, bytes, &mut learner)), DBAL_OK);
-        Self { config, pool: None, log: Log::default(), saved: None, forged: false, memory }
+        if capacity == Capacity::Growing {
+            assert_eq!(c!(dbal_allow_growth(learner)), DBAL_OK);
+        }
+        let log = Log::default();
+        Self { config, pool: None, log, saved: None, forged: false, capacity, memory }
     }
 
     pub(crate) fn learner(&mut self) -> *mut dbal_learner {
@@ -46,12 +59,18 @@ impl Session {
     pub(crate) fn call(
         &mut self,
         faults: &[&[Fault]],
-        call: impl FnOnce(*mut dbal_learner) -> dbal_result,
+        mut call: impl FnMut(*mut dbal_learner) -> dbal_result,
     ) -> Option<dbal_result> {
         let faults = || faults.iter().copied().flatten();
         let due: Vec<_> = faults().filter(|fault| fault.0).map(|fault| fault.1).collect();
-        let before = (self.forged || !due.is_empty()).then(|| self.memory.clone());
-        let result = call(self.learner());
+        let mut before = (self.forged || !due.is_empty()).then(|| self.memory.clone());
+        let mut result = call(self.learner());
+        if result == DBAL_ERROR_NEEDS_MEMORY {
+            self.grow();
+            before = before.map(|_| self.memory.clone());
+            result = call(self.learner());
+            assert_ne!(result, DBAL_ERROR_NEEDS_MEMORY, "growing once was not enough");
+        }
         let refused = result < 0 || faults().any(|fault| fault.1 == result);
         let as_due = if refused { due.contains(&result) } else { due.is_empty() };
         assert!(as_due || self.forged, "got {result}, where the faults are {due:?}");
@@ -121,7 +140,7 @@ impl Session {
 
     pub(crate) fn room(&self) -> usize {
         let free = (self.config.max_labels as usize).saturating_sub(self.log.used());
-        if self.config.drop_oldest == 1 { usize::MAX } else { free }
+        if self.config.drop_oldest == 1 || self.grows() { usize::MAX } else { free }
     }
 
     pub(crate) fn lacks_pool(&self) -> [Fault; 1] {

@@ -31,9 +31,14 @@ pub(crate) fn arbitrary(input: &mut Input) -> dbal_config {
 
 /// Other values for the settings in which a learner may differ from a snapshot that it restores.
 pub(crate) fn retuned(config: dbal_config, input: &mut Input) -> dbal_config {
-    let last = if config.model == dbal_disjunction() { dbal_trials() } else { dbal_pool() };
+    let (model, last) = if config.model == dbal_disjunction() {
+        (config.model, dbal_trials())
+    } else {
+        (input.pick(&[dbal_separator(), dbal_separator(), dbal_small_separator()]), dbal_pool())
+    };
     let source = input.pick(&[dbal_pool(), dbal_pool(), dbal_stream(), last]);
     dbal_config {
+        model,
         source,
         noise: input.pick(&[DBAL_NOISE_AUTO, DBAL_NOISE_AUTO, DBAL_NOISE_NONE]),
         max_labels: input.pick(&[12, 1, 2, 5, 16, 17, 33, 70]),

@@ -1,28 +1,27 @@
 //! The `snapshot` driver: a learner is saved, the bytes choose how to damage that, and the checksum
 //! is put right so that the reader goes past it. Whatever is accepted is then used. An exported
-//! model gets the same treatment. The offsets are those of docs/snapshot-format.md.
+//! model gets the same treatment. Some snapshots are first rewritten as version 1.
 
 use std::mem::MaybeUninit;
 
 use dbal::ffi::*;
 
+use crate::growth::Capacity;
 use crate::input::Input;
+use crate::sections::{self, ROWS, WORK, to_bytes, to_words};
 use crate::session::Session;
 use crate::settings;
 use crate::table::Table;
 
-const HEADER_WORDS: usize = 38;
-const LENGTH: usize = 2;
-const SUMMARY_WORDS: usize = 34;
-const ENTRIES: usize = 35;
-const ROW_WORDS: usize = 36;
+/// Words in the header of version 1, after its length.
+const OLD_HEADER_WORDS: usize = 34;
 /// The counts and cursors of the work in hand lie among the first so many words of the cache.
 const PROGRESS_WORDS: usize = 64;
 
 /// Returns whether the forged snapshot was accepted.
 pub fn run(bytes: &[u8]) -> bool {
     let input = &mut Input(bytes);
-    let mut session = Session::start(input);
+    let mut session = Session::start(input, Capacity::Fixed);
     (0..input.below(8)).for_each(|_| session.step(input));
     use_forged_model(&mut session, input);
 
@@ -32,7 +31,12 @@ pub fn run(bytes: &[u8]) -> bool {
     let shifted = [&[0], &forged[..]].concat();
     let forged = &shifted[1..];
 
-    let mut next = Session::new(saved_config(forged).unwrap_or(session.config));
+    let mut config = saved_config(forged).unwrap_or(session.config);
+    if config.model == dbal_separator() && input.one_in(3) {
+        config.model = dbal_small_separator();
+    }
+    let capacity = input.pick(&[Capacity::Fixed, Capacity::Fixed, Capacity::Growing]);
+    let mut next = Session::with_capacity(config, capacity);
     next.forged = true;
     let (pool, pool_first) = (session.pool, input.one_in(2));
     pool.iter().filter(|_| pool_first).for_each(|pool| next.set_pool(pool.clone(), false));
@@ -52,38 +56,62 @@ fn saved_config(snapshot: &[u8]) -> Option<dbal_config> {
 }
 
 fn forge(snapshot: &[u8], input: &mut Input) -> Vec<u8> {
-    let mut words: Vec<u32> =
-        snapshot.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)).collect();
-    words.pop();
-    let entries = HEADER_WORDS + words[SUMMARY_WORDS] as usize;
-    let entry_words = 3 + words[ROW_WORDS] as usize;
-    let (count, end) = (words[ENTRIES] as usize, words.len());
-    let cache = entries + count * entry_words;
-    for _ in 0..=input.below(6) {
-        let place = match input.below(8) {
-            0 => input.below(HEADER_WORDS),
-            1 => HEADER_WORDS + input.below(entries - HEADER_WORDS),
-            2 => entries + input.below(count) * entry_words + input.below(4),
-            3..=5 => cache + input.below(PROGRESS_WORDS),
-            _ => input.below(end),
-        };
-        damage(&mut words[place % end], input);
+    match input.below(12) {
+        0..=8 => forge_sections(snapshot, input),
+        9 => forge_body(2, snapshot, usize::MAX, input),
+        _ => {
+            let reach = input.pick(&[usize::MAX, OLD_HEADER_WORDS]);
+            forge_body(1, &sections::as_version_1(snapshot), reach, input)
+        }
     }
-
-    let mut bytes: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
-    if input.one_in(12) {
-        bytes.resize(16 + input.below(bytes.len() + 16), 0);
-        let length = bytes.len() as u32 + 4;
-        bytes[4 * LENGTH..][..4].copy_from_slice(&length.to_le_bytes());
-    }
-    sealed(bytes)
 }
 
-/// Appends the checksum.
-pub fn sealed(mut bytes: Vec<u8>) -> Vec<u8> {
-    static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
-    bytes.extend(CRC.checksum(&bytes).to_le_bytes());
-    bytes
+/// Leaves each section's tag and length right.
+fn forge_sections(snapshot: &[u8], input: &mut Input) -> Vec<u8> {
+    let mut sections = sections::split(snapshot);
+    let entry_words = 3 + sections::words(snapshot, ROWS)[1] as usize;
+    for _ in 0..=input.below(6) {
+        let cache = sections.iter().position(|it| it.0 == WORK).filter(|_| input.one_in(2));
+        let chosen = cache.unwrap_or_else(|| input.below(sections.len()));
+        let (tag, bytes) = &mut sections[chosen];
+        let mut words = to_words(bytes);
+        let count = words.len();
+        let place = match (*tag, input.one_in(4)) {
+            (WORK, false) => input.below(PROGRESS_WORDS),
+            (ROWS, false) => 2 + input.below(count / entry_words) * entry_words + input.below(4),
+            _ => input.below(count),
+        };
+        damage(&mut words[place % count], input);
+        bytes[..4 * count].copy_from_slice(&to_bytes(&words));
+    }
+    if input.one_in(6) {
+        let chosen = input.below(sections.len());
+        let length = sections[chosen].1.len();
+        match input.below(5) {
+            0 => sections[chosen].1.truncate(input.below(length)),
+            1 => sections[chosen].1.resize(length + input.below(8 * entry_words), 0),
+            2 => drop(sections.remove(chosen)),
+            3 => sections.push(sections[chosen].clone()),
+            _ => {
+                sections[chosen].0 = input.pick(&sections.iter().map(|it| it.0).collect::<Vec<_>>())
+            }
+        }
+    }
+    sections::join(&sections)
+}
+
+/// Damages any of the body's first `reach` words.
+fn forge_body(version: u32, snapshot: &[u8], reach: usize, input: &mut Input) -> Vec<u8> {
+    let mut words = to_words(sections::body(snapshot));
+    for _ in 0..input.below(4) {
+        let place = input.below(words.len().min(reach));
+        damage(&mut words[place], input);
+    }
+    let mut body = to_bytes(&words);
+    if input.one_in(6) {
+        body.resize(input.below(body.len() + 16), 0);
+    }
+    sections::sealed(version, &body)
 }
 
 fn damage(word: &mut u32, input: &mut Input) {

@@ -8,6 +8,8 @@ use crate::input::Input;
 /// How a column of floats is stretched and moved.
 const UNITS: [(f64, f64); 8] =
     [(1., 0.), (1., 0.), (1., 3.), (0., 7.), (1e-20, 0.), (1e20, 0.), (1e-42, 0.), (9e29, 0.)];
+/// Doubles near this, like Unix times, differ by less than floats can show.
+const EPOCH: f64 = 1.7e9;
 
 pub struct Table {
     pub values: Vec<Vec<f64>>,
@@ -38,11 +40,13 @@ impl Table {
         let format = DBAL_FORMAT_F32 + input.below(5) as u32;
         let (levels, mixed_units) = (input.pick(&[1000, 1000, 4, 2]), input.one_in(3));
         let units = input.pick(&UNITS);
+        let has_times = format == DBAL_FORMAT_F64 && input.one_in(3);
         let mut value = |column: usize| {
             let level = f64::from(random.below(levels)) / f64::from(levels - 1);
             let (stretch, shift) = if mixed_units { UNITS[(column + 2) % 8] } else { units };
             match format {
                 _ if binary || format == DBAL_FORMAT_BITS => f64::from(level > 0.7),
+                _ if has_times && column + 1 == dim => EPOCH + level,
                 DBAL_FORMAT_U8 => (255.0 * level).floor(),
                 DBAL_FORMAT_I16 => (65_535.0 * level).floor() - 32_768.0,
                 _ => f64::from(((2.0 * level - 1.0) * stretch + shift) as f32),

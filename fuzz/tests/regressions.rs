@@ -1,22 +1,13 @@
 //! What fuzzing has found, each as the shortest calls that show it.
 
 use dbal::{Config, Contents, Disjunction, Error, FIRST_ID, Learner, Rows, Source, State};
+use dbal_fuzz::sections::{MODL, WORK, forged, forged_entry, words};
 
 const DIM: usize = 4;
-/// From docs/snapshot-format.md, for a disjunction of 4 features.
-const SUMMARY: usize = 152;
-const ENTRIES: usize = SUMMARY + 4 * (2 + DIM);
-const ENTRY: usize = 16;
 
 /// Every combination of the features, with row `i` the bits of `i`.
 fn pool() -> Rows<'static> {
     Rows::bits(&[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], DIM).unwrap()
-}
-
-fn with_word(snapshot: &[u8], offset: usize, word: u32) -> Vec<u8> {
-    let mut forged = snapshot[..snapshot.len() - 4].to_vec();
-    forged[offset..][..4].copy_from_slice(&word.to_le_bytes());
-    dbal_fuzz::snapshot::sealed(forged)
 }
 
 /// The learner, restored with each word of its cache forged in turn.
@@ -25,9 +16,8 @@ fn forgeries(
     word: u32,
 ) -> impl Iterator<Item = Learner<'static, Vec<u64>>> {
     let snapshot = learner.to_snapshot(Contents::Everything);
-    let cache = ENTRIES + ENTRY * learner.status().entries;
-    (cache..snapshot.len() - 4).step_by(4).map(move |offset| {
-        let mut restored = Learner::load(&with_word(&snapshot, offset, word)).unwrap();
+    (1..words(&snapshot, WORK).len()).map(move |place| {
+        let mut restored = Learner::load(&forged(&snapshot, WORK, place, word)).unwrap();
         if restored.config().source == Source::POOL {
             restored.set_pool(pool()).unwrap();
         }
@@ -78,7 +68,7 @@ fn a_forged_question_does_not_overfill_the_log() {
     learner.tell_many(&[1, 2], &[0, 1]).unwrap();
     // 12 is the stage that holds a question.
     let snapshot = learner.to_snapshot(Contents::Everything);
-    learner.restore(&with_word(&snapshot, ENTRIES + 2 * ENTRY, 12)).unwrap();
+    learner.restore(&forged(&snapshot, WORK, 1, 12)).unwrap();
     assert!(learner.ask().unwrap().is_some());
     assert_eq!(learner.ask_batch(&mut [0; 4]), Ok(0));
     assert_eq!(learner.status().entries, 2);
@@ -88,7 +78,7 @@ fn a_forged_question_does_not_overfill_the_log() {
 fn an_audit_row_from_outside_the_pool_is_refused_before_the_log_grows() {
     let mut learner = small(Source::POOL);
     learner.ask_audit(&mut [0; 3]).unwrap();
-    let forged = with_word(&learner.to_snapshot(Contents::Labels), ENTRIES, FIRST_ID as u32);
+    let forged = forged_entry(&learner.to_snapshot(Contents::Labels), 0, 0, FIRST_ID as u32);
 
     let mut config = *learner.config();
     config.max_labels = 2;
@@ -100,8 +90,23 @@ fn an_audit_row_from_outside_the_pool_is_refused_before_the_log_grows() {
 #[test]
 fn a_forged_literal_is_not_reported_past_the_last_feature() {
     let snapshot = small(Source::POOL).to_snapshot(Contents::Labels);
-    let learner = Learner::load(&with_word(&snapshot, SUMMARY + 8, DIM as u32)).unwrap();
+    let learner = Learner::load(&forged(&snapshot, MODL, 2, DIM as u32)).unwrap();
     assert_eq!(learner.model().literals().unwrap().count(), 0);
+}
+
+#[test]
+fn a_batch_larger_than_the_pool_is_the_same_in_a_log_that_grows() {
+    let [grown, ample] = [1, 100].map(|max_labels| {
+        let mut config = *small(Source::POOL).config();
+        config.max_labels = max_labels;
+        let mut learner = Learner::growing(config).unwrap();
+        learner.set_pool(pool()).unwrap();
+        let mut rows = [0; 80];
+        learner.ask_batch(&mut rows[..3]).unwrap();
+        learner.skip(rows[0]).unwrap();
+        (learner.ask_batch(&mut rows), rows)
+    });
+    assert_eq!(grown, ample);
 }
 
 #[test]
