@@ -98,6 +98,10 @@ impl Round<'_, '_> {
             walk.confine(rows);
         }
         if is_pool {
+            // Taking on a pool leaves a contradiction's stage as it is.
+            if progress.state == State::Contradiction {
+                progress.stage = Stage::IDLE;
+            }
             let listed = match progress.stage {
                 Stage::Choose(Choose { task: Task::Carry { end, .. }, .. }) => end,
                 _ => 0,
