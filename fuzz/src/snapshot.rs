@@ -17,6 +17,7 @@ use crate::table::Table;
 const OLD_HEADER_WORDS: usize = 34;
 /// The counts and cursors of the work in hand lie among the first so many words of the cache.
 const PROGRESS_WORDS: usize = 64;
+const STAGE_BYTE: usize = 4;
 
 /// Returns whether the forged snapshot was accepted.
 pub fn run(bytes: &[u8]) -> bool {
@@ -69,6 +70,10 @@ fn forge(snapshot: &[u8], input: &mut Input) -> Vec<u8> {
 /// Leaves each section's tag and length right.
 fn forge_sections(snapshot: &[u8], input: &mut Input) -> Vec<u8> {
     let mut sections = sections::split(snapshot);
+    // The stage decides what the other words of the cache are used for.
+    if let Some((_, cache)) = sections.iter_mut().find(|it| it.0 == WORK && input.one_in(3)) {
+        cache[STAGE_BYTE] = input.below(16) as u8;
+    }
     let entry_words = 3 + sections::words(snapshot, ROWS)[1] as usize;
     for _ in 0..=input.below(6) {
         let cache = sections.iter().position(|it| it.0 == WORK).filter(|_| input.one_in(2));

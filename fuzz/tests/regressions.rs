@@ -88,6 +88,20 @@ fn an_audit_row_from_outside_the_pool_is_refused_before_the_log_grows() {
 }
 
 #[test]
+fn a_forged_contradiction_keeps_no_question_from_a_longer_pool() {
+    let mut config = *small(Source::POOL).config();
+    config.noise = dbal::Noise::None;
+    let mut learner = Learner::growing(config).unwrap();
+    learner.set_pool(pool()).unwrap();
+    assert_eq!(learner.tell(0, 1), Ok(State::Contradiction));
+    // The stage that holds a question, and that question's row.
+    let asking = forged(&learner.to_snapshot(Contents::Everything), WORK, 1, 12);
+    learner.restore(&forged(&asking, WORK, 2, 15)).unwrap();
+    learner.replace_pool(pool().only(0).unwrap()).unwrap();
+    assert_eq!(learner.ask(), Ok(None));
+}
+
+#[test]
 fn a_forged_literal_is_not_reported_past_the_last_feature() {
     let snapshot = small(Source::POOL).to_snapshot(Contents::Labels);
     let learner = Learner::load(&forged(&snapshot, MODL, 2, DIM as u32)).unwrap();
