@@ -156,7 +156,7 @@ impl Round<'_, '_> {
     /// Logs a row in a free slot, which it returns, with a mark that is not a label.
     pub(super) fn append(&mut self, rows: &Rows<'_>, row: usize, key: usize, mark: Mark) -> usize {
         if key >= FIRST_ID {
-            self.posterior.admit(rows, row);
+            self.posterior.admit(self.log, self.progress.entries, rows, row);
         }
         let (slot, print) = (self.progress.entries, self.posterior.fingerprint(rows, row));
         self.posterior.store(self.log, slot, rows, row);

@@ -33,7 +33,7 @@ pub trait Map {
     }
 
     /// Prepares for a row that no survey has seen, so that its features lose nothing of it.
-    fn admit(&mut self, _rows: &Rows<'_>, _row: usize) {}
+    fn admit(&mut self, _log: &Log<'_>, _entries: usize, _rows: &Rows<'_>, _row: usize) {}
 
     /// Makes a row the log's entry in `slot`, which is then the last, with the label 0.
     fn store(&mut self, log: &mut Log<'_>, slot: usize, rows: &Rows<'_>, row: usize) {

@@ -230,9 +230,16 @@ fn reconcile(
     }
 }
 
-/// Gives a scale to each constant column in which this row differs. Earlier rows are zero there,
-/// so neither they nor the committee need change.
-pub(crate) fn wake_columns(config: &Options, rows: &Rows<'_>, row: usize, parts: &mut Parts<'_>) {
+/// Gives a scale to each constant column in which this row differs. Returns whether any of the
+/// `earlier` rows differs there too, if only by a trace, and so has other features now.
+pub(crate) fn wake_columns(
+    config: &Options,
+    rows: &Rows<'_>,
+    row: usize,
+    earlier: &Rows<'_>,
+    parts: &mut Parts<'_>,
+) -> bool {
+    let mut changed = false;
     let shared = parts.scale.iter().copied().find(|&scale| scale > 0.0 && !config.standardize);
     for k in 0..config.dim {
         let Scale { centre, centre_rest, scale: 0.0 } = parts.column(k) else { continue };
@@ -240,8 +247,11 @@ pub(crate) fn wake_columns(config: &Options, rows: &Rows<'_>, row: usize, parts:
         if own > 0.0 {
             put(parts.scale, k, shared.unwrap_or(own));
             put(parts.weights, k, 0.0);
+            changed |= (0..earlier.count())
+                .any(|row| earlier.deviation(row, k, [centre, centre_rest]) != 0.0);
         }
     }
+    changed
 }
 
 /// The scale that makes a column's only known deviation an ordinary one.

@@ -107,9 +107,14 @@ impl Map for Committee<'_> {
         self.extras.filter(|_| self.parameters.separator.standardize).map(|all| (all.choice)(self))
     }
 
-    fn admit(&mut self, rows: &Rows<'_>, row: usize) {
+    fn admit(&mut self, log: &Log<'_>, entries: usize, rows: &Rows<'_>, row: usize) {
         let parts = &mut Parts::of(self.summary, self.parameters.dim);
-        wake_columns(&self.parameters.scaling(), rows, row, parts);
+        // A restore works the walls out from the rows as given, so they must agree with those.
+        let given = &log.rows(self.extras.map_or(0, |_| entries));
+        if wake_columns(&self.parameters.scaling(), rows, row, given, parts) {
+            self.land();
+            self.follow_scale(true, log, entries);
+        }
     }
 
     fn store(&mut self, log: &mut Log<'_>, slot: usize, rows: &Rows<'_>, row: usize) {
