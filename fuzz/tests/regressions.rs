@@ -124,6 +124,22 @@ fn a_batch_larger_than_the_pool_is_the_same_in_a_log_that_grows() {
 }
 
 #[test]
+fn a_column_that_starts_to_vary_is_scaled_alike_before_and_after_a_restore() {
+    let mut config = Config::new(&dbal::Separator, 2);
+    (config.source, config.committee) = (Source::STREAM, 8);
+    let mut learner = Learner::growing(config).unwrap();
+    // The second column varies too little to have a scale, until the last row.
+    learner.add(&Rows::new(&[0.0, 0.0, 1.0, 1e-33], 2).unwrap(), &[0, 1]).unwrap();
+    learner.add(&Rows::new(&[0.5, 1e-30], 2).unwrap(), &[0]).unwrap();
+    let restored = Learner::load(&learner.to_snapshot(Contents::Everything)).unwrap();
+    let [a, b] = [learner, restored].map(|mut learner| {
+        learner.add(&Rows::new(&[0.7, 0.0], 2).unwrap(), &[1]).unwrap();
+        learner.to_snapshot(Contents::Everything)
+    });
+    assert!(a == b);
+}
+
+#[test]
 fn a_conflict_follows_its_label_out_of_the_pool() {
     let mut config = Config::new(&Disjunction, DIM);
     config.noise = dbal::Noise::None;
