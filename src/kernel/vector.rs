@@ -4,7 +4,7 @@ use core::slice::{ChunksExact, ChunksExactMut};
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::{LANES, VECTORS, for_each_lane};
+use super::{LANES, VECTORS};
 use crate::base::slices::set_bit;
 
 /// The pieces of `values` that fill one vector each.
@@ -104,7 +104,7 @@ pub(crate) fn totals<S: Simd>([a, b, c, d]: [f32x16<S>; AT_ONCE]) -> [f32; AT_ON
 #[inline(never)]
 fn add_products(sums: &mut [f32; LANES], a: &[f32], b: &[f32]) {
     for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0) {
-        for_each_lane!(lane => sums[lane] += a[lane] * b[lane]);
+        sums.iter_mut().zip(a).zip(b).for_each(|((sum, a), b)| *sum += a * b);
     }
 }
 

@@ -204,14 +204,17 @@ pub(crate) fn reconcile(
     }
 }
 
-/// Gives a scale to each constant column in which this row differs. Earlier rows are zero there,
-/// so neither they nor the committee need change.
-pub(crate) fn wake_columns(config: &Options, rows: &Rows<'_>, row: usize, summary: &mut Linear) {
-    let shared = summary
-        .array(Array::Scale)
-        .iter()
-        .copied()
-        .find(|&scale| scale > 0.0 && !config.standardize);
+/// Gives a scale to each constant column in which this row differs. Returns whether any of the
+/// `earlier` rows differs there too, if only by a trace, and so has other features now.
+pub(crate) fn wake_columns(
+    config: &Options,
+    rows: &Rows<'_>,
+    row: usize,
+    earlier: &Rows<'_>,
+    summary: &mut Linear,
+) -> bool {
+    let mut scales = summary.array(Array::Scale).iter().copied();
+    let (shared, mut changed) = (scales.find(|&scale| scale > 0.0 && !config.standardize), false);
     for k in 0..config.dim {
         if summary.get(Array::Scale, k) > 0.0 {
             continue;
@@ -220,8 +223,10 @@ pub(crate) fn wake_columns(config: &Options, rows: &Rows<'_>, row: usize, summar
         if own > 0.0 {
             summary.set(Array::Scale, k, shared.unwrap_or(own));
             summary.set(Array::Weight, k, 0.0);
+            changed |= (0..earlier.count()).any(|row| summary.deviation(earlier, row, k) != 0.0);
         }
     }
+    changed
 }
 
 /// The scale that makes a column's only known deviation an ordinary one.

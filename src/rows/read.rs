@@ -140,7 +140,9 @@ impl Rows<'_> {
     ) {
         let bytes = || self.bytes_from(row, start);
         match self.format() {
-            _ if !(VECTORS && self.cells_lie_together()) => {}
+            _ if !self.cells_lie_together() => {}
+            // Where flash is scarce, only a sensor's usual format is worth a loop of its own.
+            format if !VECTORS && format != Format::I16 => {}
             Format::F32 => return tiles(bytes(), scaling, out, single),
             Format::F64 => return tiles(bytes(), scaling, out, wide),
             Format::I16 => return tiles(bytes(), scaling, out, short),
@@ -219,7 +221,7 @@ fn tiles<const SIZE: usize>(
     less_centre: impl Fn([u8; SIZE], f32) -> f32,
 ) {
     let cells = bytes.as_chunks::<SIZE>().0;
-    let Some(last) = out.len().checked_sub(LANES) else {
+    let Some(last) = out.len().checked_sub(LANES).filter(|_| VECTORS) else {
         let Some(cells) = cells.get(..out.len()) else { return };
         return scaling.apply(out, |place, centre| {
             cells.get(place).map_or(0.0, |&cell| less_centre(cell, centre))
