@@ -89,6 +89,7 @@ macro_rules! settings {
         pub(crate) const WORDS: usize = [$(stringify!($name)),*].len();
         #[cfg(all(test, feature = "capi"))]
         pub(crate) const NAMES: [&str; WORDS] = [$(stringify!($name)),*];
+        #[expect(clippy::needless_update, reason = "a setting with no range needs it")]
         pub(super) static RULES: [Rule; WORDS] = [$(
             Rule { role: Role::$role, $(least: $least, most: $most as u32, setting: Some(Setting::$setting),)? ..ANY }
         ),*];
