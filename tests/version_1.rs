@@ -89,7 +89,17 @@ fn a_small_separator_opens_a_snapshot_too() {
     let mut case = cases::times();
     case.config = Config::from_snapshot(&file("times", "snapshot")).unwrap();
     case.config.model = &SmallSeparator;
-    assert_converges(&case, &mut open_whole("times", &case));
+    let mut learner = poolless(case.config);
+    learner.restore(&file("times", "snapshot")).unwrap();
+    assert_eq!(case.describe(&learner), recorded("times"));
+
+    // It scales the pool in its own way, which may round the model but not move it.
+    let mut chances = [[0.0; cases::ROWS]; 2];
+    learner.model().predict_proba(&case.rows(), &mut chances[0]).unwrap();
+    learner.set_pool(case.rows()).unwrap();
+    learner.model().predict_proba(&case.rows(), &mut chances[1]).unwrap();
+    assert!(chances[0].iter().zip(chances[1]).all(|(old, new)| (old - new).abs() < 1e-5));
+    assert_converges(&case, &mut learner);
 }
 
 #[test]

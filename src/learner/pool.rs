@@ -148,21 +148,17 @@ impl Round<'_, '_> {
         let print = (0..count.min(PRINTED_ROWS))
             .fold(0, |print, _| fingerprint(&[print, self.print_of(walk.next())]));
         let ledger = &mut self.progress.ledger;
-        let is_same = (ledger.pool_rows, ledger.pool_print) == (count as u32, print);
-        if !is_same {
+        if (ledger.pool_rows, ledger.pool_print) != (count as u32, print) {
             (ledger.pool_rows, ledger.pool_print, ledger.asked) = (count as u32, print, 0);
             self.end_audit(); // its rows were a random sample of another pool
         } else if resuming && self.progress.scan_walk.count() == count {
             return;
         }
 
-        // A snapshot's map already fits the pool that it was saved with.
+        self.posterior.survey(self.pool, 0..self.config.dim);
         let progress = &mut *self.progress;
-        if !(resuming && is_same) {
-            self.posterior.survey(self.pool, 0..self.config.dim);
-            if self.posterior.fit(self.log, progress.entries, progress.logged.total()) {
-                progress.rebuild();
-            }
+        if self.posterior.fit(self.log, progress.entries, progress.logged.total()) {
+            progress.rebuild();
         }
         let random = &mut progress.next_random(self.config.seed);
         for walk in [&mut progress.sample_walk, &mut progress.scan_walk, &mut progress.probe_walk] {
