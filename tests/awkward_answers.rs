@@ -302,6 +302,21 @@ fn known_labels_of_one_class_do_not_end_the_search_for_the_other() {
 }
 
 #[test]
+fn a_search_of_one_pool_does_not_end_that_of_the_next() {
+    let points = Points::tail(3000, 4, 0.0, 0);
+    let zeros = Vec::from_iter((0..3000).filter(|&row| points.labels[row] == 0));
+    let (first, longer) = (points.reordered(&zeros), [zeros, Vec::from_iter(0..3000)].concat());
+    for (next, is_replaced) in [(&points, true), (&points.reordered(&longer), false)] {
+        let mut learner = learner(points.config(0), first.rows());
+        assert_eq!(run(&mut learner, &first.labels), State::OneClass);
+        if is_replaced { learner.replace_pool(next.rows()) } else { learner.set_pool(next.rows()) }
+            .unwrap();
+        assert_eq!(run(&mut learner, &next.labels), State::Converged);
+        assert!(disagreement(&predictions(&learner, next.rows()), &next.labels) < 0.02);
+    }
+}
+
+#[test]
 fn answers_count_towards_one_class_in_batches_and_across_saves() {
     let trials = Trials::new(1500, 30, 0.25, 0, 0);
     let config = trials.config(Noise::Auto, 0.01, 0);

@@ -11,7 +11,7 @@ use crate::kernel::math::{max, min};
 
 /// Answers of one class after which the search for the other ends. That many random rows meet a class
 /// of 1% with a chance of 99%. Labels that were not asked for may have been picked for their class.
-const ONE_CLASS_LABELS: usize = 459;
+const ONE_CLASS_ANSWERS: usize = 459;
 /// The fewest and the most rows that a stop rests on, where the pool has so many.
 const FEWEST_ROWS: u32 = 4096;
 const MOST_ROWS: u32 = 65_536;
@@ -85,7 +85,7 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
         return Verdict::Continue;
     }
     let (few, many) = (seen.labels.minority(), seen.answers.total() - seen.answers.minority());
-    let searched = many >= ONE_CLASS_LABELS.max(3 * few);
+    let searched = many >= ONE_CLASS_ANSWERS.max(3 * few);
     if few == 0 {
         return if searched { Verdict::OneClass } else { Verdict::Continue };
     }

@@ -12,6 +12,7 @@ use crate::base::limits::FIRST_ID;
 use crate::base::random::Random;
 use crate::class::predictor::check_pool;
 use crate::committee::stop::Verdict;
+use crate::log::mark::{Mark, Standing};
 use crate::rows::Rows;
 use crate::rows::print::fingerprint;
 use crate::rows::walk::Walk;
@@ -141,6 +142,15 @@ impl Round<'_, '_> {
         }
     }
 
+    /// A search of one pool says nothing of the classes in another.
+    fn retire_answers(&mut self) {
+        for slot in 0..self.progress.logged.total() {
+            let mark = Mark { standing: Standing::VOLUNTEERED, ..self.log.mark(slot) };
+            self.log.set_mark(slot, mark);
+        }
+        self.progress.answers = Default::default();
+    }
+
     /// Takes on `self.pool`. When `resuming` from a snapshot with the same pool, nothing changes.
     pub(super) fn adopt_pool(&mut self, resuming: bool) {
         let count = self.pool.count();
@@ -151,6 +161,7 @@ impl Round<'_, '_> {
         if (ledger.pool_rows, ledger.pool_print) != (count as u32, print) {
             (ledger.pool_rows, ledger.pool_print, ledger.asked) = (count as u32, print, 0);
             self.end_audit(); // its rows were a random sample of another pool
+            self.retire_answers();
         } else if resuming && self.progress.scan_walk.count() == count {
             return;
         }

@@ -20,7 +20,7 @@ pub enum Answer {
 pub(crate) struct Standing(pub u8);
 
 impl Standing {
-    /// Labelled, though dbal had not asked.
+    /// Labelled, though dbal had not asked, or had asked in another pool.
     pub(crate) const VOLUNTEERED: Self = Self(0);
     /// Labelled in answer to a question.
     pub(crate) const ANSWERED: Self = Self(1);
