@@ -323,7 +323,7 @@ typedef struct dbal_config {
      */
     uint64_t seed;
     /**
-     * DBAL_SEPARATOR or DBAL_DISJUNCTION.
+     * DBAL_SEPARATOR, DBAL_SMALL_SEPARATOR or DBAL_DISJUNCTION.
      */
     const struct dbal_class *model;
     /**
@@ -989,8 +989,8 @@ dbal_result dbal_committee_select_batch(const struct dbal_ballot *candidates,
 const struct dbal_class *dbal_separator(void);
 
 /**
- * The same for a firmware, in less flash and RAM. It has no Gram matrix, its labels never correct a
- * column's scale, and its log holds each row only as scaled.
+ * The same for a firmware, in less flash and RAM. It has no Gram matrix, it scales each column by
+ * medians, its model is the members' plain mean, and its log holds each row only as scaled.
  */
 const struct dbal_class *dbal_small_separator(void);
 

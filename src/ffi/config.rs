@@ -5,9 +5,7 @@ use core::mem::offset_of;
 use super::paper::dbal_paper_config;
 use super::pointer::{attempt, check, input, inputs, outputs};
 use super::result::{DBAL_ERROR_CONFIG_SIZE, DBAL_OK, Refusal, dbal_result};
-use crate::base::slices::{copy, up_to};
 use crate::class::{Class, Predictor};
-use crate::learner::settings::WORDS;
 use crate::{Config, Disjunction, Error, Separator, SmallSeparator, Source};
 
 /// A hypothesis class, such as DBAL_SEPARATOR or DBAL_DISJUNCTION.
@@ -30,8 +28,8 @@ pub extern "C" fn dbal_separator() -> *const dbal_class {
     &raw const CLASS
 }
 
-/// The same for a firmware, in less flash and RAM. It has no Gram matrix, its labels never correct a
-/// column's scale, and its log holds each row only as scaled.
+/// The same for a firmware, in less flash and RAM. It has no Gram matrix, it scales each column by
+/// medians, its model is the members' plain mean, and its log holds each row only as scaled.
 #[unsafe(no_mangle)]
 pub extern "C" fn dbal_small_separator() -> *const dbal_class {
     static CLASS: dbal_class = dbal_class::of(&SmallSeparator);
@@ -101,7 +99,7 @@ pub struct dbal_config {
     pub dim: u32,
     /// The same seed, settings and calls give the same questions on every machine.
     pub seed: u64,
-    /// DBAL_SEPARATOR or DBAL_DISJUNCTION.
+    /// DBAL_SEPARATOR, DBAL_SMALL_SEPARATOR or DBAL_DISJUNCTION.
     pub model: *const dbal_class,
     /// DBAL_POOL, DBAL_STREAM or DBAL_TRIALS.
     pub source: *const dbal_source,
@@ -151,13 +149,18 @@ pub struct dbal_config {
 /// From `epsilon` on, the fields are the settings' words.
 const HEAD: usize = offset_of!(dbal_config, epsilon);
 
+/// Which of those words holds a setting. Older programs may have anything in `reserved`.
+fn place_of(setting: usize) -> usize {
+    setting + usize::from(HEAD + 4 * setting >= offset_of!(dbal_config, reserved))
+}
+
 /// The size that every released header has at least.
 pub(super) const FIRST_SIZE: usize = offset_of!(dbal_config, reserved) + 4;
 
 /// The words in a config of this size, which any version of the header up to this one may give.
 fn words_in(bytes: usize) -> Result<usize, Refusal> {
     let is_known = (HEAD..=size_of::<dbal_config>()).contains(&bytes) && bytes.is_multiple_of(8);
-    if is_known { Ok(WORDS.min((bytes - HEAD) / 4)) } else { Err(Refusal(DBAL_ERROR_CONFIG_SIZE)) }
+    if is_known { Ok((bytes - HEAD) / 4) } else { Err(Refusal(DBAL_ERROR_CONFIG_SIZE)) }
 }
 
 /// Returns DBAL_ERROR_CONFIG_SIZE unless this library takes configs of these two sizes.
@@ -221,9 +224,13 @@ pub(super) unsafe fn write_config(
         (*out).struct_size = bytes as u32;
         (*out).dim = u32::try_from(config.dim).unwrap_or(u32::MAX);
         ((*out).seed, (*out).model, (*out).source) = (config.seed, model, source);
-        let rest = outputs(out.byte_add(HEAD).cast::<u32>(), (bytes - HEAD) / 4)?;
+        let rest = outputs(out.byte_add(HEAD).cast::<u32>(), words)?;
         rest.fill(0);
-        copy(up_to(&config.words(), words), rest);
+        for (setting, &word) in config.words().iter().enumerate() {
+            if let Some(field) = rest.get_mut(place_of(setting)) {
+                *field = word;
+            }
+        }
     }
     Ok(())
 }
@@ -246,8 +253,10 @@ pub(super) unsafe fn with_config(
         let count = words_in((*given).struct_size as usize)?;
         let mut config = Config::new(class_of((*given).model)?, (*given).dim as usize);
         (config.source, config.seed) = (input((*given).source)?.0, (*given).seed);
-        let mut words = config.words();
-        copy(inputs(given.byte_add(HEAD).cast(), count)?, &mut words);
+        let (fields, mut words) = (inputs(given.byte_add(HEAD).cast(), count)?, config.words());
+        for (setting, word) in words.iter_mut().enumerate() {
+            *word = *fields.get(place_of(setting)).unwrap_or(word);
+        }
         config.set_words(&words).map_err(Error::Setting)?;
         then(&config)
     }
@@ -266,6 +275,7 @@ mod tests {
         let declarations = fields.lines().filter_map(|line| line.trim().strip_suffix(';'));
         let names: Vec<_> = declarations.filter_map(|line| line.split(' ').nth(1)).collect();
         assert_eq!(size_of::<dbal_config>(), HEAD + 4 * names.len());
-        assert_eq!(Vec::from_iter(names.into_iter().filter(|&name| name != "reserved")), NAMES);
+        assert_eq!(Vec::from_iter((0..NAMES.len()).map(|setting| names[place_of(setting)])), NAMES);
+        assert_eq!(place_of(NAMES.len()), names.len(), "the next setting goes at the end");
     }
 }
