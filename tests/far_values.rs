@@ -4,7 +4,7 @@ mod common;
 
 use common::far::{CASES, Case, IDLE_COLUMN, TWO_CODES, coded, first_two};
 use common::*;
-use dbal::{Config, Contents, Learner, Noise, Rows, State};
+use dbal::{Config, Contents, Learner, Noise, Rows, SmallSeparator, State};
 
 const ROWS: usize = 3000;
 const SEEDS: u64 = 8;
@@ -36,6 +36,32 @@ fn every_case_is_learned() {
             is_learned(&learn(points.config(seed), points), points)
         });
     }
+}
+
+#[test]
+fn every_case_is_learned_by_a_small_separator() {
+    for case in &CASES {
+        assert_nearly_always(case, |points, seed| {
+            let mut config = points.config(seed);
+            config.model = &SmallSeparator;
+            is_learned(&learn(config, points), points)
+        });
+    }
+}
+
+#[test]
+fn a_small_separator_takes_no_old_centre_from_a_snapshot() {
+    let points = Points::tail(ROWS, 5, 0.0, 0);
+    let huge = Vec::from_iter(points.values.iter().map(|value| 1e5 * value));
+    let mut config = points.config(0);
+    config.gram_labels = 0;
+    let snapshot = learner(config, Rows::new(&huge, 5).unwrap()).to_snapshot(Contents::Everything);
+    config.model = &SmallSeparator;
+    let mut small = poolless(config);
+    small.restore(&snapshot).unwrap();
+    small.replace_pool(points.rows()).unwrap();
+    run_until(&mut small, &points.labels, |learner| learner.status().labels == 130);
+    assert!(is_learned(&small, &points));
 }
 
 #[test]

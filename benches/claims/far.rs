@@ -1,21 +1,25 @@
 //! Whether a column's far values lead to a wrong stop.
 
-use dbal::State;
+use dbal::{Config, State};
 
 use crate::common::far::CASES;
 use crate::common::{disagreement, learner, predictions, run_until};
 use crate::{POOL, Report};
 
 pub fn far_values(report: &mut Report) {
+    far_values_with(report, "", |config| config);
+}
+
+pub fn far_values_with(report: &mut Report, prefix: &str, effort: fn(Config) -> Config) {
     for case in &CASES {
         let runs = report.runs(200, |seed| {
             let points = case.points(POOL, seed);
-            let mut learner = learner(points.config(seed), points.rows());
+            let mut learner = learner(effort(points.config(seed)), points.rows());
             run_until(&mut learner, &points.labels, |learner| learner.status().labels == 300);
             let error = disagreement(&predictions(&learner, points.rows()), &points.labels);
             let status = learner.status();
             (status.labels, status.state != State::Converged || status.poor_fit || error > 0.02)
         });
-        report.stops(case.0, runs, Some(90.0), 5.0);
+        report.stops(&format!("{prefix}{}", case.0), runs, Some(90.0), 5.0);
     }
 }

@@ -4,7 +4,7 @@ use dbal::{Config, Noise, Rows, Separator, SmallSeparator, State};
 use rand::seq::SliceRandom;
 
 use crate::common::*;
-use crate::{POOL, Report, calibration};
+use crate::{POOL, Report, calibration, far};
 
 /// The effort settings that profile.h gives under this prefix.
 fn with_profile(mut config: Config, prefix: &str) -> Config {
@@ -53,6 +53,7 @@ pub fn profiles(report: &mut Report) {
             5.0,
         );
     }
+    far::far_values_with(report, "Small separator. ", small_separator);
     for percent in [0, 5] {
         let runs = report.runs(1000, |seed| {
             let trials = Trials::new(2000, 128, 0.25, 3, seed);

@@ -91,7 +91,7 @@ pub(crate) fn rescale(
     survey: &mut Survey<'_>,
     summary: &mut Linear,
     mut stored: Stored<'_, '_>,
-    uphold: Option<Uphold>,
+    uphold: Uphold,
 ) -> bool {
     let (mut widest, mut varying, mut length) = (FLAT, 0.0, 0.0);
     for &spread in &*survey.spread {
@@ -122,7 +122,7 @@ pub(crate) fn rescale(
             new.scale = first_scale(config, old.distance_to(new));
             new = if old.scale > 0.0 || new.scale == 0.0 { old } else { new };
         }
-        if uphold.is_some_and(|uphold| uphold(config, summary, &stored, k, new.scale, 1.0 / root)) {
+        if uphold(config, summary, &stored, k, new.scale, 1.0 / root) {
             new = old;
         }
         let (coarse, fine) = (min(old.scale, new.scale), max(old.scale, new.scale));

@@ -1,7 +1,7 @@
-//! Finds each column's centre and spread from medians of its distinct values.
+//! Finds each column's centre and spread from medians, for a map that the labels never refine.
 //!
-//! However many rows hold a code for "missing", or zero in a sparse column, it counts once. And far
-//! values cannot hide the others, so this scaling suits a map that the labels never correct.
+//! A code for "missing" in most rows would set the median over rows, and a few glitches among whole
+//! numbers the one over distinct values. So both are taken, and the finer scale is kept.
 
 use core::ops::Range;
 
@@ -11,7 +11,7 @@ use crate::base::slices::{at, put};
 use crate::rows::Rows;
 use crate::rows::walk::Walk;
 
-/// The distinct values that a median is taken over.
+/// The values that a median is taken over.
 pub(crate) const VALUES: usize = 63;
 /// A column that has shown two values is read for no more than so many rows.
 const MOST_ROWS: usize = 2048;
@@ -27,20 +27,28 @@ pub(crate) fn survey(
     scratch: &mut [f32],
 ) {
     for column in columns {
-        // The centre comes in two parts, so that a large offset cannot swallow a small spread.
-        let mut centre = [0.0; 2];
-        if centred {
-            centre[0] = median(pool, column, centre, false, scratch);
-            centre[1] = median(pool, column, centre, false, scratch);
+        let mut least = f32::INFINITY;
+        for distinct in [false, true] {
+            let mut median = |centre, sizes| median(pool, column, centre, sizes, distinct, scratch);
+            // The centre comes in two parts, so that a large offset cannot swallow a small spread.
+            let mut centre = [0.0; 2];
+            if centred {
+                centre[0] = median(centre, false);
+                centre[1] = median(centre, false);
+            }
+            let distance = median(centre, true);
+            if distance < least {
+                least = distance;
+                put(found.middle, column, centre[0]);
+                put(found.middle_rest, column, centre[1]);
+                put(found.spread, column, SPREAD_PER_DISTANCE * distance);
+            }
         }
-        let distance = median(pool, column, centre, true, scratch);
-        put(found.middle, column, centre[0]);
-        put(found.middle_rest, column, centre[1]);
-        put(found.spread, column, SPREAD_PER_DISTANCE * distance);
+        put(found.shift, column, 0.0);
     }
 }
 
-/// The median of a column's distinct deviations from a centre, or of their `sizes` that are not zero.
+/// The median of a column's deviations from a centre, or of their `sizes` that are not zero.
 /// Of two in the middle it is the lower, and with none it is zero.
 #[inline(never)]
 fn median(
@@ -48,6 +56,7 @@ fn median(
     column: usize,
     centre: [f32; 2],
     sizes: bool,
+    distinct: bool,
     sorted: &mut [f32],
 ) -> f32 {
     let (mut walk, mut count) = (Walk::new(pool.count(), &mut Random::new(0, 0)), 0);
@@ -58,7 +67,8 @@ fn median(
         let deviation = pool.deviation(walk.next(), column, centre);
         let mut value = if sizes { deviation.abs() } else { deviation };
         let place = sorted.iter().take(count).take_while(|&&other| other < value).count();
-        if (place == count || at(sorted, place) != value) && !(sizes && value <= FLAT) {
+        let is_repeat = distinct && place < count && at(sorted, place) == value;
+        if !(is_repeat || (sizes && value <= FLAT)) {
             count += 1;
             sorted
                 .iter_mut()

@@ -33,7 +33,7 @@ pub const IDLE_COLUMN: Case = Case(
     others,
 );
 
-pub const CASES: [Case; 14] = [
+pub const CASES: [Case; 16] = [
     Case("A code in 1% of rows", |x, luck| coded(x, luck, 0.01, &[-9999.0]), first_two),
     Case("A code in 70% of rows", |x, luck| coded(x, luck, 0.7, &[-9999.0]), first_two),
     Case("A code of 1e20", |x, luck| coded(x, luck, 0.1, &[1e20]), first_two),
@@ -58,6 +58,16 @@ pub const CASES: [Case; 14] = [
     Case(
         "A code beside a flag that is on in 16% of rows",
         |x, luck| coded(f32::from(x > 1.0), luck, 0.1, &[999.0]),
+        first_two,
+    ),
+    Case(
+        "Glitches among whole numbers",
+        |x, luck| if luck < 0.005 { 6.4e6 * luck } else { x.round() },
+        first_two,
+    ),
+    Case(
+        "Two rare codes beside a flag",
+        |x, luck| coded(f32::from(x > 0.0), luck, 0.005, &[-9999.0, -999.0]),
         first_two,
     ),
 ];

@@ -14,9 +14,7 @@ use crate::class::posterior::ABREAST;
 use crate::kernel::panel::Panel;
 use crate::kernel::{padded, small_functions};
 use crate::log::Log;
-use crate::map::Choice;
 use crate::map::linear::Linear;
-use crate::map::rescale::Uphold;
 use crate::rows::Rows;
 
 /// The constant feature that the bias multiplies, beside rows of length about 1.
@@ -28,10 +26,10 @@ pub(super) struct Extras {
     pub extend_gram: fn(&mut Committee<'_>, usize),
     /// Given the blur and the duration of a flight, keeps just the walls that it could reach.
     pub drop_far_walls: fn(&mut Committee<'_>, f32, f32),
-    pub choice: for<'c> fn(&'c mut Committee<'_>) -> &'c mut dyn Choice,
-    /// Surveys some columns, for a scale that the labels may correct.
+    /// As [`Choice::zoom_in`](crate::map::Choice::zoom_in).
+    pub zoom_in: fn(&mut Committee<'_>, &Log<'_>, usize, usize) -> bool,
+    /// Surveys some columns, for a scale that the labels may refine.
     pub survey: fn(&mut Committee<'_>, &Rows<'_>, Range<usize>),
-    pub uphold: Uphold,
     /// Takes the noise out of the mean in the scratch `row`, given so many labels.
     pub project: fn(&mut Committee<'_>, usize),
     /// Copies a row to the log.

@@ -1,5 +1,5 @@
 //! What a separator has and a small one lacks: the Gram matrix, a log of the rows as they were
-//! given, and the labels' say in the scaling.
+//! given, and a coarse scaling that the labels refine.
 
 use core::ops::Range;
 
@@ -10,11 +10,10 @@ use crate::base::slices::{at, first, first_mut, put};
 use crate::kernel::math::sign_of;
 use crate::kernel::{dispatch, padded};
 use crate::log::Log;
-use crate::map::Choice;
 use crate::map::linear::{Array, Scalar};
 use crate::map::rescale::Stored;
 use crate::map::survey::Survey;
-use crate::map::zoom::{self, Zoom};
+use crate::map::zoom::Zoom;
 use crate::rows::{Row, Rows};
 
 /// Walls that one step may add to the Gram matrix.
@@ -26,9 +25,8 @@ const REACH: f32 = 4.0;
 pub(super) static ALL: Extras = Extras {
     extend_gram: |committee, count| committee.extend_gram(count),
     drop_far_walls: |committee, blur, duration| committee.drop_far_walls(blur, duration),
-    choice: |committee| committee,
+    zoom_in: |committee, log, count, labels| committee.zoom_closer(log, count, labels),
     survey: |committee, rows, columns| committee.survey_moments(rows, columns),
-    uphold: zoom::uphold,
     project: |committee, labels| committee.project(labels),
     keep_row: |log, slot, rows, row| log.keep_row(slot, rows, row),
     unmap: |committee, log, slot| committee.unmap(log, slot),
@@ -107,10 +105,8 @@ impl Committee<'_> {
             self.build_wall(slot, sign_of(at(self.squares, slot)));
         }
     }
-}
 
-impl Choice for Committee<'_> {
-    fn zoom_in(&mut self, log: &Log<'_>, count: usize, labels: usize) -> bool {
+    fn zoom_closer(&mut self, log: &Log<'_>, count: usize, labels: usize) -> bool {
         let config = &self.parameters.scaling();
         let summary = &*self.summary;
         let [surprises, ..] = self.by_label.fronts(padded(labels));
@@ -122,19 +118,6 @@ impl Choice for Committee<'_> {
         }
         let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, labels };
         let changed = Zoom { config, summary: self.summary, stored }.closer(surprises);
-        self.follow_scale(changed, log, count)
-    }
-
-    fn zoom_out(&mut self, log: &Log<'_>, count: usize, labels: usize) -> bool {
-        let config = &self.parameters.scaling();
-        // Only a long row can hold a code.
-        let square = at(self.squares, labels.saturating_sub(1)).abs();
-        if square * (config.dim as f32) < zoom::FAR * zoom::FAR {
-            return false;
-        }
-        self.land();
-        let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, labels };
-        let changed = Zoom { config, summary: self.summary, stored }.farther();
         self.follow_scale(changed, log, count)
     }
 }

@@ -12,6 +12,7 @@ use crate::kernel::{VECTORS, dispatch, padded};
 use crate::log::Log;
 use crate::map::rescale::{Stored, rescale, wake_columns};
 use crate::map::survey::Survey;
+use crate::map::zoom::{self, Zoom};
 use crate::map::{Choice, Map, robust};
 use crate::rows::read::Scaling;
 use crate::rows::{Row, Rows};
@@ -102,18 +103,13 @@ impl Map for Committee<'_> {
         let [middle, middle_rest, shift, spread, _] = self.by_feature.all();
         let survey = &mut Survey { middle, middle_rest, shift, spread };
         let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, labels };
-        let changed = rescale(
-            &self.parameters.scaling(),
-            survey,
-            self.summary,
-            stored,
-            self.extras.map(|all| all.uphold),
-        );
+        let changed =
+            rescale(&self.parameters.scaling(), survey, self.summary, stored, zoom::uphold);
         self.follow_scale(changed, log, count)
     }
 
     fn choice(&mut self) -> Option<&mut dyn Choice> {
-        self.extras.filter(|_| self.parameters.separator.standardize).map(|all| (all.choice)(self))
+        if self.parameters.separator.standardize { Some(self) } else { None }
     }
 
     fn admit(&mut self, log: &Log<'_>, entries: usize, rows: &Rows<'_>, row: usize) {
@@ -176,5 +172,25 @@ impl Map for Committee<'_> {
                 min(least, square.abs() - 2.0 * sign_of(square) * product)
             });
         nearest + dispatch!(simd => dot(simd, self.row, self.row))
+    }
+}
+
+impl Choice for Committee<'_> {
+    /// A small separator starts from the finest scale.
+    fn zoom_in(&mut self, log: &Log<'_>, count: usize, labels: usize) -> bool {
+        self.extras.is_some_and(|extras| (extras.zoom_in)(self, log, count, labels))
+    }
+
+    fn zoom_out(&mut self, log: &Log<'_>, count: usize, labels: usize) -> bool {
+        let config = &self.parameters.scaling();
+        // Only a long row can hold a code.
+        let square = at(self.squares, labels.saturating_sub(1)).abs();
+        if square * (config.dim as f32) < zoom::FAR * zoom::FAR {
+            return false;
+        }
+        self.land();
+        let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, labels };
+        let changed = Zoom { config, summary: self.summary, stored }.farther();
+        self.follow_scale(changed, log, count)
     }
 }

@@ -31,7 +31,7 @@ const STEPS_BEFORE_A_STOP: usize = 8;
 #[derive(Clone, Copy, Debug)]
 pub struct Separator;
 
-/// [`Separator`] for a firmware. It has no Gram matrix, its labels never correct a column's scale,
+/// [`Separator`] for a firmware. It has no Gram matrix, it scales each column by medians,
 /// its model is the members' plain mean, and its log holds each row only as scaled. A program that
 /// names only this holds none of the other code.
 #[derive(Clone, Copy, Debug)]
