@@ -35,7 +35,7 @@ pub fn profiles(report: &mut Report) {
     calibration::separators(report, 16, 1000, small_separator);
     // The log is left at its default size, so that every run reaches a stop that can be wrong.
     for (epsilon, percent) in [(0.02, 0), (0.02, 5), (0.05, 0), (0.05, 5)] {
-        let runs = report.runs(500, |seed| {
+        let runs = report.runs(2000, |seed| {
             let sphere = Points::sphere(POOL, 16, seed);
             let config = small_separator(sphere.paper_config(Noise::Auto, epsilon, seed));
             let mut learner = learner(config, sphere.rows());
