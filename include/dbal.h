@@ -73,7 +73,7 @@
 #define DBAL_DISJUNCTION_EXTRA_ DBAL_DEFAULT_MAX_LITERALS
 #define DBAL_DISJUNCTION_BYTES_(d, n, m, k)                                                       \
     (((d) + 1ULL) * (DBAL_UP_(n, 64) + DBAL_UP_(m, 32)) / 8 + 4 * DBAL_UP_(d, 16) +               \
-     DBAL_UP_(d, 64) / 8 * 3 + (k) * (4ULL * (m) + DBAL_UP_(d, 64) / 2 + 8) + 8 * (m) + 24)
+     DBAL_UP_(d, 64) / 8 * 3 + (k) * (4ULL * (m) + DBAL_UP_(d, 64) / 2 + 8) + 8ULL * (m) + 24)
 
 /**
  * The most features in a row.
