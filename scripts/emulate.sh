@@ -10,9 +10,10 @@ set -eu
 board='-display none -monitor none -serial none -icount shift=0 -chardev stdio,id=console
     -semihosting-config enable=on,target=native,chardev=console -kernel'
 
-# A program for the micro:bit uses only the RAM that its linker script gives it.
+# A program for the micro:bit uses only the memory that its linker script gives it.
+memory='-global nrf51-soc.sram-size=524288 -global nrf51-soc.flash-size=524288'
 case $1 in
-thumbv6m-*) qemu="qemu-system-arm -M microbit -global nrf51-soc.sram-size=32768 $board" ;;
+thumbv6m-*) qemu="qemu-system-arm -M microbit $memory $board" ;;
 thumbv7em-*) qemu="qemu-system-arm -M mps2-an386 $board" ;;
 riscv32*) qemu="qemu-system-riscv32 -M virt -bios none $board" ;;
 aarch64-*) qemu='qemu-aarch64' ;;

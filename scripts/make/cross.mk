@@ -128,7 +128,7 @@ $(RECORDED_RUNS): ffi-tests/recorded/embed.sh $(wildcard tests/recorded/*)
 $(REPLAY).elf $(TAKE_OVER): $(RECORDED_RUNS)
 
 # A full separator with the recorded settings does not fit in the micro:bit's 16 KiB.
-$(REPLAY).elf: BOARD_FLAGS := $(subst microbit.ld,ffi-tests/recorded/microbit-32k.ld,$(BOARD_FLAGS))
+$(REPLAY).elf: BOARD_FLAGS := $(subst microbit.ld,ffi-tests/recorded/microbit-large.ld,$(BOARD_FLAGS))
 
 test-recorded: $(REPLAY).elf $(if $(TARGET),native-take-over,$(TAKE_OVER))
 	$(if $(TARGET)$(filter-out max,$(CPU)),$(EMULATE)) $< > $(REPLAY).txt
