@@ -219,7 +219,6 @@ fn correcting_the_answers_ends_the_alarm() {
     let deepest: Vec<usize> = (0..2000).filter(|&row| points.row(row)[0] < -2.0).take(6).collect();
     for label in [1, 0] {
         learner.tell_many(&deepest, &[label; 6]).unwrap();
-        run(&mut learner, &points.labels);
         assert_eq!(learner.status().poor_fit, label == 1);
     }
 }

@@ -72,7 +72,8 @@ fn old_labels_load_in_one_update_even_sorted_by_class() {
         let mut rows: Vec<usize> = (0..1000).collect();
         rows.sort_by_key(|&row| labels[row]);
         rows.into_iter().for_each(|row| learner.record(row, labels[row]).unwrap());
-        assert_eq!(learner.ask(), Ok(None));
+        // The model has made no forecast of those labels, so a few checks are due.
+        assert!(run_until(&mut learner, &labels, |_| false).len() <= 4);
         assert_eq!(learner.status().state, State::Converged);
         assert_eq!(predictions(&learner, trials.rows()), labels);
     });
