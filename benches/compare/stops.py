@@ -13,7 +13,7 @@ from .margin import unchecked
 from .report import Report, Row, number
 
 EARLY = 100
-MOST_LABELS = 2_000
+MOST_LABELS = 1_000
 
 
 class Run(NamedTuple):
