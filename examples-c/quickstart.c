@@ -50,7 +50,7 @@ static void learn(int at_random) {
     for (row = 0; row < ROWS; row++) wrong += predicted[row] != label_of(row);
     printf("%s questions: %u labels, %.1f%% of rows wrong (%s)\n", at_random ? "random" : "dbal's",
            (unsigned)status.labels, 100.0 * (double)wrong / ROWS, dbal_result_message(result));
-    if (status.poor_fit) puts("poor fit: the labels contradict the model, so do not trust it");
+    if (status.poor_fit) puts("poor fit: do not trust this separator, and try DBAL_CURVE");
 }
 
 int main(void) {

@@ -84,6 +84,6 @@ int main(int argc, char **argv) {
     check(result);
     printf("%s\n", result == DBAL_OK ? "saved: run again to go on" : dbal_result_message(result));
     check(dbal_get_status(learner, &status));
-    if (status.poor_fit) puts("poor fit: the labels contradict the model, so do not trust it");
+    if (status.poor_fit) puts("poor fit: do not trust this separator, and try DBAL_CURVE");
     return 0;
 }

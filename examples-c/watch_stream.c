@@ -69,6 +69,6 @@ int main(void) {
     printf("%d questions: %.1f%% of the last %d readings wrong\n", questions, 100.0 * wrong / LAST,
            LAST);
     check(dbal_get_status(learner, &status));
-    if (status.poor_fit) puts("poor fit: the labels contradict the model, so do not trust it");
+    if (status.poor_fit) puts("poor fit: do not trust this separator, and try DBAL_CURVE");
     return 0;
 }

@@ -62,7 +62,7 @@ impl Map for Committee<'_> {
         self.range[0] = values.clone().fold(f32::MAX, f32::min).next_down();
         self.range[1] = values.fold(f32::MIN, f32::max).next_up();
     }
-    fn fit(&mut self, _: &Log, _entries: usize, _labels: usize) -> bool {
+    fn fit(&mut self, _: &Rows, _: &Log, _entries: usize, _labels: usize) -> bool {
         true
     }
 }

@@ -1,7 +1,7 @@
 /* The classes that make a program smaller. */
 #include "check.h"
 
-enum { ROWS = 2000, DIM = 10, WORDS = 200, SNAPSHOT_BYTES = 1 << 18 };
+enum { ROWS = 2000, DIM = 10, WORDS = 2000, SNAPSHOT_BYTES = 1 << 18 };
 
 static uint8_t data[ROWS][DIM];
 static int32_t labels[ROWS];
@@ -46,7 +46,8 @@ static void predicts_as_the_learner(const dbal_class *learned, const dbal_class 
     free(learner);
 }
 
-static void goes_on_from_a_snapshot(const dbal_class *saver, const dbal_class *loader) {
+static void goes_on_from_a_snapshot(const dbal_class *saver, const dbal_class *loader,
+                                    const dbal_class *named) {
     static unsigned char snapshot[SNAPSHOT_BYTES];
     dbal_config config = config_of(loader);
     dbal_learner *saved = trained(saver), *loaded = new_learner(&config, &pool);
@@ -57,7 +58,7 @@ static void goes_on_from_a_snapshot(const dbal_class *saver, const dbal_class *l
     CHECK(run(loaded, labels) == DBAL_CONVERGED);
     check_accuracy(loaded);
     OK(dbal_config_from_snapshot(&config, snapshot, bytes));
-    CHECK(config.model == DBAL_SEPARATOR);
+    CHECK(config.model == named);
     free(saved);
     free(loaded);
 }
@@ -93,11 +94,16 @@ int main(void) {
     predicts_as_the_learner(DBAL_SEPARATOR, DBAL_EXPORTED_SEPARATOR, DBAL_EXPORTED_DISJUNCTION);
     predicts_as_the_learner(DBAL_SEPARATOR, DBAL_SMALL_SEPARATOR, DBAL_DISJUNCTION);
     predicts_as_the_learner(DBAL_SMALL_SEPARATOR, DBAL_EXPORTED_SEPARATOR, DBAL_DISJUNCTION);
+    predicts_as_the_learner(DBAL_CURVE, DBAL_EXPORTED_CURVE, DBAL_EXPORTED_SEPARATOR);
+    predicts_as_the_learner(DBAL_SMALL_CURVE, DBAL_CURVE, DBAL_SEPARATOR);
     predicts_as_the_learner(DBAL_DISJUNCTION, DBAL_EXPORTED_DISJUNCTION, DBAL_EXPORTED_SEPARATOR);
-    goes_on_from_a_snapshot(DBAL_SEPARATOR, DBAL_SMALL_SEPARATOR);
-    goes_on_from_a_snapshot(DBAL_SMALL_SEPARATOR, DBAL_SEPARATOR);
+    goes_on_from_a_snapshot(DBAL_SEPARATOR, DBAL_SMALL_SEPARATOR, DBAL_SEPARATOR);
+    goes_on_from_a_snapshot(DBAL_SMALL_SEPARATOR, DBAL_SEPARATOR, DBAL_SEPARATOR);
+    goes_on_from_a_snapshot(DBAL_CURVE, DBAL_CURVE, DBAL_CURVE);
+    goes_on_from_a_snapshot(DBAL_SMALL_CURVE, DBAL_SMALL_CURVE, DBAL_SMALL_CURVE);
     a_small_separator_takes_less_memory();
     cannot_learn(DBAL_EXPORTED_SEPARATOR);
+    cannot_learn(DBAL_EXPORTED_CURVE);
     cannot_learn(DBAL_EXPORTED_DISJUNCTION);
     return 0;
 }

@@ -5,10 +5,11 @@ static const int is_32_bit = SIZE_MAX == UINT32_MAX;
 
 static uint32_t up_to(uint32_t most) { return 1 + next_random() % most; }
 
-enum { SEPARATOR, SMALL_SEPARATOR, DISJUNCTION, CLASSES };
+enum { SEPARATOR, SMALL_SEPARATOR, CURVE, SMALL_CURVE, DISJUNCTION, CLASSES };
 
 static dbal_config random_config(size_t kind, uint32_t most) {
-    const dbal_class *models[CLASSES] = {DBAL_SEPARATOR, DBAL_SMALL_SEPARATOR, DBAL_DISJUNCTION};
+    const dbal_class *models[CLASSES] = {DBAL_SEPARATOR, DBAL_SMALL_SEPARATOR, DBAL_CURVE,
+                                         DBAL_SMALL_CURVE, DBAL_DISJUNCTION};
     dbal_config config;
     OK(dbal_config_default(&config, models[kind], up_to(most)));
     config.bias = next_random() % 2;
@@ -31,11 +32,17 @@ static void the_macros_are_close_upper_bounds(void) {
                                  c.sample_rows, c.gram_labels),
             DBAL_MEMORY_SIZE_FOR(DBAL_SMALL_SEPARATOR, c.dim, c.max_labels, c.committee,
                                  c.shortlist, c.sample_rows, c.gram_labels),
+            DBAL_MEMORY_SIZE_FOR(DBAL_CURVE, c.dim, c.max_labels, c.committee, c.shortlist,
+                                 c.sample_rows, c.gram_labels),
+            DBAL_MEMORY_SIZE_FOR(DBAL_SMALL_CURVE, c.dim, c.max_labels, c.committee, c.shortlist,
+                                 c.sample_rows, c.gram_labels),
             DBAL_MEMORY_SIZE_FOR(DBAL_DISJUNCTION, c.dim, c.max_labels, c.committee, c.shortlist,
                                  c.sample_rows, c.max_literals)};
         const uint64_t plain_bounds[CLASSES] = {
             DBAL_MEMORY_SIZE(DBAL_SEPARATOR, c.dim, c.max_labels),
             DBAL_MEMORY_SIZE(DBAL_SMALL_SEPARATOR, c.dim, c.max_labels),
+            DBAL_MEMORY_SIZE(DBAL_CURVE, c.dim, c.max_labels),
+            DBAL_MEMORY_SIZE(DBAL_SMALL_CURVE, c.dim, c.max_labels),
             DBAL_MEMORY_SIZE(DBAL_DISJUNCTION, c.dim, c.max_labels)};
         uint64_t bound = bounds[kind];
         OK(dbal_memory_size(&c, &bytes));
@@ -83,7 +90,7 @@ static size_t run_between_guards(const dbal_config *config, const dbal_rows *poo
 static void neither_junk_nor_address_matters(void) {
     static uint8_t data[200 * 40];
     for (size_t i = 0; i < sizeof data; i++) data[i] = next_random() % 2;
-    for (size_t i = 0; i < 90; i++) {
+    for (size_t i = 0; i < 150; i++) {
         dbal_config config = random_config(i % CLASSES, 40);
         dbal_rows pool = dbal_rows_u8(data, 200, config.dim);
         size_t on_zeros = run_between_guards(&config, &pool, 64, 0);

@@ -16,10 +16,13 @@
 /** The hypothesis classes. */
 #define DBAL_SEPARATOR dbal_separator()
 #define DBAL_SMALL_SEPARATOR dbal_small_separator()
+#define DBAL_CURVE dbal_curve()
+#define DBAL_SMALL_CURVE dbal_small_curve()
 #define DBAL_DISJUNCTION dbal_disjunction()
 
 /** The same, for a program that only calls dbal_model_predict or dbal_model_predict_proba. */
 #define DBAL_EXPORTED_SEPARATOR dbal_exported_separator()
+#define DBAL_EXPORTED_CURVE dbal_exported_curve()
 #define DBAL_EXPORTED_DISJUNCTION dbal_exported_disjunction()
 
 /** Where questions come from. */
@@ -29,7 +32,7 @@
 
 /**
  * Enough bytes for a learner whose other settings are the defaults, as a constant. It is a multiple
- * of 8. `model` is spelt DBAL_SEPARATOR, DBAL_SMALL_SEPARATOR or DBAL_DISJUNCTION.
+ * of 8. `model` is spelt as one of the five classes above.
  *
  *     static uint64_t memory[DBAL_MEMORY_SIZE(DBAL_SEPARATOR, 16, 100) / 8];
  */
@@ -38,8 +41,8 @@
                 DBAL_DEFAULT_SAMPLE_ROWS, model##_EXTRA_)
 
 /**
- * The same for any settings. `extra` is gram_labels for a separator, which a small one ignores.
- * For a disjunction it is literals if that is set, and otherwise max_literals.
+ * The same for any settings. `extra` is gram_labels for a separator or a curve, which a small one
+ * ignores. For a disjunction it is literals if that is set, and otherwise max_literals.
  */
 #define DBAL_MEMORY_SIZE_FOR(model, dim, max_labels, committee, shortlist, sample_rows, extra)    \
     DBAL_BYTES_(model##_BYTES_, dim, max_labels, committee, shortlist, sample_rows, extra)
@@ -58,18 +61,34 @@
 #define DBAL_BYTES_(class_bytes, d, n, m, shortlist, sample, extra)                               \
     DBAL_UP_(DBAL_HANDLE_BYTES_ + 10ULL * (n) + 4ULL * (m) + 12ULL * (shortlist) +                \
              DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
-#define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
 #define DBAL_MAX_(a, b) ((a) > (b) ? (a) : (b))
-#define DBAL_SEPARATOR_BYTES_(d, n, m, gram)                                                      \
-    (8ULL * (d) * (n) +                                                                           \
-     DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), DBAL_UP_(DBAL_MIN_(gram, n), 16)))
+#define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
+#define DBAL_SEPARATOR_BYTES_(d, n, m, gram) DBAL_FULL_BYTES_(d, 16, n, m, gram)
+#define DBAL_CURVE_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
+#define DBAL_CURVE_BYTES_(d, n, m, gram)                                                          \
+    (DBAL_FULL_BYTES_(d, 96, n, m, gram) + DBAL_LANDMARK_BYTES_(d, 96) + 4ULL * (d) + 448)
 #define DBAL_SMALL_SEPARATOR_EXTRA_ 0
 #define DBAL_SMALL_SEPARATOR_BYTES_(d, n, m, gram)                                                \
-    DBAL_WALLS_BYTES_(d, DBAL_UP_(n, 16), DBAL_UP_(m, 16), 0ULL)
-#define DBAL_WALLS_BYTES_(d, n, m, g)                                                             \
-    (4 * ((d) + 2ULL) * (n) + 4 * ((d) + 5ULL) * (m) + 20ULL * (d) + 16 * DBAL_UP_(d, 16) + 112 + \
-     12 * DBAL_UP_((d) + 1, 16) + 16 * DBAL_MAX_(DBAL_MAX_(n, m), 4 * (g)) +                      \
-     DBAL_MIN_(g, 1) * (12 * DBAL_UP_((d) + 1, 16) + 80) + 4ULL * (g) * ((g) | 16))
+    DBAL_WALLS_BYTES_(d, (d) + 1ULL, DBAL_UP_(n, 16), DBAL_UP_(m, 16), 0ULL)
+#define DBAL_SMALL_CURVE_EXTRA_ 0
+#define DBAL_SMALL_CURVE_BYTES_(d, n, m, gram)                                                    \
+    (DBAL_WALLS_BYTES_(d, (d) + 17ULL, DBAL_UP_(n, 16), DBAL_UP_(m, 16), 0ULL) +                  \
+     2 * DBAL_LANDMARK_BYTES_(d, 16) + 4ULL * (d) + 128)
+#define DBAL_LANDMARK_BYTES_(d, count) (64 + 8 * DBAL_UP_(d, 16) + 4 * ((d) + 4ULL) * (count))
+#define DBAL_FULL_BYTES_(d, extras, n, m, gram)                                                   \
+    (DBAL_WALLS_BYTES_(d, (d) + 1ULL + (extras), DBAL_UP_(n, 16), DBAL_UP_(m, 16),                \
+                       DBAL_UP_(DBAL_MIN_(gram, n), 16)) +                                        \
+     8ULL * (d) * (n) + DBAL_LANDMARK_BYTES_(d, 96) + 32 * DBAL_UP_(d, 16) + 128 +                \
+     64ULL * ((d) + DBAL_MIN_(d, 128)) +                                                          \
+     4 * DBAL_MAX_(DBAL_WEIGHING_(d, extras, DBAL_UP_(DBAL_MIN_(n, 256), 16)),                    \
+                   DBAL_WHITENING_(d, DBAL_MIN_(d, 128))))
+#define DBAL_WEIGHING_(d, extras, n)                                                              \
+    (1024 + DBAL_MAX_((n) * ((n) + (d) + 129) + (d) + 112, 256 * ((d) + 1ULL + (extras))))
+#define DBAL_WHITENING_(d, w) (DBAL_UP_(d, 16) + ((w) + 1ULL) * (5 * DBAL_UP_(w, 16) + 64))
+#define DBAL_WALLS_BYTES_(d, width, n, m, g)                                                      \
+    (4 * ((width) + 1) * (n) + 4 * ((width) + 4) * (m) + 20ULL * (d) + 16 * DBAL_UP_(d, 16) +     \
+     112 + 12 * DBAL_UP_(width, 16) + 16 * DBAL_MAX_(DBAL_MAX_(n, m), 4 * (g)) +                  \
+     DBAL_MIN_(g, 1) * (12 * DBAL_UP_(width, 16) + 80) + 4ULL * (g) * ((g) | 16))
 #define DBAL_DISJUNCTION_EXTRA_ DBAL_DEFAULT_MAX_LITERALS
 #define DBAL_DISJUNCTION_BYTES_(d, n, m, k)                                                       \
     (((d) + 1ULL) * (DBAL_UP_(n, 64) + DBAL_UP_(m, 32)) / 8 + 4 * DBAL_UP_(d, 16) +               \
@@ -323,7 +342,7 @@ typedef struct dbal_config {
      */
     uint64_t seed;
     /**
-     * DBAL_SEPARATOR, DBAL_SMALL_SEPARATOR or DBAL_DISJUNCTION.
+     * DBAL_SEPARATOR, DBAL_CURVE, DBAL_DISJUNCTION, DBAL_SMALL_SEPARATOR or DBAL_SMALL_CURVE.
      */
     const struct dbal_class *model;
     /**
@@ -339,11 +358,11 @@ typedef struct dbal_config {
      */
     uint32_t noise;
     /**
-     * Separator: if not zero, fit an intercept.
+     * Separator or curve: if not zero, fit an intercept.
      */
     uint32_t bias;
     /**
-     * Separator: if not zero, scale each feature from the pool and, with a bias, centre it.
+     * Separator or curve: if not zero, scale each column, and with a bias, centre it.
      */
     uint32_t standardize;
     /**
@@ -375,11 +394,11 @@ typedef struct dbal_config {
      */
     uint32_t scan_rows;
     /**
-     * Effort, separator: average bounces in one move of one member.
+     * Effort, separator or curve: average bounces in one move of one member.
      */
     uint32_t bounces;
     /**
-     * Effort, separator: keep a Gram matrix of 4 * gram_labels^2 bytes. Zero turns it off.
+     * Effort, separator or curve: a Gram matrix of 4 * gram_labels^2 bytes. Zero turns it off.
      */
     uint32_t gram_labels;
     /**
@@ -995,6 +1014,16 @@ const struct dbal_class *dbal_separator(void);
 const struct dbal_class *dbal_small_separator(void);
 
 /**
+ * The class of boundaries that may bend. A program that never calls this holds none of its code.
+ */
+const struct dbal_class *dbal_curve(void);
+
+/**
+ * The same for a firmware: a small separator over one fixed map, of 16 landmarks.
+ */
+const struct dbal_class *dbal_small_curve(void);
+
+/**
  * The class of monotone disjunctions. A program that never calls this holds none of its code.
  */
 const struct dbal_class *dbal_disjunction(void);
@@ -1003,6 +1032,11 @@ const struct dbal_class *dbal_disjunction(void);
  * Separators, for a program that only predicts from an exported one. It holds no code to learn.
  */
 const struct dbal_class *dbal_exported_separator(void);
+
+/**
+ * The same for curves, small or not.
+ */
+const struct dbal_class *dbal_exported_curve(void);
 
 /**
  * The same for disjunctions.

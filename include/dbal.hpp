@@ -37,10 +37,13 @@ using Suspect = dbal_suspect;
 /// The hypothesis classes. A program holds the code of only those that it names.
 inline const dbal_class *separator() noexcept { return dbal_separator(); }
 inline const dbal_class *small_separator() noexcept { return dbal_small_separator(); }
+inline const dbal_class *curve() noexcept { return dbal_curve(); }
+inline const dbal_class *small_curve() noexcept { return dbal_small_curve(); }
 inline const dbal_class *disjunction() noexcept { return dbal_disjunction(); }
 
 /// The same for a Model, with no code to learn.
 inline const dbal_class *exported_separator() noexcept { return dbal_exported_separator(); }
+inline const dbal_class *exported_curve() noexcept { return dbal_exported_curve(); }
 inline const dbal_class *exported_disjunction() noexcept { return dbal_exported_disjunction(); }
 
 /// Where questions come from. The same holds for these.
@@ -66,7 +69,8 @@ inline const char *message(State state) noexcept {
 
 /// The same, but a poor fit is said in place of any state, so that it cannot pass for a success.
 inline const char *message(const Status &status) noexcept {
-    return status.poor_fit ? "poor fit: the labels contradict the model, so do not trust it"
+    return status.poor_fit ? "poor fit: the labels contradict the model, so do not trust it "
+                             "(if it is a separator, try a curve)"
                            : dbal_result_message(status.state);
 }
 

@@ -68,7 +68,7 @@ pub use base::limits::{
 };
 pub use class::disjunction::Disjunction;
 pub use class::model::Model;
-pub use class::separator::{Separator, SmallSeparator};
+pub use class::separator::{Curve, Separator, SmallCurve, SmallSeparator};
 pub use committee::estimate::{Interval, Split};
 pub use committee::votes::Votes;
 pub use learner::{Audit, Config, Contents, Entry, Learner, Source, State, Status, Suspect};

@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use common::*;
 use dbal::class::Class;
-use dbal::{Config, Contents, Disjunction, Rows, Separator};
+use dbal::{Config, Contents, Curve, Disjunction, Rows, Separator};
 
 fn replay(name: &str, model: &'static dyn Class) {
     let path = |kind: &str| format!("{}/tests/recorded/{name}.{kind}", env!("CARGO_MANIFEST_DIR"));
@@ -39,6 +39,11 @@ fn replay(name: &str, model: &'static dyn Class) {
 #[test]
 fn a_separator_repeats_its_run() {
     replay("separator", &Separator);
+}
+
+#[test]
+fn a_curve_repeats_its_run() {
+    replay("curve", &Curve);
 }
 
 #[test]

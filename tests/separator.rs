@@ -108,15 +108,6 @@ fn a_label_that_no_member_predicted_is_learned() {
 }
 
 #[test]
-fn while_one_class_is_predicted_the_farthest_row_is_asked() {
-    // Both ends of a line are negative, so no separator gives the rows between them a chance.
-    let line: Vec<f32> = (0..=400).map(|x| x as f32).collect();
-    let mut learner = learner(Config::new(&Separator, 1), Rows::new(&line, 1).unwrap());
-    (0..=20).chain(381..=400).for_each(|row| learner.record(row, 0).unwrap());
-    assert!(matches!(learner.ask(), Ok(Some(200 | 201))));
-}
-
-#[test]
 fn with_few_labels_the_model_lies_in_the_span_of_their_rows() {
     // The labelled rows are zero in all but their first three columns.
     let mut points = Points::sphere(500, 100, 0);

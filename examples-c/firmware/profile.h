@@ -21,8 +21,8 @@
                          SMALL_SEPARATOR_COMMITTEE, SMALL_SEPARATOR_SHORTLIST,                     \
                          SMALL_SEPARATOR_SAMPLE_ROWS, 0)
 
-static inline dbal_result small_separator(dbal_config *config) {
-    dbal_result result = dbal_config_default(config, DBAL_SMALL_SEPARATOR, SMALL_SEPARATOR_DIM);
+static inline dbal_result small_settings(dbal_config *config, const dbal_class *model) {
+    dbal_result result = dbal_config_default(config, model, SMALL_SEPARATOR_DIM);
     if (result != DBAL_OK) return result;
     config->max_labels = SMALL_SEPARATOR_MAX_LABELS;
     config->committee = SMALL_SEPARATOR_COMMITTEE;
@@ -33,20 +33,37 @@ static inline dbal_result small_separator(dbal_config *config) {
     return DBAL_OK;
 }
 
+static inline dbal_result small_separator(dbal_config *config) {
+    return small_settings(config, DBAL_SMALL_SEPARATOR);
+}
+
 /* The same separator, on a stream of int16 rows. */
 #define SMALL_STREAM_RESERVOIR 48
 
-#define SMALL_STREAM_BYTES                                                                         \
-    (SMALL_SEPARATOR_BYTES +                                                                       \
-     DBAL_RESERVOIR_SIZE(SMALL_STREAM_RESERVOIR, SMALL_SEPARATOR_DIM * sizeof(int16_t)))
+#define SMALL_RESERVOIR_BYTES                                                                      \
+    DBAL_RESERVOIR_SIZE(SMALL_STREAM_RESERVOIR, SMALL_SEPARATOR_DIM * sizeof(int16_t))
+#define SMALL_STREAM_BYTES (SMALL_SEPARATOR_BYTES + SMALL_RESERVOIR_BYTES)
 
-static inline dbal_result small_stream(dbal_config *config) {
-    dbal_result result = small_separator(config);
-    if (result != DBAL_OK) return result;
+static inline void as_small_stream(dbal_config *config) {
     config->source = DBAL_STREAM;
     config->reservoir = SMALL_STREAM_RESERVOIR;
     config->reservoir_format = DBAL_FORMAT_I16;
-    return DBAL_OK;
+}
+
+static inline dbal_result small_stream(dbal_config *config) {
+    dbal_result result = small_separator(config);
+    if (result == DBAL_OK) as_small_stream(config);
+    return result;
+}
+
+/* A curve, with the separator's settings. */
+#define SMALL_CURVE_BYTES                                                                          \
+    DBAL_MEMORY_SIZE_FOR(DBAL_SMALL_CURVE, SMALL_SEPARATOR_DIM, SMALL_SEPARATOR_MAX_LABELS,        \
+                         SMALL_SEPARATOR_COMMITTEE, SMALL_SEPARATOR_SHORTLIST,                     \
+                         SMALL_SEPARATOR_SAMPLE_ROWS, 0)
+
+static inline dbal_result small_curve(dbal_config *config) {
+    return small_settings(config, DBAL_SMALL_CURVE);
 }
 
 /* A disjunction, for any core. It serves a pool, or with source = DBAL_TRIALS, designed trials. */

@@ -26,7 +26,9 @@ void replay(const recorded_run &recorded) {
 
     for (Learner *learner : {&original, &loaded}) {
         answer(recorded, *learner, ANSWERS_IN_SNAPSHOT, recorded.question_count);
-        CHECK(!learner->ask().value());
+        // A run that ended with a full log goes on in one that grows.
+        bool goes_on = learner == &loaded && recorded.question_count == RECORDED_MAX_LABELS;
+        CHECK(learner->ask().value().has_value() == goes_on);
     }
 }
 
@@ -34,5 +36,6 @@ void replay(const recorded_run &recorded) {
 
 void test_recorded_runs() {
     replay(recorded_separator);
+    replay(recorded_curve);
     replay(recorded_disjunction);
 }

@@ -17,6 +17,13 @@ detector)
         END { exit !(starts == 1 && resumes == 1 && !gaps && kept > 0 && labels > kept && accurate) }
     ' "$2"
     ;;
+any_direction)
+    # A lamp that never lit would be wrong on 15% of the readings.
+    awk '
+        { print; error[$1] = $6 / $10 }
+        END { exit !(NR == 2 && error["curve:"] < 0.03 && error["separator:"] > 0.1) }
+    ' "$2"
+    ;;
 fault_finder) grep -x '[0-9][0-9] trials: leaks in 9 70 113' "$2" ;;
 *) exit 2 ;;
 esac

@@ -6,7 +6,7 @@ set -eu
 folder=$1
 
 echo '#include "../ffi-tests/recorded/runs.h"'
-for class in separator disjunction; do
+for class in separator curve disjunction; do
     files=$folder/$class
     rows=$(wc -l <"$files.csv")
     dim=$(awk -F, '{ print NF - 1; exit }' "$files.csv")

@@ -30,13 +30,19 @@ static void save(dbal_learner *learner, dbal_write_fn write, void *context) {
     OK(dbal_save_in_parts(learner, DBAL_SAVE_EVERYTHING, part, sizeof part, write, context));
 }
 
-static void replay(const recorded_run *recorded) {
+static guarded_learner replay_to_the_snapshot(const recorded_run *recorded) {
     expected_bytes expected = {recorded->snapshot, recorded->snapshot_bytes};
     guarded_learner started = start(recorded);
 
     answer(recorded, started.learner, 0, ANSWERS_IN_SNAPSHOT);
     save(started.learner, compare_part, &expected);
     CHECK(expected.left == 0);
+    return started;
+}
+
+static void replay(const recorded_run *recorded) {
+    guarded_learner started = replay_to_the_snapshot(recorded);
+
     answer(recorded, started.learner, ANSWERS_IN_SNAPSHOT, handover(recorded));
     save(started.learner, print_part, NULL);
     putchar('\n');
@@ -50,6 +56,10 @@ static void replay(const recorded_run *recorded) {
 int main(void) {
     setvbuf(stdout, NULL, _IONBF, 0); /* to spare a board's RAM */
     replay(&recorded_separator);
+    /* A curve is slow to emulate, and far too slow with no floating-point unit. */
+#if !defined(__SOFTFP__) && !defined(__riscv_float_abi_soft)
+    free(replay_to_the_snapshot(&recorded_curve).learner);
+#endif
     replay(&recorded_disjunction);
     return ferror(stdout);
 }

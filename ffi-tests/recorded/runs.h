@@ -21,7 +21,7 @@ typedef struct {
 #ifdef __cplusplus
 extern "C" {
 #endif
-extern const recorded_run recorded_separator, recorded_disjunction;
+extern const recorded_run recorded_separator, recorded_curve, recorded_disjunction;
 #ifdef __cplusplus
 }
 #endif

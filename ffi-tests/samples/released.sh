@@ -48,10 +48,9 @@ cpp_example() {
 
 # On the boards, because the detector resets its own.
 firmware_examples() {
-    local target
-    for target in thumbv7em-none-eabihf thumbv6m-none-eabi; do
-        make --silent test-example TARGET=$target FIRMWARE="$1/examples-c/firmware" || return
-    done
+    local firmware="FIRMWARE=$1/examples-c/firmware"
+    make --silent test-example-detector TARGET=thumbv7em-none-eabihf "$firmware" &&
+        make --silent test-example-fault_finder TARGET=thumbv6m-none-eabi "$firmware"
 }
 
 rm -rf $released $broken

@@ -5,6 +5,7 @@ use dbal::MAX_LITERALS;
 use dbal::ffi::*;
 
 use crate::session::Session;
+use crate::settings::is_curve;
 use crate::table::Table;
 
 impl Session {
@@ -13,7 +14,7 @@ impl Session {
             let literals = self.literals();
             assert!(literals.iter().all(|&literal| literal < self.dim()), "{literals:?}");
             assert!(self.forged || literals.is_sorted_by(|a, b| a < b), "{literals:?}");
-        } else {
+        } else if !is_curve(&self.config) {
             let (weights, bias) = self.weights();
             assert!(self.forged || weights.iter().chain([&bias]).all(|value| value.is_finite()));
         }

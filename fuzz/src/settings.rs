@@ -4,7 +4,7 @@ use dbal::ffi::*;
 
 use crate::input::Input;
 
-/// `dbal_separator` or `dbal_disjunction`.
+/// `dbal_separator`, or another such function.
 pub type Class = extern "C" fn() -> *const dbal_class;
 
 pub fn defaults(model: Class, dim: usize) -> dbal_config {
@@ -14,8 +14,19 @@ pub fn defaults(model: Class, dim: usize) -> dbal_config {
     unsafe { config.assume_init() }
 }
 
+pub(crate) fn is_curve(config: &dbal_config) -> bool {
+    [dbal_curve(), dbal_small_curve()].contains(&config.model)
+}
+
 pub(crate) fn arbitrary(input: &mut Input) -> dbal_config {
-    let model = input.pick(&[dbal_separator, dbal_disjunction]);
+    let model = input.pick(&[
+        dbal_separator,
+        dbal_disjunction,
+        dbal_curve,
+        dbal_separator,
+        dbal_disjunction,
+        dbal_small_curve,
+    ]);
     let dim = input.pick(&[2, 1, 3, 3, 5, 8, 16, 17, 33, 65]);
     let config = dbal_config {
         seed: input.byte().into(),
@@ -33,6 +44,8 @@ pub(crate) fn arbitrary(input: &mut Input) -> dbal_config {
 pub(crate) fn retuned(config: dbal_config, input: &mut Input) -> dbal_config {
     let (model, last) = if config.model == dbal_disjunction() {
         (config.model, dbal_trials())
+    } else if is_curve(&config) {
+        (config.model, dbal_pool())
     } else {
         (input.pick(&[dbal_separator(), dbal_separator(), dbal_small_separator()]), dbal_pool())
     };

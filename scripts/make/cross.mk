@@ -95,21 +95,21 @@ test-memory: $(BUILD)/ffi-tests/memory.elf
 ## Each firmware example runs on its board.
 
 FIRMWARE := examples-c/firmware
-EXAMPLE_thumbv7em-none-eabihf := detector
-EXAMPLE_thumbv6m-none-eabi := fault_finder
+EXAMPLES_thumbv7em-none-eabihf := detector any_direction
+EXAMPLES_thumbv6m-none-eabi := fault_finder
+EXAMPLE_TESTS := $(EXAMPLES_$(TARGET):%=test-example-%)
 
-.PHONY: test-example
+.PHONY: test-example $(EXAMPLE_TESTS)
 
 $(BUILD)/$(FIRMWARE)/detector.elf: $(addprefix $(FIRMWARE)/,machine.c slots.c board/mps2-flash.c)
 
-ifdef EXAMPLE_$(TARGET)
 test-machine: test-example
+test-example: $(EXAMPLE_TESTS)
 
 # A board that never came back from its reset would hang.
-test-example: $(BUILD)/$(FIRMWARE)/$(EXAMPLE_$(TARGET)).elf
+$(EXAMPLE_TESTS): test-example-%: $(BUILD)/$(FIRMWARE)/%.elf
 	timeout 300 $(EMULATE) $< > $(<:.elf=.txt) || { tail $(<:.elf=.txt); exit 1; }
-	ffi-tests/firmware/outcome.sh $(EXAMPLE_$(TARGET)) $(<:.elf=.txt)
-endif
+	ffi-tests/firmware/outcome.sh $* $(<:.elf=.txt)
 
 ## The machine under test repeats each recorded run, and hands it half done to this one.
 
@@ -127,7 +127,7 @@ $(RECORDED_RUNS): ffi-tests/recorded/embed.sh $(wildcard tests/recorded/*)
 
 $(REPLAY).elf $(TAKE_OVER): $(RECORDED_RUNS)
 
-# A full separator with the recorded settings does not fit in the micro:bit's 16 KiB.
+# A full separator does not fit in the micro:bit's 16 KiB.
 $(REPLAY).elf: BOARD_FLAGS := $(subst microbit.ld,ffi-tests/recorded/microbit-large.ld,$(BOARD_FLAGS))
 
 test-recorded: $(REPLAY).elf $(if $(TARGET),native-take-over,$(TAKE_OVER))

@@ -39,21 +39,9 @@ impl Counts {
         self.of(0) + self.of(1)
     }
 
-    /// The label that has been given least often.
-    pub(crate) fn rarest(self) -> Label {
-        Label::from(self.of(1) <= self.of(0))
-    }
-
-    /// How often that was.
+    /// How often the rarest label has been given.
     pub(crate) fn minority(self) -> usize {
         self.of(0).min(self.of(1))
-    }
-
-    /// The label, if any, that has been given at most `most` times and is far outnumbered.
-    #[cfg_attr(target_os = "none", inline(never))]
-    pub(crate) fn rare(self, most: usize) -> Option<Label> {
-        let few = self.minority();
-        (few <= most && self.total() - few >= 3 * (few + 1)).then_some(self.rarest())
     }
 
     #[cfg(test)]

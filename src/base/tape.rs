@@ -46,6 +46,13 @@ impl dyn Tape + '_ {
         *key = (word != u32::MAX).then_some(word as usize);
     }
 
+    #[inline(never)]
+    pub(crate) fn flag(&mut self, flag: &mut bool) {
+        let mut word = u32::from(*flag);
+        self.number(&mut word);
+        *flag = word != 0;
+    }
+
     pub(crate) fn one_of<T: Copy + PartialEq>(&mut self, value: &mut T, values: &[T]) {
         let mut place = values.iter().position(|other| other == value).unwrap_or(0);
         self.count(&mut place, values.len());

@@ -36,11 +36,6 @@ pub trait Class: Predictor {
         None
     }
 
-    /// Whether asking about rows far from the labelled ones is how this class finds a rare label.
-    fn explores(&self) -> bool {
-        false
-    }
-
     /// How many times each member [leaps](Posterior::leap) before a stop.
     fn leaps(&self) -> usize {
         1

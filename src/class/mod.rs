@@ -19,7 +19,7 @@ pub use crate::base::label::Label;
 pub use crate::base::random::Random;
 pub use crate::base::tape::Tape;
 pub use crate::log::{Examples, Log};
-pub use crate::map::{Choice, Map};
+pub use crate::map::{Choice, Doubt, Map, Pool, Trouble};
 pub use crate::rows::Row;
 pub use block::Block;
 pub use descriptor::{Class, Run};

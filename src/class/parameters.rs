@@ -45,8 +45,8 @@ impl Separators {
 }
 
 impl Parameters {
-    pub(crate) fn scaling(&self) -> Options {
+    pub(crate) fn scaling(&self, entries: usize, labels: usize) -> Options {
         let Separators { bias, standardize, drift, .. } = self.separator;
-        Options { dim: self.dim, noise: self.noise, bias, standardize, drift }
+        Options { dim: self.dim, bias, standardize, drift, entries, labels }
     }
 }

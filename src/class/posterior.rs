@@ -11,6 +11,11 @@ use crate::rows::{Row, Rows};
 /// The most members that one step of work moves.
 pub(crate) const ABREAST: usize = 4;
 
+/// The least certainty that counts as sure.
+pub(crate) const SURE: f32 = 3.0;
+/// The certainty of any row that is sure only because it lies far beyond the others.
+pub(crate) const REMOTE: f32 = 1e9;
+
 /// A committee of one class's hypotheses, which see rows through a [`Map`].
 pub trait Posterior: Map {
     /// Saves or restores every array that lasts from call to call, other than the summary and the
@@ -55,7 +60,7 @@ pub trait Posterior: Map {
     }
 
     /// Goes on with a long step that was left unfinished, and returns whether there was one. Until
-    /// it says no, the only other calls are `vote`, `keep` and those of the map, bar `novelty`.
+    /// it says no, the only other calls are `vote`, `keep` and those of the map.
     fn resume(&mut self) -> bool {
         false
     }

@@ -51,7 +51,7 @@ fn with_posterior(
     class.open(&parameters, &mut summary, arena, &mut |posterior| {
         posterior.start();
         posterior.survey(&rows, 0..dim);
-        posterior.fit(log, 0, 0);
+        posterior.fit(&rows, log, 0, 0);
         (0..members).for_each(|member| posterior.draw(member, random));
         let (mut counts, mut weights) = (Counts::default(), vec![1.0; members]);
         for (row, label) in labels.iter().map(|&label| Label::from(label)).enumerate() {

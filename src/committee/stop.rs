@@ -6,7 +6,7 @@
 //! and otherwise asks for more rows and fresh draws of the committee until it is sure.
 //! Before a stop, `learner/spot_check.rs` also tests the model against new labels.
 
-use crate::base::label::{Counts, Label};
+use crate::base::label::Counts;
 use crate::kernel::math::{max, min};
 
 /// Answers of one class after which the search for the other ends. That many random rows meet a class
@@ -43,8 +43,6 @@ pub(crate) struct Evidence {
     /// The chance that two members are rivals that some row tells apart; and some open row.
     pub ambiguity: f32,
     pub open_ambiguity: f32,
-    /// Whether an open row was given to the class that `doubtful_label` names.
-    pub can_confirm: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,21 +53,15 @@ pub(crate) enum Verdict {
     MoreRows,
     /// Undecided: move the committee, then vote on more rows.
     FreshDraw,
-    /// Ask about an open row that is predicted to have the doubtful label.
-    Confirm,
     Converged,
     OneClass,
     /// Doubt remains, and only rows that are labelled or skipped could settle it.
     NothingLeftToAsk,
 }
 
-/// A rare label that has been given too seldom for a whole class to rest on it.
-pub(crate) fn doubtful_label(labels: Counts) -> Option<Label> {
-    labels.rare(3)
-}
-
 /// The diameter to get below. With 1% positives, "all negative" is already within 0.01 of
 /// everything plausible.
+#[cfg_attr(target_os = "none", inline(never))]
 pub(crate) fn target(epsilon: f32, minority: f32) -> f32 {
     epsilon * min(10.0 * minority, 1.0)
 }
@@ -124,8 +116,6 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
     let gap = target - seen.open_diameter;
     if gap * gap <= variance {
         Verdict::Continue
-    } else if seen.can_confirm {
-        Verdict::Confirm
     } else if seen.ambiguity >= epsilon || seen.unlabelled_diameter >= target {
         Verdict::NothingLeftToAsk
     } else {

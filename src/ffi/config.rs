@@ -6,7 +6,7 @@ use super::paper::dbal_paper_config;
 use super::pointer::{attempt, check, input, inputs, outputs};
 use super::result::{DBAL_ERROR_CONFIG_SIZE, DBAL_OK, Refusal, dbal_result};
 use crate::class::{Class, Predictor};
-use crate::{Config, Disjunction, Error, Separator, SmallSeparator, Source};
+use crate::{Config, Curve, Disjunction, Error, Separator, SmallCurve, SmallSeparator, Source};
 
 /// A hypothesis class, such as DBAL_SEPARATOR or DBAL_DISJUNCTION.
 pub struct dbal_class {
@@ -36,6 +36,20 @@ pub extern "C" fn dbal_small_separator() -> *const dbal_class {
     &raw const CLASS
 }
 
+/// The class of boundaries that may bend. A program that never calls this holds none of its code.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_curve() -> *const dbal_class {
+    static CLASS: dbal_class = dbal_class::of(&Curve);
+    &raw const CLASS
+}
+
+/// The same for a firmware: a small separator over one fixed map, of 16 landmarks.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_small_curve() -> *const dbal_class {
+    static CLASS: dbal_class = dbal_class::of(&SmallCurve);
+    &raw const CLASS
+}
+
 /// The class of monotone disjunctions. A program that never calls this holds none of its code.
 #[unsafe(no_mangle)]
 pub extern "C" fn dbal_disjunction() -> *const dbal_class {
@@ -47,6 +61,13 @@ pub extern "C" fn dbal_disjunction() -> *const dbal_class {
 #[unsafe(no_mangle)]
 pub extern "C" fn dbal_exported_separator() -> *const dbal_class {
     static CLASS: dbal_class = dbal_class { predictor: &Separator, class: None };
+    &raw const CLASS
+}
+
+/// The same for curves, small or not.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_exported_curve() -> *const dbal_class {
+    static CLASS: dbal_class = dbal_class { predictor: &Curve, class: None };
     &raw const CLASS
 }
 
@@ -99,7 +120,7 @@ pub struct dbal_config {
     pub dim: u32,
     /// The same seed, settings and calls give the same questions on every machine.
     pub seed: u64,
-    /// DBAL_SEPARATOR, DBAL_SMALL_SEPARATOR or DBAL_DISJUNCTION.
+    /// DBAL_SEPARATOR, DBAL_CURVE, DBAL_DISJUNCTION, DBAL_SMALL_SEPARATOR or DBAL_SMALL_CURVE.
     pub model: *const dbal_class,
     /// DBAL_POOL, DBAL_STREAM or DBAL_TRIALS.
     pub source: *const dbal_source,
@@ -107,9 +128,9 @@ pub struct dbal_config {
     pub epsilon: f32,
     /// DBAL_NOISE_AUTO or DBAL_NOISE_NONE.
     pub noise: u32,
-    /// Separator: if not zero, fit an intercept.
+    /// Separator or curve: if not zero, fit an intercept.
     pub bias: u32,
-    /// Separator: if not zero, scale each feature from the pool and, with a bias, centre it.
+    /// Separator or curve: if not zero, scale each column, and with a bias, centre it.
     pub standardize: u32,
     /// Disjunction: at most so many literals.
     pub max_literals: u32,
@@ -125,9 +146,9 @@ pub struct dbal_config {
     pub sample_rows: u32,
     /// Effort: new rows tried for the shortlist each round.
     pub scan_rows: u32,
-    /// Effort, separator: average bounces in one move of one member.
+    /// Effort, separator or curve: average bounces in one move of one member.
     pub bounces: u32,
-    /// Effort, separator: keep a Gram matrix of 4 * gram_labels^2 bytes. Zero turns it off.
+    /// Effort, separator or curve: a Gram matrix of 4 * gram_labels^2 bytes. Zero turns it off.
     pub gram_labels: u32,
     /// Stream: recent rows kept for the scaling and the diameter.
     pub reservoir: u32,

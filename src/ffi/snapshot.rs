@@ -3,15 +3,15 @@
 use core::ffi::c_void;
 
 use super::config::{
-    FIRST_SIZE, dbal_config, dbal_disjunction, dbal_pool, dbal_separator, dbal_stream, dbal_trials,
-    write_config,
+    FIRST_SIZE, dbal_config, dbal_curve, dbal_disjunction, dbal_pool, dbal_separator,
+    dbal_small_curve, dbal_stream, dbal_trials, write_config,
 };
 use super::learner::{dbal_learner, writer};
 use super::pointer::{attempt, inputs, output, outputs};
 use super::result::{DBAL_ERROR_CONTENTS, DBAL_ERROR_NULL, Refusal, dbal_result};
 use crate::class::Predictor;
 use crate::learner::Kind;
-use crate::{Config, Contents, Separator};
+use crate::{Config, Contents, Curve, Separator};
 
 /// Save all that it takes to go on exactly as if nothing had happened.
 pub const DBAL_SAVE_EVERYTHING: u32 = 0;
@@ -128,8 +128,13 @@ pub unsafe extern "C" fn dbal_config_from_snapshot_sized(
         // SAFETY: the module's contract.
         let snapshot = unsafe { inputs(snapshot.cast(), bytes)? };
         let config = Config::from_snapshot(snapshot)?;
-        let is_separator = config.model.tag() == Separator.tag();
-        let model = if is_separator { dbal_separator() } else { dbal_disjunction() };
+        let is_small = config.model.own_row_words(&config.parameters()).is_some();
+        let model = match config.model.tag() {
+            tag if tag == Separator.tag() => dbal_separator(),
+            tag if tag == Curve.tag() && is_small => dbal_small_curve(),
+            tag if tag == Curve.tag() => dbal_curve(),
+            _ => dbal_disjunction(),
+        };
         let source = match config.source.kind {
             Kind::Pool => dbal_pool(),
             Kind::Stream => dbal_stream(),

@@ -16,6 +16,13 @@ pub(crate) fn min(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
+/// The least of some numbers that are not negative. Those are in the order of their bits, which
+/// compile to vectors.
+#[inline(always)]
+pub(crate) fn least(numbers: impl Iterator<Item = f32>) -> f32 {
+    f32::from_bits(numbers.fold(f32::MAX.to_bits(), |least, it| least.min(it.to_bits())))
+}
+
 /// A number kept within `±limit`. A NaN comes through, to be reported.
 #[inline(always)]
 pub(crate) fn clamp(x: f32, limit: f32) -> f32 {

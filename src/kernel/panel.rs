@@ -1,14 +1,14 @@
 //! Many vectors stored side by side, so that one pass takes the dot product with all of them.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, prelude::*};
 
 use super::vector::{AT_ONCE, Sums, lanes, lanes_mut, load, splat, totals};
 use super::{LANES, VECTORS, dispatch, for_each_lane};
 use crate::base::arena::{Arena, Layout};
-use crate::base::slices::{after_mut, certain, first, run, run_mut};
+use crate::base::slices::{after, after_mut, certain, first, run, run_mut};
 
 /// One coordinate of [`LANES`] neighbouring vectors.
-type Line = [f32; LANES];
+pub(crate) type Line = [f32; LANES];
 
 /// Vectors of `dim` coordinates in tiles of [`LANES`]. A tile is `dim` lines long.
 pub(crate) struct Panel<'a> {
@@ -43,6 +43,11 @@ impl<'a> Panel<'a> {
 
     pub(crate) fn dim(&self) -> usize {
         self.dim
+    }
+
+    /// Takes the same numbers as vectors of another length, to be written anew.
+    pub(crate) fn set_dim(&mut self, dim: usize) {
+        self.dim = dim;
     }
 
     /// The coordinates of one vector.
@@ -158,6 +163,11 @@ impl<'a> Panel<'a> {
         if VECTORS { self.dots_of([x], [out]) } else { self.plain_dots(x, out) }
     }
 
+    /// The dot products with a panel of one tile, which [`dots`](Self::dots) would be slow at.
+    pub(crate) fn tile_dots(&self, x: &[f32]) -> Line {
+        dispatch!(simd => weighted_sum(simd, self.tile(0), first(x, self.dim)).to_array())
+    }
+
     #[inline(never)]
     fn plain_dots(&self, x: &[f32], out: &mut [f32]) {
         for (tile, out) in out.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
@@ -231,4 +241,21 @@ impl<'a> Panel<'a> {
             }
         }
     }
+}
+
+/// The sum of the first lines, each times its factor.
+#[inline(always)]
+pub(crate) fn weighted_sum<S: Simd>(simd: S, lines: &[Line], factors: &[f32]) -> f32x16<S> {
+    let load = |line| f32x16::load_array_ref(simd, line);
+    // Four sums in flight hide the latency of an addition.
+    let [mut a, mut b, mut c, mut d] = [f32x16::splat(simd, 0.0); 4];
+    let (fours, rest) = factors.as_chunks::<4>();
+    for (factors, lines) in fours.iter().zip(lines.as_chunks::<4>().0) {
+        (a, b) = (a + load(&lines[0]) * factors[0], b + load(&lines[1]) * factors[1]);
+        (c, d) = (c + load(&lines[2]) * factors[2], d + load(&lines[3]) * factors[3]);
+    }
+    for (&factor, line) in rest.iter().zip(after(lines, 4 * fours.len())) {
+        a += load(line) * factor;
+    }
+    (a + b) + (c + d)
 }

@@ -4,7 +4,7 @@ use core::slice::{ChunksExact, ChunksExactMut};
 
 use fearless_simd::{f32x16, prelude::*};
 
-use super::{LANES, VECTORS};
+use super::{LANES, VECTORS, dispatch, each};
 use crate::base::slices::set_bit;
 
 /// The pieces of `values` that fill one vector each.
@@ -121,6 +121,17 @@ pub(crate) fn dot<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     let mut sums = Sums::new(simd);
     sums.add_products(a, b);
     sums.total()
+}
+
+/// The squared length of a padded array.
+pub(crate) fn square(vector: &[f32]) -> f32 {
+    dispatch!(simd => dot(simd, vector, vector))
+}
+
+/// Replaces some padded values with a weighted sum of themselves and others.
+#[inline(never)]
+pub(crate) fn blend(values: &mut [f32], share: f32, others: &[f32], other_share: f32) {
+    dispatch!(_ => each(values, [others], |_, value, [other]| value * share + other * other_share));
 }
 
 /// Sets bit `i` of `words` if `values[i]` is positive, and clears it otherwise.

@@ -76,7 +76,7 @@ impl Round<'_, '_> {
         if self.progress.entries == self.config.max_labels {
             return false;
         }
-        let check = self.further_check().map(|check| check.row);
+        let check = self.further_check();
         let Some(row) = check.or_else(|| self.select_beside(chosen)) else { return false };
         self.append_pool_row(row, Mark::PENDING);
         self.progress.batch += 1;
@@ -90,7 +90,7 @@ impl Round<'_, '_> {
             choose = next;
         }
         let chosen = Votes { bits: chosen, members: self.config.committee };
-        let place = self.select_from_shortlist(choose, &|x, worth| worth_beside(x, worth, chosen));
+        let place = self.select_from_shortlist(&|x, worth| worth_beside(x, worth, chosen));
         place.map(|place| self.arrays.shortlist.row(place))
     }
 }

@@ -7,7 +7,7 @@ use super::update::Order;
 use crate::base::random::Random;
 use crate::base::slices::{run, run_mut};
 use crate::class::Block;
-use crate::committee::stop::{Evidence, Verdict, doubtful_label, judge};
+use crate::committee::stop::{Evidence, Verdict, judge};
 use crate::committee::votes::{ayes, words_for};
 use crate::kernel::dispatch;
 use crate::log::mark::Mark;
@@ -117,11 +117,7 @@ impl Round<'_, '_> {
             design.note(votes, open, random);
         }
         check.rows_this_draw += 1;
-        let majority = 2 * ayes > members as u32;
-        check.positive_rows += u32::from(majority);
-        if open && doubtful_label(progress.logged) == Some(majority.into()) {
-            check.confirmation = Some(row);
-        }
+        check.positive_rows += u32::from(2 * ayes > members as u32);
         if divides {
             // A unanimous row adds to no distance, so the next row may overwrite its votes.
             progress.sampled = (progress.sampled + 1).min(self.config.sample_rows);
@@ -155,7 +151,6 @@ impl Round<'_, '_> {
             unlabelled_diameter: unlabelled.mean(members),
             minority: check.minority(),
             rivals,
-            can_confirm: check.confirmation.is_some(),
             ambiguity: ambiguities[0] / draws as f32,
             open_ambiguity: ambiguities[1] / draws as f32,
         };
@@ -182,7 +177,7 @@ impl Round<'_, '_> {
             Verdict::OneClass => State::OneClass,
             Verdict::NothingLeftToAsk => State::PoolUsedUp,
             _ if self.room() == 0 => State::LogFull,
-            Verdict::Continue | Verdict::Confirm => return None,
+            Verdict::Continue => return None,
         };
         Some(self.progress.stop(state))
     }

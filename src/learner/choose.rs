@@ -7,12 +7,9 @@ use crate::base::slices::{after, first, run};
 use crate::class::Block;
 use crate::committee::select::select;
 use crate::committee::votes::{Votes, is_divided, words_for};
-use crate::kernel::math::max;
 use crate::log::mark::Mark;
 use crate::rows::{Row, Rows};
 
-/// The search for a hidden class goes on until the rarer label has been given this often.
-const FOUND_LABELS: usize = 4;
 /// Equal rows are asked about at most this often. If the rule is outside the class, no number of
 /// answers would unite the committee.
 const MOST_COPIES: usize = 16;
@@ -23,12 +20,8 @@ impl Round<'_, '_> {
         let listed = self.progress.shortlisted;
         choose.task = match choose.task {
             Task::Start => {
-                // Select alone never finds a class that the committee gives no chance, so while
-                // one class is predicted every other question goes far afield.
-                let asked = self.progress.logged.total() + self.progress.batch;
-                choose.exploring = asked % 2 == 1 && self.wants_far_rows();
                 self.progress.shortlisted = 0;
-                self.arrays.shortlist.reopen(listed > 0 && !choose.exploring);
+                self.arrays.shortlist.reopen(listed > 0);
                 Task::Carry { next: 0, end: listed }
             }
             Task::Carry { next, end } if next < end => {
@@ -38,8 +31,8 @@ impl Round<'_, '_> {
             Task::Carry { .. } => Task::Scan { tried: 0 },
             Task::Scan { tried } => self.scan(tried, choose),
             Task::Select => {
-                let place = self.select_from_shortlist(choose, &|_, worth| worth);
-                let useful = place.is_some_and(|place| choose.exploring || self.divides(place));
+                let place = self.select_from_shortlist(&|_, worth| worth);
+                let useful = place.is_some_and(|place| self.divides(place));
                 // The rows that matter may be those whose answers never came.
                 if !useful && self.release_pending(usize::MAX) {
                     return Stage::Choose(Choose::default());
@@ -59,12 +52,6 @@ impl Round<'_, '_> {
             run(self.arrays.votes, self.progress.sampled + place, words_for(members)),
             members,
         )
-    }
-
-    pub(super) fn wants_far_rows(&self) -> bool {
-        self.progress.check.minority() == 0.0
-            && self.progress.logged.minority() < FOUND_LABELS
-            && self.config.model.explores()
     }
 
     /// Tries a block of new rows, unless the search is over.
@@ -99,16 +86,9 @@ impl Round<'_, '_> {
                 Some(first) => block.fill(|place| self.arrays.shortlist.row(first + place)),
                 None => block.fill_from(&mut self.progress.scan_walk, self.pool),
             }
-            if !choose.exploring {
-                self.posterior.poll(self.pool, block, Some(first_bar));
-            }
+            self.posterior.poll(self.pool, block, Some(first_bar));
             for (place, &row) in block.rows().iter().enumerate() {
-                let score = if choose.exploring {
-                    let row = Row::Given(self.pool, row);
-                    !max(self.posterior.novelty(row, self.progress.entries), 0.0).to_bits() - 1
-                } else {
-                    block.score(place).to_bits()
-                };
+                let score = block.score(place).to_bits();
                 let print = carried.map(|first| self.arrays.shortlist.print(first + place));
                 if score < bar && self.list(row, print, score, block.votes_on(place), choose) {
                     bar = self.arrays.shortlist.bar();
@@ -124,7 +104,7 @@ impl Round<'_, '_> {
     fn list_witness(&mut self, choose: Choose) {
         let is_taken =
             self.config.shortlist == 1 && self.progress.shortlisted == 1 && self.divides(0);
-        if let Some(row) = self.progress.check.witness.filter(|_| !choose.exploring && !is_taken) {
+        if let Some(row) = self.progress.check.witness.filter(|_| !is_taken) {
             let block = &mut Block::new(self.config.committee, 1);
             self.posterior.vote(Row::Given(self.pool, row), block.votes(0));
             self.list(row, None, self.arrays.shortlist.bar(), block.votes_on(0), choose);
@@ -188,13 +168,9 @@ impl Round<'_, '_> {
     /// The best place in the shortlist, given a batch's `discount` on each row's worth.
     pub(super) fn select_from_shortlist(
         &self,
-        choose: Choose,
         discount: &dyn Fn(&[u64], f32) -> f32,
     ) -> Option<usize> {
         let (members, listed) = (self.config.committee, self.progress.shortlisted);
-        if choose.exploring {
-            return self.arrays.shortlist.best(listed);
-        }
         // Late in a run few random rows divide the committee, so the shortlist's measure it too.
         let (sampled, width) = (self.progress.sampled, words_for(members));
         let sample = first(self.arrays.votes, (sampled + listed) * width);

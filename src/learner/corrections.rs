@@ -115,7 +115,7 @@ impl Round<'_, '_> {
         if self.config.source.kind == Kind::Stream && unscaled && rows.count() > 0 {
             // Too few rows have arrived to give a scale, so these give the first.
             self.posterior.survey(rows, 0..self.config.dim);
-            self.posterior.fit(self.log, 0, 0);
+            self.posterior.fit(rows, self.log, 0, 0);
             self.progress.rebuild();
         }
         let first_id = self.new_ids(rows.count());

@@ -35,7 +35,6 @@ mod tests;
 mod trials;
 mod update;
 mod work;
-mod zone;
 
 use crate::base::error::Error;
 use crate::class::model::Model;

@@ -3,7 +3,6 @@
 use super::Learner;
 use super::round::Round;
 use super::source::{Kind, Source};
-use super::spot_check::SpotCheck;
 use super::stage::Choose;
 use super::stage::Stage;
 use super::status::State;
@@ -37,6 +36,7 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     pub fn replace_pool(&mut self, pool: Rows<'pool>) -> Result<(), Error> {
         self.take_pool(pool, &mut |round| {
             round.detach_moved_rows();
+            round.posterior.forget_pool();
             Ok(())
         })
     }
@@ -90,16 +90,13 @@ impl Round<'_, '_> {
             return Stage::Check;
         }
         let verdict = self.look(self.pool.count() as u32);
-        if self.zoom_in(verdict) {
+        let check = self.spot_check(verdict);
+        if let Stage::Update(_) = self.progress.stage {
             return self.progress.stage;
         }
-        if let Some(SpotCheck { row, .. }) = self.spot_check(verdict) {
-            return self.act_on(Verdict::Confirm).unwrap_or(Stage::Waiting { question: Some(row) });
-        }
-        self.act_on(verdict).unwrap_or(match verdict {
-            Verdict::Confirm => Stage::Waiting { question: self.progress.check.confirmation },
-            _ => Stage::Choose(Choose::default()),
-        })
+        let stage = self.act_on(if check.is_some() { Verdict::Continue } else { verdict });
+        let choose = Stage::Choose(Choose::default());
+        stage.unwrap_or(check.map_or(choose, |row| Stage::Waiting { question: Some(row) }))
     }
 
     pub(super) fn ask(&mut self) -> Option<usize> {
@@ -168,15 +165,16 @@ impl Round<'_, '_> {
 
         self.posterior.survey(self.pool, 0..self.config.dim);
         let progress = &mut *self.progress;
-        if self.posterior.fit(self.log, progress.entries, progress.logged.total()) {
+        if self.posterior.fit(self.pool, self.log, progress.entries, progress.logged.total()) {
             progress.rebuild();
         }
+        progress.fit.reopen();
         let random = &mut progress.next_random(self.config.seed);
         for walk in [&mut progress.sample_walk, &mut progress.scan_walk, &mut progress.probe_walk] {
             *walk = Walk::new(count, random);
         }
         (progress.shortlisted, progress.batch) = (0, 0);
-        (progress.check.witness, progress.check.confirmation) = (None, None);
+        progress.check.witness = None;
         progress.check_again();
     }
 }

@@ -1,5 +1,6 @@
 //! All that changes in a learner, apart from its arrays.
 
+use super::spot_check::Aim;
 use super::stage::{Stage, Update};
 use super::status::{State, Status};
 use crate::base::label::Counts;
@@ -92,7 +93,7 @@ impl Progress {
     pub(super) fn rebuild(&mut self) {
         (self.learned, self.state, self.stage) =
             (Counts::default(), State::Learning, Stage::default());
-        self.fit.next_review = 0;
+        (self.fit.reviewed, self.fit.is_summarised) = (0, false);
     }
 
     /// Drops the last verdict and question, after a change that leaves the committee valid.
@@ -104,6 +105,7 @@ impl Progress {
         }
     }
 
+    #[inline(never)]
     pub(super) fn is_noisy(&self, class: &dyn Class, parameters: &Parameters) -> bool {
         let labels = self.learned.total();
         labels >= POOR_FIT_LABELS && self.noise > class.poor_noise(parameters, labels)
@@ -147,8 +149,6 @@ pub(super) struct Check {
     pub rivalry: f32,
     /// The last open row that divided a draw.
     pub witness: Option<usize>,
-    /// An open row that would confirm a doubtful label.
-    pub confirmation: Option<usize>,
 }
 
 impl Check {
@@ -176,9 +176,23 @@ pub(super) enum Finding {
 /// What is kept between reviews of the labels.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Fit {
-    /// The count of labels at which the next is due.
-    pub next_review: usize,
+    /// The count of labels at the last.
+    pub reviewed: usize,
     pub finding: Finding,
+    /// Whether the last was as a stop neared, and called for no check.
+    pub has_passed: bool,
+    pub aim: Aim,
+    /// Whether the summary is for the map in use.
+    pub is_summarised: bool,
+    /// The count of labels at which the maps are next weighed.
+    pub next_weighing: usize,
+}
+
+impl Fit {
+    /// Has the maps weighed, and the model reviewed, at the next chance.
+    pub(super) fn reopen(&mut self) {
+        (self.reviewed, self.next_weighing) = (0, 0);
+    }
 }
 
 /// What the learner wants of the rows to come.
@@ -191,8 +205,6 @@ pub(super) enum Wish {
     Evidence,
     /// A label for one that splits the committee.
     Split,
-    /// A label for one that is predicted to have the doubtful label.
-    Confirm,
     /// A label for one that the model is sure of, as a spot check.
     Test,
 }
@@ -206,10 +218,8 @@ pub(super) struct Listening {
     pub doubt: f32,
     /// Rows that divided the committee, and could have been asked about, since the last that was.
     pub passed: u32,
-    /// The greatest novelty in the reservoir, while a hidden class is being sought.
-    pub farthest: f32,
-    /// The size of the certainty that a spot check calls for.
-    pub certainty: f32,
+    /// The least novelty that will do for a spot check.
+    pub novelty: f32,
     /// About how many questions are out.
     pub unanswered: u32,
 }

@@ -59,11 +59,6 @@ impl Round<'_, '_> {
         let new = label.map_or(Mark::SKIPPED, |label| Mark { label, standing });
         if new != old {
             self.set_mark(slot, new, SPREAD_SWEEPS);
-            let (entries, labels) = (self.progress.entries, self.progress.logged.total());
-            let choice = self.posterior.choice().filter(|_| new.trains());
-            if choice.is_some_and(|choice| choice.zoom_out(self.log, entries, labels)) {
-                self.progress.rebuild();
-            }
             self.progress.listening.hear_back();
             self.reconsider();
         } else if new.trains() {
@@ -159,9 +154,9 @@ impl Round<'_, '_> {
             self.posterior.admit(self.log, self.progress.entries, rows, row);
         }
         let (slot, print) = (self.progress.entries, self.posterior.fingerprint(rows, row));
+        let forecast = (self.config.source.forecast)(self, rows, row);
         self.posterior.store(self.log, slot, rows, row);
-        self.log.write(slot, key, print);
-        self.log.set_mark(slot, mark);
+        self.log.write(slot, key, print, mark, forecast);
         self.progress.entries += 1;
         slot
     }
@@ -221,6 +216,10 @@ impl Round<'_, '_> {
     fn unlearn(&mut self, label: Label, sweeps: u32) {
         let progress = &mut *self.progress;
         progress.learned.remove(label);
+        progress.fit.reviewed = 0;
+        // A correction may change which map is best. The loss of an old label only brings that nearer.
+        let next = progress.fit.next_weighing.saturating_sub(1);
+        progress.fit.next_weighing = if sweeps > 1 { 0 } else { next };
         let owed = match progress.stage {
             Stage::Update(Update::Move { sweeps, .. }) => sweeps,
             Stage::Update(Update::Weigh { in_hand: 0 }) => 0,

@@ -73,7 +73,7 @@ macro_rules! settings {
         #[derive(Clone, Copy, Debug)]
         #[non_exhaustive]
         pub struct Config {
-            /// The hypothesis class: [`Separator`](crate::Separator) or
+            /// The hypothesis class: [`Separator`](crate::Separator), [`Curve`](crate::Curve) or
             /// [`Disjunction`](crate::Disjunction).
             pub model: &'static dyn Class,
             /// Where questions come from: a pool, a stream, or trials that dbal designs.
@@ -126,9 +126,9 @@ settings! { dim =>
     epsilon: f32 = 0.01, Free, 0..=BELOW_ONE => Epsilon;
     /// Whether labels may be wrong.
     noise: Noise = Noise::Auto, Tuning, 0..=1 => Noise;
-    /// Separator: fit an intercept.
+    /// Separator or curve: fit an intercept.
     bias: bool = true, Meaning;
-    /// Separator: scale each feature from the pool and, with `bias`, centre it.
+    /// Separator or curve: scale each feature from the pool and, with `bias`, centre it.
     standardize: bool = true, Meaning;
     /// Disjunction: at most so many literals; none at all is possible.
     max_literals: usize = DEFAULT_MAX_LITERALS, Tuning, 1..=MAX_LITERALS => MaxLiterals;
@@ -144,9 +144,9 @@ settings! { dim =>
     sample_rows: usize = DEFAULT_SAMPLE_ROWS, Tuning, 1..=MAX_ROWS_A_ROUND => SampleRows;
     /// Effort: new rows tried for the shortlist each round.
     scan_rows: usize = 512, Tuning, 1..=MAX_ROWS_A_ROUND => ScanRows;
-    /// Effort, separator: average bounces in one move of one member. More dimensions take more.
+    /// Effort, separator or curve: average bounces in one move of one member. More dimensions take more.
     bounces: usize = 8 + dim.min(56), Tuning, 1..=MAX_BOUNCES => Bounces;
-    /// Effort, separator: keep a Gram matrix while there are at most so many labels. It takes
+    /// Effort, separator or curve: keep a Gram matrix while there are at most so many labels. It takes
     /// `4 * gram_labels^2` bytes and makes bounces much cheaper. Zero turns it off.
     gram_labels: usize = DEFAULT_GRAM_LABELS, Free, 0..=MAX_GRAM_LABELS => GramLabels;
     /// Stream: recent rows kept for the scaling and the diameter.

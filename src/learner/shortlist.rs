@@ -103,9 +103,4 @@ impl<'a> Shortlist<'a> {
         put(self.prints, place, print);
         place
     }
-
-    /// The place of the lowest score.
-    pub(super) fn best(&self, len: usize) -> Option<usize> {
-        (0..len).min_by_key(|&place| at(self.scores, place))
-    }
 }

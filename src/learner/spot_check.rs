@@ -1,219 +1,285 @@
-//! Tests the model on rows that it is sure of.
+//! Tests the model on rows that it is sure of, before a stop.
 //!
 //! Questions go where the committee is split, and there any answer fits: even coin flips can look
-//! like a sharp boundary. Only a row that the model is sure of can prove it wrong. Each such label
-//! teaches little, so few are asked for, and more only after a wrong one.
-//!
-//! The evidence is read from the log each time. So corrections count, and so does any label that
-//! the caller has given unasked.
+//! like a sharp boundary. Only a row that the model is sure of can prove it wrong, and only by what
+//! it predicted before it learned the label. The log holds those forecasts, so corrections count, and
+//! so does any label that the caller has given unasked.
 
-use core::ops::Range;
-
-use super::progress::{Finding, Fit};
+use super::progress::Finding;
 use super::round::Round;
-use super::zone::{Outcome, Zone};
 use crate::base::label::Noise;
-use crate::base::slices::first;
-use crate::class::Probes;
+use crate::class::posterior::{REMOTE, SURE};
 use crate::committee::stop::{Verdict, target};
-use crate::kernel::math::max;
-use crate::kernel::rank::{Largest, MOST_FOR_MEDIAN};
 use crate::log::Examples;
-use crate::log::mark::Mark;
-use crate::rows::Row;
+use crate::log::mark::{Forecast, Mark, Trial};
+use crate::map::{Doubt, Pool, Trouble};
+use crate::rows::{Row, Rows};
 
-/// No model can be judged on fewer labels, so checks make up this number.
-const FEWEST_LABELS: usize = 16;
-/// A model that is wrong on one in so many of its labels is no close fit, and is checked harder.
+/// A model that is wrong on one in so many of its labels is no close fit, and gets so many times
+/// the checks.
 const CLOSE_FIT: usize = 10;
-/// Rows that show how certain the model usually is, and the most that are tried in search of one to ask about.
-const PROBES: usize = MOST_FOR_MEDIAN;
-const TRIES: usize = 48;
+const STRICTNESS: usize = 3;
 /// Checks begin once the diameter is within this factor of its target; or once the inferred noise is
 /// above this share, with so many labels a feature.
-const CLOSING: f32 = 1.5;
+const CLOSING: f32 = 3.0;
 const SUSPECT_NOISE: f32 = 0.1;
 const SUSPECT_LABELS: usize = 8;
-/// The least certainty that counts as sure.
-const SURE: f32 = 3.0;
-/// This over the count of labels is the number of checks near the boundary.
-const LUCKY_LABELS: usize = 160;
-/// A row is remote if it is so many times more certain than the median one.
-const REMOTE: f32 = 16.0;
-const REMOTE_CHECKS: u32 = 6;
-/// A zone with so many late labels has had its say.
-const MOST_CHECKS: usize = 16;
+/// The share of the target by which the other maps may expect the model to be sure and wrong.
+const TOLERABLE: f32 = 0.75;
+/// An ordinary check is on a row that is no surer than this.
+const JUST_SURE: f32 = 1.5 * SURE;
+/// The right forecasts that a stop takes, of which one on each side must be extreme.
+const ORDINARY_CHECKS: usize = 2;
+/// A remote row's label rests on one huge value, which may be a code that says nothing.
+const REMOTE_CHECKS: usize = 6;
+/// Checks of one kind refute the model once it cannot fit so many of them, and a third.
+const REFUTING_LABELS: usize = 4;
+/// No kind gets more among the later half of the labels.
+const MOST_CHECKS: usize = 32;
+/// A skipped row uses up so many of them, since others like it would be skipped too.
+const SKIP_COST: usize = 6;
+/// Most pools show both classes within so many labels.
+const FIRST_SEARCH: usize = 16;
+/// A row serves as a check if its certainty is in this ratio to that of the row that was picked.
+const LIKE: core::ops::Range<f32> = 0.8..1.5;
 
-/// A row to ask about, and the size of the model's certainty there.
-#[derive(Clone, Copy)]
-pub(super) struct SpotCheck {
-    pub row: usize,
+/// The check that is wanted.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Aim {
+    pub trial: Trial,
+    /// The model's certainty on the row that was picked for it, or zero if none is wanted.
     pub certainty: f32,
 }
 
-/// Fewer labels fit some hypothesis too easily, and more so if it may get some wrong.
-fn fewest_labels(mistakes: usize) -> usize {
-    (FEWEST_LABELS + 5 * mistakes).min(40)
+impl Aim {
+    pub(super) fn is_set(self) -> bool {
+        self.certainty != 0.0
+    }
+
+    pub(super) fn is_met_by(self, certainty: f32) -> bool {
+        LIKE.contains(&(certainty / self.certainty))
+    }
+}
+
+/// How the model's forecasts of some kind have fared.
+#[derive(Clone, Copy, Default)]
+struct Record {
+    /// Among the later half of the labels, since the earlier ones tested another model.
+    right: usize,
+    wrong: usize,
+    /// Those that were wrong, and that the model has not come to fit.
+    unexplained: usize,
+    skipped: usize,
+}
+
+impl Record {
+    fn refutes(&self) -> bool {
+        self.unexplained >= REFUTING_LABELS && 2 * self.unexplained >= self.right
+    }
+
+    /// An unexplained label takes two right ones to make up for.
+    #[inline(never)]
+    fn wants_more(&self, wanted: usize, most: usize) -> bool {
+        self.right < wanted.saturating_add(2 * self.unexplained)
+            && self.right + self.wrong + SKIP_COST * self.skipped < most
+    }
 }
 
 impl Round<'_, '_> {
-    fn is_review_due(&self, verdict: Verdict) -> bool {
+    /// What the model predicts for a row that is about to be logged.
+    pub(super) fn forecast(&mut self, rows: &Rows<'_>, row: usize) -> Forecast {
+        let certainty = match self.progress.fit.is_summarised {
+            true => self.posterior.certainty(Row::Given(rows, row)),
+            false => 0.0,
+        };
+        let (aim, label) = (self.progress.fit.aim, (certainty > 0.0).into());
+        match certainty {
+            _ if aim.is_met_by(certainty) => Forecast::sure(aim.trial, label),
+            _ if certainty.abs() >= SURE => Forecast::sure(Trial::Ordinary, label),
+            _ => Forecast::default(),
+        }
+    }
+
+    /// Reviews the model if that is due, and finds any row to ask about in place of the verdict. It
+    /// may change the map instead, and so the stage.
+    pub(super) fn spot_check(&mut self, verdict: Verdict) -> Option<usize> {
         let (config, progress) = (self.config, &*self.progress);
+        // Confirming a stop is slow, and each label calls for it again. So the checks come sooner.
+        let near = CLOSING * target(config.epsilon, progress.check.minority());
+        let closing = verdict == Verdict::Converged
+            || progress.check.diameters[2].mean(config.committee) < near;
         // Reviews thin out as labels grow in number, but any one label may overturn a finding.
-        let due = progress.learned.total() >= progress.fit.next_review
-            || config.drop_oldest
+        let (labels, reviewed) = (progress.learned.total(), progress.fit.reviewed);
+        let is_surprised = (reviewed..labels).any(|slot| self.log.is_surprise(slot));
+        let due = labels > reviewed + reviewed / 4
+            || is_surprised
+            || progress.fit.aim.is_set()
+            || (closing && !progress.fit.has_passed)
             || progress.fit.finding == Finding::Refuted
             || (progress.fit.finding == Finding::Close
                 && progress.is_noisy(config.model, self.parameters));
-        let noisy = config.noise != Noise::None;
-        verdict == Verdict::Converged || (due && noisy && verdict != Verdict::MoreRows)
-    }
-
-    /// Starts again if the scaling is to blame for the model's mistakes, and says whether it did.
-    pub(super) fn zoom_in(&mut self, verdict: Verdict) -> bool {
-        let (entries, labels) = (self.progress.entries, self.progress.learned.total());
-        let zoomed = self.is_review_due(verdict)
-            && self.posterior.choice().is_some_and(|it| it.zoom_in(self.log, entries, labels));
-        if zoomed {
-            self.progress.rebuild();
+        if verdict == Verdict::MoreRows || (is_surprised && self.choose_map(Trouble::None)) {
+            return None;
         }
-        zoomed
-    }
-
-    /// Reviews the labels if that is due, and finds any row to ask about in place of the verdict.
-    pub(super) fn spot_check(&mut self, verdict: Verdict) -> Option<SpotCheck> {
-        if self.is_review_due(verdict) {
-            self.review_fit(verdict == Verdict::Converged, 0)
-        } else {
-            None
-        }
+        let check = if due { self.review_fit(closing, 0) } else { None };
+        check.or_else(|| if verdict == Verdict::Continue { self.random_row(0) } else { None })
     }
 
     /// If the last question was a check, any other that would still be wanted if the whole batch so far
     /// came out right.
-    pub(super) fn further_check(&mut self) -> Option<SpotCheck> {
-        if self.progress.fit.next_review == 0 {
-            self.review_fit(false, self.progress.batch)
-        } else {
-            None
+    pub(super) fn further_check(&mut self) -> Option<usize> {
+        let is_checking = self.progress.fit.aim.is_set();
+        let batch = self.progress.batch;
+        if is_checking { self.review_fit(true, batch) } else { self.random_row(batch) }
+    }
+
+    /// While only one class is predicted, select asks about the edge of the pool. The other class may
+    /// lie in its middle, so every second question is then a random row.
+    fn random_row(&mut self, batch: usize) -> Option<usize> {
+        let asked = self.progress.logged.total() + batch;
+        if self.progress.check.minority() > 0.0 || asked < FIRST_SEARCH || asked % 2 == 1 {
+            return None;
         }
+        let row = self.progress.sample_walk.next();
+        self.may_check(row).then_some(row)
     }
 
     #[inline(never)]
-    fn review_fit(&mut self, stopping: bool, batch: usize) -> Option<SpotCheck> {
-        let (config, progress) = (self.config, &*self.progress);
-        let labels = progress.learned;
-        // Confirming a stop is slow, and each label calls for it again. So the checks come sooner.
-        let near = CLOSING * target(config.epsilon, progress.check.minority());
-        let closing = stopping || progress.check.diameters[2].mean(config.committee) < near;
-        let suspect = progress.noise > SUSPECT_NOISE
-            && labels.total() >= FEWEST_LABELS.max(SUSPECT_LABELS * config.dim);
-
-        let mut zones = self.zones();
-        let mistakes = self.review_labels(&mut zones, batch);
-        // The probes may have missed the remote rows.
-        let [remote, ..] = &mut zones;
-        if remote.labels() > 0 {
-            remote.wanted = REMOTE_CHECKS;
-        }
-        let is_close = CLOSE_FIT * mistakes < labels.total();
-        let is_outgrown = self.posterior.design().is_some_and(|it| it.is_outgrown(labels.total()));
-        let finding = if zones.iter().any(Zone::refutes) || is_outgrown {
+    fn review_fit(&mut self, closing: bool, batch: usize) -> Option<usize> {
+        let (config, labels) = (self.config, self.progress.learned.total());
+        let records = &mut [Record::default(); 4];
+        self.review_forecasts(records, batch);
+        let mistakes = (0..labels).filter(|&slot| self.is_mistaken(slot)).count();
+        let is_outgrown = self.posterior.design().is_some_and(|it| it.is_outgrown(labels));
+        let fit = &mut self.progress.fit;
+        fit.finding = if records.iter().any(Record::refutes) || is_outgrown {
             Finding::Refuted
-        } else if is_close {
+        } else if CLOSE_FIT * mistakes < labels {
             Finding::Close
         } else {
             Finding::Open
         };
-        self.progress.fit = Fit { next_review: labels.total() + 1 + labels.total() / 8, finding };
-        if self.progress.is_poor_fit(config.model, self.parameters) || !(closing || suspect) {
+        (fit.reviewed, fit.has_passed) = (labels, false);
+        fit.aim = Aim::default();
+        let suspect = self.progress.noise > SUSPECT_NOISE && labels >= SUSPECT_LABELS * config.dim;
+        if self.progress.fit.finding == Finding::Refuted
+            && batch == 0
+            && self.choose_map(Trouble::Refuted)
+        {
             return None;
         }
-        // A log that drops its oldest labels may have no room for all the evidence.
-        let most = if config.drop_oldest { config.max_labels * 7 / 8 } else { usize::MAX };
-        let noisy = config.noise != Noise::None;
-        let found =
-            if noisy && closing && labels.total() + batch < fewest_labels(mistakes).min(most) {
-                self.find_row(0.0..f32::INFINITY, SURE)
-            } else {
-                let strictness = if closing && !is_close { 3 } else { 1 };
-                let wanting = |zone: &&Zone| zone.wants_more(strictness, MOST_CHECKS.min(most / 4));
-                // A caller who vouches for the labels and the class has not vouched for the scaling.
-                let zones = first(&zones, if noisy { zones.len() } else { 1 });
-                zones
-                    .iter()
-                    .filter(wanting)
-                    .find_map(|zone| self.find_row(zone.certainty.clone(), zone.aim))
-            }?;
-        self.progress.fit.next_review = 0;
+        // A model that is refuted may yet come to fit a cluster, once that has more labels.
+        let is_poor = self.progress.is_poor_fit(config.model, self.parameters);
+        if (is_poor && self.progress.fit.finding != Finding::Refuted) || !(closing || suspect) {
+            return None;
+        }
+        // A batch has no room for the other maps' doubts.
+        let is_last = closing && batch == 0;
+        self.progress.fit.has_passed = is_last;
+        let (trial, row) = self.next_check(records, closing, is_last)?;
+        let certainty = self.posterior.certainty(Row::Given(self.pool, row));
+        self.progress.fit.aim = Aim { trial, certainty };
         self.progress.diameter = Some(self.progress.check.diameters[0].mean(config.committee));
-        Some(found)
+        Some(row)
     }
 
-    /// The model's greatest certainty on some typical rows, that of the surest sixth, and the median.
+    /// Adds up the records of the extreme forecasts of each label, of all the undoubted ones, and of
+    /// the doubted ones.
     #[inline(never)]
-    fn typical_certainties(&mut self) -> [f32; 3] {
-        let examples = &Examples { log: self.log, counts: self.progress.learned };
-        let mut largest = Largest::NONE;
-        for row in Probes::new(self.pool, self.progress.probe_walk, examples, PROBES) {
-            largest.add(self.posterior.certainty(row).abs());
-        }
-        [largest.rank(0), largest.rank(PROBES / 7), largest.median()]
-    }
-
-    /// Where to test the model, given how certain it is of typical rows.
-    fn zones(&mut self) -> [Zone; 3] {
-        let count = self.progress.learned.total();
-        let [most, high, median] = self.typical_certainties();
-        let remote = max(REMOTE * median, SURE);
-        let remote_checks = if most >= remote { REMOTE_CHECKS } else { 0 };
-        let far = max(high, SURE);
-        let near_checks = (LUCKY_LABELS / count.max(1)).clamp(2, 5) as u32;
-        [
-            // These rows' label rests on one huge value, which may be a code that says nothing.
-            Zone::new(remote..f32::INFINITY, remote, remote_checks),
-            // A rule that is not linear shows most plainly in the sixth that lie farthest out.
-            Zone::new(far..f32::INFINITY, 2.0 * far, 1),
-            // Labels that are more blurred than they seem show just off the boundary. The fewer
-            // there are, the likelier that their sharpness is luck.
-            Zone::new(SURE..2.0 * SURE, SURE, near_checks),
-        ]
-    }
-
-    /// Sets each entry against the model, and returns how many it gets wrong.
-    fn review_labels(&mut self, zones: &mut [Zone], batch: usize) -> usize {
-        let (labels, mut mistakes) = (self.progress.learned, 0);
-        for slot in 0..self.progress.entries {
-            let (certainty, mark) =
-                (self.posterior.certainty(self.log.row(slot)), self.log.mark(slot));
-            let right = u8::from(certainty > 0.0) == mark.label;
-            let outcome = match slot {
-                _ if 2 * slot < labels.total() => Outcome::Early { right },
-                _ if slot < labels.total() => Outcome::Late { right },
-                _ if mark == Mark::SKIPPED => Outcome::Skipped,
-                _ if slot + batch >= self.progress.entries => Outcome::Awaited,
-                _ => continue,
-            };
-            mistakes += usize::from(slot < labels.total() && !right);
-            zones.iter_mut().for_each(|zone| zone.note(certainty, outcome));
-        }
-        mistakes
-    }
-
-    /// Of some random rows of these `certainties` that have not been asked about, the nearest to `aim`.
-    fn find_row(&mut self, certainties: Range<f32>, aim: f32) -> Option<SpotCheck> {
-        let (mut found, mut least_miss) = (None, f32::INFINITY);
-        for _ in 0..TRIES.min(self.config.scan_rows.div_ceil(2)).min(self.pool.count()) {
-            let row = self.progress.sample_walk.next();
-            let certainty = self.posterior.certainty(Row::Given(self.pool, row)).abs();
-            let miss = (certainty - aim).abs();
-            if certainties.contains(&certainty) && miss < least_miss {
-                let print = self.print_of(row);
-                if self.may_ask(self.pool, row, print, true) {
-                    (found, least_miss) = (Some(SpotCheck { row, certainty }), miss);
-                }
+    fn review_forecasts(&mut self, records: &mut [Record; 4], batch: usize) {
+        let (labels, entries) = (self.progress.learned.total(), self.progress.entries);
+        for slot in labels / 2..entries {
+            let (mark, forecast) = (self.log.mark(slot), self.log.forecast(slot));
+            let Some(expected) = forecast.label() else { continue };
+            let wrong = slot < labels && self.log.is_surprise(slot);
+            let unexplained = wrong && self.is_mistaken(slot);
+            let [zeros, ones, undoubted, doubted] = records;
+            let extreme = if expected == 1 { ones } else { zeros };
+            let is = |trial| forecast == Forecast::sure(trial, expected);
+            let all = if is(Trial::Doubted) { doubted } else { undoubted };
+            for record in [all, extreme].into_iter().take(1 + usize::from(is(Trial::Extreme))) {
+                // A row of the batch that is being made up counts as right, so that no more are asked for.
+                record.right += usize::from((slot < labels && !wrong) || slot + batch >= entries);
+                record.wrong += usize::from(wrong);
+                record.unexplained += usize::from(unexplained);
+                record.skipped += usize::from(mark == Mark::SKIPPED);
             }
         }
-        found
+    }
+
+    #[inline(never)]
+    fn is_mistaken(&mut self, slot: usize) -> bool {
+        u8::from(self.posterior.certainty(self.log.row(slot)) > 0.0) != self.log.mark(slot).label
+    }
+
+    fn next_check(
+        &mut self,
+        records: &[Record; 4],
+        closing: bool,
+        is_last: bool,
+    ) -> Option<(Trial, usize)> {
+        let (config, [extreme @ .., undoubted, doubted]) = (self.config, records);
+        // A log that drops its oldest labels may have no room for all the evidence.
+        let room = if config.drop_oldest { config.max_labels / 16 } else { usize::MAX };
+        let (most, noisy) = (MOST_CHECKS.min(room), config.noise != Noise::None);
+        let found = &mut [(0, 0.0); 3];
+        self.find_sure_rows(found);
+        let [zero, one, ordinary] = *found;
+        let is_loose = closing && noisy && self.progress.fit.finding == Finding::Open;
+        let strictness = if is_loose { STRICTNESS } else { 1 };
+        // Remote rows of both labels share the checks.
+        let remote_checks = REMOTE_CHECKS >> usize::from(zero.1 == one.1);
+        for (record, &(row, certainty)) in extreme.iter().zip(&*found) {
+            let wanted = if certainty == REMOTE { remote_checks } else { strictness };
+            if certainty > 0.0 && record.wants_more(wanted, most) {
+                return Some((Trial::Extreme, row));
+            }
+        }
+        if noisy && ordinary.1 > 0.0 && undoubted.wants_more(strictness * ORDINARY_CHECKS, most) {
+            return Some((Trial::Ordinary, ordinary.0));
+        }
+        let is_heard = is_last && doubted.wants_more(usize::MAX, most);
+        if is_heard { self.doubted_row().map(|row| (Trial::Doubted, row)) } else { None }
+    }
+
+    /// Among some random rows that may be asked about, finds those that the model is surest of on each
+    /// side, and the first that it is just sure of. Each comes with the size of its certainty.
+    #[inline(never)]
+    fn find_sure_rows(&mut self, found: &mut [(usize, f32); 3]) {
+        for _ in 0..self.config.scan_rows.div_ceil(2).min(self.pool.count()) {
+            let row = self.progress.sample_walk.next();
+            let certainty = self.posterior.certainty(Row::Given(self.pool, row));
+            let (size, [zero, one, ordinary]) = (certainty.abs(), &mut *found);
+            let best = match size {
+                SURE..JUST_SURE if ordinary.1 == 0.0 => ordinary,
+                _ if certainty > 0.0 => one,
+                _ => zero,
+            };
+            if size >= SURE && size > best.1 && self.may_check(row) {
+                *best = (row, size);
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn may_check(&mut self, row: usize) -> bool {
+        let print = self.print_of(row);
+        self.may_ask(self.pool, row, print, true)
+    }
+
+    #[inline(never)]
+    fn doubted_row(&mut self) -> Option<usize> {
+        let progress = &mut *self.progress;
+        let examples = &Examples { log: self.log, counts: progress.learned };
+        let pool = Pool { rows: self.pool, walk: progress.sample_walk };
+        let tolerable = TOLERABLE * target(self.config.epsilon, progress.check.minority());
+        match self.posterior.choice()?.doubt(examples, progress.entries, pool, tolerable) {
+            Doubt::None => None,
+            Doubt::Row(row) => Some(row),
+            Doubt::NewMap => {
+                progress.rebuild();
+                None
+            }
+        }
     }
 }

@@ -52,9 +52,7 @@ impl Update {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Choose {
     pub task: Task,
-    /// Whether this question is the row farthest from the labelled ones, and not select's.
-    pub exploring: bool,
-    /// Whether it is for a batch.
+    /// Whether the question is for a batch.
     pub batched: bool,
 }
 

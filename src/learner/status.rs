@@ -82,6 +82,7 @@ impl core::fmt::Display for Status {
         write!(f, "{} labels ({})", self.labels, self.state)?;
         if self.poor_fit {
             f.write_str("; poor fit: the labels contradict the model, so do not trust it")?;
+            f.write_str(" (if it is a separator, try a curve)")?;
         }
         Ok(())
     }

@@ -10,15 +10,14 @@ use super::round::Round;
 use super::source::Kind;
 use super::stage::Stage;
 use super::stage::Update;
-use super::stage::{Choose, Task};
 use super::status::State;
 use crate::base::error::Error;
 use crate::base::random::Random;
 use crate::base::slices::run_mut;
 use crate::class::predictor::check_rows;
 use crate::committee::estimate::split_share;
-use crate::committee::stop::{Verdict, doubtful_label, target};
-use crate::log::mark::Mark;
+use crate::committee::stop::{Verdict, target};
+use crate::log::mark::{Mark, Trial};
 use crate::rows::walk::Walk;
 use crate::rows::{Format, Row, Rows};
 
@@ -31,10 +30,8 @@ const EVEN_SHARE: f32 = 0.35;
 const PASSED_ROWS: f32 = 24.0;
 /// So much doubt, the shares of pairs divided summed over rows, is more than chance would bring.
 const ALARM: f32 = 4.0;
-/// Rows of the reservoir that are read in one step.
-const ROWS_A_STEP: usize = 16;
-/// A spot check is found in the reservoir, and made on a row whose certainty is in this ratio to it.
-const LIKE: core::ops::Range<f32> = 0.8..1.5;
+/// A doubted row of the reservoir is checked on one that arrives with this share of its novelty.
+const AS_NOVEL: f32 = 0.7;
 /// A question takes one of the next so many ids.
 const ID_SPREAD: usize = 4096;
 /// The reported diameter follows about so many of the latest rows.
@@ -114,7 +111,7 @@ impl Round<'_, '_> {
             *diameter += (share - *diameter) / RECENT_ROWS;
         }
 
-        let Listening { wish, doubt, passed, farthest, certainty, .. } = self.progress.listening;
+        let Listening { wish, doubt, passed, .. } = self.progress.listening;
         if matches!(wish, Wish::Watch | Wish::Evidence) {
             let mark = if self.has_skips() { self.mark_of_unlogged(row, 0) } else { Mark::PENDING };
             let share = if mark == Mark::PENDING { share } else { 0.0 };
@@ -139,15 +136,13 @@ impl Round<'_, '_> {
         let patience = (PASSED_ROWS / passed as f32).min(1.0);
         let standard = EVEN_SHARE * patience * patience;
         let smaller_side = ayes.min(members as u32 - ayes) as f32 / members as f32;
-        let majority = 2 * ayes as usize > members;
         let wanted = if wish == Wish::Test {
-            LIKE.contains(&(self.posterior.certainty(given).abs() / certainty))
+            // With no aim, any row will do.
+            let aim = self.progress.fit.aim;
+            (!aim.is_set() || aim.is_met_by(self.posterior.certainty(given)))
+                && self.novelty(given) >= self.progress.listening.novelty
         } else {
             smaller_side >= standard
-                || (wish == Wish::Confirm
-                    && doubtful_label(self.progress.logged) == Some(majority.into()))
-                || (farthest > 0.0
-                    && self.posterior.novelty(given, self.progress.entries) > farthest)
         };
         wanted && {
             let print = self.posterior.fingerprint(row, 0);
@@ -185,7 +180,6 @@ impl Round<'_, '_> {
     pub(super) fn stream_step(&mut self, random: &mut Random) -> Stage {
         match self.progress.stage {
             Stage::Survey { column } => self.review(column, random),
-            Stage::Choose(Choose { task: Task::Scan { tried }, .. }) => self.measure_novelty(tried),
             _ if !self.progress.listening.is_warm(self.config.reservoir) => Stage::IDLE,
             // A fresh draw votes on fresh rows.
             _ if self.progress.check.draws > 0 => Stage::IDLE,
@@ -206,42 +200,28 @@ impl Round<'_, '_> {
     }
 
     fn heed(&mut self, verdict: Verdict) -> Stage {
-        if self.zoom_in(verdict) {
+        let spot_check = self.spot_check(verdict);
+        if let Stage::Update(_) = self.progress.stage {
             return self.progress.stage;
         }
-        let spot_check = self.spot_check(verdict);
-        let stage = self.act_on(if spot_check.is_some() { Verdict::Confirm } else { verdict });
-        let seeks_far_rows = self.wants_far_rows() && self.progress.entries > 0;
-        let listening = &mut self.progress.listening;
-        listening.farthest = 0.0;
-        listening.certainty = spot_check.map_or(0.0, |check| check.certainty);
-        listening.wish = match (stage, verdict) {
-            (Some(Stage::Waiting { .. }), _) => Wish::Watch,
-            (Some(_), _) => Wish::Evidence,
-            (None, _) if spot_check.is_some() => Wish::Test,
-            (None, Verdict::Confirm) => Wish::Confirm,
-            (None, _) => Wish::Split,
+        let stage = self.act_on(if spot_check.is_some() { Verdict::Continue } else { verdict });
+        let doubted = spot_check.filter(|_| self.progress.fit.aim.trial == Trial::Doubted);
+        self.progress.listening.novelty =
+            doubted.map_or(0.0, |row| AS_NOVEL * self.novelty(Row::Given(self.pool, row)));
+        self.progress.listening.wish = match stage {
+            Some(Stage::Waiting { .. }) => Wish::Watch,
+            Some(_) => Wish::Evidence,
+            None if spot_check.is_some() => Wish::Test,
+            None => Wish::Split,
         };
         match stage {
-            None if seeks_far_rows => Self::scan_from(0),
             None | Some(Stage::Check) => Stage::IDLE,
             Some(stage) => stage,
         }
     }
 
-    fn scan_from(tried: usize) -> Stage {
-        Stage::Choose(Choose { task: Task::Scan { tried }, ..Choose::default() })
-    }
-
-    /// Sets the bar that a far row must clear.
-    fn measure_novelty(&mut self, tried: usize) -> Stage {
-        let end = self.pool.count().min(tried + ROWS_A_STEP);
-        for row in tried..end {
-            let novelty = self.posterior.novelty(Row::Given(self.pool, row), self.progress.entries);
-            let farthest = &mut self.progress.listening.farthest;
-            *farthest = farthest.max(novelty);
-        }
-        if end < self.pool.count() { Self::scan_from(end) } else { Stage::IDLE }
+    fn novelty(&mut self, row: Row<'_>) -> f32 {
+        self.posterior.choice().map_or(0.0, |it| it.novelty(row, self.progress.entries))
     }
 
     /// Surveys one column of the reservoir, and after the last, rescales if the rows have moved.
@@ -252,7 +232,8 @@ impl Round<'_, '_> {
             return Stage::Survey { column: column + 1 };
         }
         progress.probe_walk = Walk::new(self.pool.count(), random);
-        if self.posterior.fit(self.log, progress.entries, progress.logged.total()) {
+        if self.posterior.fit(self.pool, self.log, progress.entries, progress.logged.total()) {
+            progress.fit.reopen();
             progress.rebuild();
             return progress.stage;
         }

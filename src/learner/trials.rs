@@ -60,7 +60,7 @@ impl Round<'_, '_> {
             self.enlist_trial(seed);
             return Stage::Choose(choose);
         }
-        let place = self.select_from_shortlist(choose, &|_, worth| worth);
+        let place = self.select_from_shortlist(&|_, worth| worth);
         Stage::Waiting { question: place.map(|place| self.arrays.shortlist.row(place)) }
     }
 
@@ -99,7 +99,7 @@ impl Round<'_, '_> {
         let decided = matches!(verdict, Verdict::Converged | Verdict::OneClass);
         if decided && (0..self.config.dim).any(|item| self.is_untried(item)) {
             let question = Stage::Waiting { question: Some(CLEARING) };
-            return self.act_on(Verdict::Confirm).unwrap_or(question);
+            return self.act_on(Verdict::Continue).unwrap_or(question);
         }
         self.act_on(verdict).unwrap_or(Stage::Choose(Choose::default()))
     }

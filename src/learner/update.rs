@@ -13,6 +13,7 @@ use crate::class::posterior::ABREAST;
 use crate::committee::resample::{effective_share, resample};
 use crate::kernel::math::{max, min};
 use crate::log::Examples;
+use crate::map::Trouble;
 
 /// Several labels are taken in at once while the weights stay worth this share of the committee.
 const EVEN_ENOUGH: f32 = 0.7;
@@ -38,6 +39,7 @@ impl Round<'_, '_> {
     #[inline(never)]
     pub(super) fn update(&mut self, update: Update, random: &mut Random) -> Stage {
         let (learned, members) = (self.progress.learned, self.config.committee);
+        let choose_map = self.config.source.choose_map;
         let examples = &Examples { log: self.log, counts: learned };
         Stage::Update(match update {
             Update::Draw { member } if member < members => {
@@ -48,6 +50,10 @@ impl Round<'_, '_> {
             Update::Draw { .. } | Update::Move { sweeps: 0, .. } => Update::Weigh { in_hand: 0 },
 
             Update::Weigh { in_hand } if learned.total() < self.progress.logged.total() => {
+                let is_due = self.progress.logged.total() >= self.progress.fit.next_weighing;
+                if is_due && choose_map(self, Trouble::None) {
+                    return self.progress.stage;
+                }
                 self.weigh_next_label(in_hand + 1, random)
             }
             Update::Weigh { .. } => {
@@ -79,6 +85,7 @@ impl Round<'_, '_> {
                 _ if stalled < PATIENCE => {
                     Update::Repair { member: 0, record, stalled: stalled + 1 }
                 }
+                _ if choose_map(self, Trouble::NoFit) => return self.progress.stage,
                 _ => {
                     self.progress.conflict = Some(self.log.key(learned.total().saturating_sub(1)));
                     self.summarise(); // the nearest miss is the best model that there is
@@ -86,6 +93,21 @@ impl Round<'_, '_> {
                 }
             },
         })
+    }
+
+    /// Lets the labels choose another map, and if they do, starts again from its prior.
+    #[inline(never)]
+    pub(super) fn choose_map(&mut self, trouble: Trouble) -> bool {
+        let (examples, entries) =
+            (&Examples { log: self.log, counts: self.progress.logged }, self.progress.entries);
+        let changed =
+            self.posterior.choice().is_some_and(|it| it.choose(examples, entries, trouble));
+        if changed {
+            self.progress.rebuild();
+        }
+        // They are weighed ever less often as the labels grow in number.
+        self.progress.fit.next_weighing = examples.count() + 1 + examples.count() / 3;
+        changed
     }
 
     /// Moves as many members as one step can, from `member` on. Returns the first, and how many.
@@ -166,6 +188,7 @@ impl Round<'_, '_> {
         let most = (self.config.sample_rows / 2).clamp(8, 32);
         let probes = &mut Probes::new(self.pool, self.progress.probe_walk, examples, most);
         self.progress.noise = self.posterior.summarise(examples, probes);
+        self.progress.fit.is_summarised = true;
         if self.progress.fit.finding == Finding::PoorWhenSaved {
             self.progress.fit.finding = Finding::Open;
         }

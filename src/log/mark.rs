@@ -31,6 +31,38 @@ impl Standing {
     pub(crate) const PENDING_AUDIT: Self = Self(5);
 }
 
+/// What the model predicted for a row when it was logged, and so before learning its label. The
+/// number is the one in a snapshot: twice the kind of [`Trial`], plus the label. With zero it was
+/// not sure.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Forecast(pub u8);
+
+/// How a row that the model is sure of puts it to the test.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Trial {
+    /// Labels that are more blurred than they seem show just off the boundary.
+    #[default]
+    Ordinary = 1,
+    /// A rule outside the class shows in the row that is farthest from the boundary, on either side.
+    Extreme = 2,
+    /// The other maps doubt it.
+    Doubted = 3,
+}
+
+impl Forecast {
+    pub(crate) const MOST: u8 = 7;
+
+    pub(crate) fn sure(trial: Trial, label: Label) -> Self {
+        Self(2 * trial as u8 + label)
+    }
+
+    /// The label, if the model was sure of it.
+    pub(crate) fn label(self) -> Option<Label> {
+        (self.0 >= 2).then_some(self.0 % 2)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(C)]
 pub(crate) struct Mark {

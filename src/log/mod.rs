@@ -1,7 +1,7 @@
 //! The label log: the truth from which the map and the committee can always be rebuilt.
 //!
-//! An entry is a slot number, under which lie its key, its fingerprint, its mark, and its row as it
-//! was given. The labels to learn from come first, oldest first. The other entries follow them.
+//! An entry is a slot number, under which lie its key, its fingerprint, its mark, its forecast, and its
+//! row as it was given. The labels to learn from come first, oldest first. The other entries follow them.
 
 pub(crate) mod mark;
 
@@ -12,7 +12,14 @@ use crate::kernel::dispatch;
 use crate::kernel::double::{difference, widen};
 use crate::kernel::search::{contains, find};
 use crate::rows::{Format, Row, Rows};
-use mark::Mark;
+use mark::{Forecast, Mark, Standing};
+
+/// An entry's forecast shares a byte with its standing, above so many bits.
+const STANDING_BITS: u32 = 4;
+
+fn without_forecast(mark: Mark) -> Mark {
+    Mark { standing: Standing(mark.standing.0 % (1 << STANDING_BITS)), ..mark }
+}
 
 /// The labelled rows, and those that await a label.
 #[derive(Debug, Default)]
@@ -53,7 +60,7 @@ impl<'a> Log<'a> {
         start: usize,
     ) -> impl Iterator<Item = (usize, Mark)> + Clone + use<'a> {
         let (keys, marks) = (layout.array::<u32>(memory, start), layout.array(memory, start + 1));
-        keys.iter().zip(marks).map(|(&key, &mark)| (key as usize, mark))
+        keys.iter().zip(marks).map(|(&key, &mark)| (key as usize, without_forecast(mark)))
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
@@ -67,7 +74,17 @@ impl<'a> Log<'a> {
 
     #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn mark(&self, slot: usize) -> Mark {
-        at(self.marks, slot)
+        without_forecast(at(self.marks, slot))
+    }
+
+    pub(crate) fn forecast(&self, slot: usize) -> Forecast {
+        Forecast(at(self.marks, slot).standing.0 >> STANDING_BITS)
+    }
+
+    /// Whether the model was sure of another label than a labelled entry got.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(crate) fn is_surprise(&self, slot: usize) -> bool {
+        self.forecast(slot).label().is_some_and(|label| label != self.mark(slot).label)
     }
 
     /// An entry's row.
@@ -96,10 +113,17 @@ impl<'a> Log<'a> {
         rows.read_exactly(row, self.values_mut(slot));
     }
 
-    pub(crate) fn write(&mut self, slot: usize, key: usize, print: u32) {
+    pub(crate) fn write(
+        &mut self,
+        slot: usize,
+        key: usize,
+        print: u32,
+        mark: Mark,
+        forecast: Forecast,
+    ) {
         put(self.keys, slot, key as u32);
         put(self.prints, slot, print);
-        self.set_mark(slot, Mark::PENDING);
+        self.put_mark(slot, mark, forecast);
     }
 
     pub(crate) fn set_key(&mut self, slot: usize, key: usize) {
@@ -107,7 +131,12 @@ impl<'a> Log<'a> {
     }
 
     pub(crate) fn set_mark(&mut self, slot: usize, mark: Mark) {
-        put(self.marks, slot, mark);
+        self.put_mark(slot, mark, self.forecast(slot));
+    }
+
+    fn put_mark(&mut self, slot: usize, mark: Mark, forecast: Forecast) {
+        let standing = Standing(mark.standing.0 | forecast.0 << STANDING_BITS);
+        put(self.marks, slot, Mark { standing, ..mark });
     }
 
     /// Exchanges two different entries.

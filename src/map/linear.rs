@@ -3,14 +3,35 @@
 
 use bytemuck::TransparentWrapper;
 
-use crate::base::slices::{after, at, cast, cast_mut, put, run};
-use crate::kernel::{padded, small_functions};
+use crate::base::slices::{after, after_mut, at, cast, cast_mut, copy, first_mut, put, run};
+use crate::kernel::math::sqrt;
+use crate::kernel::vector::square;
+use crate::kernel::{VECTORS, dispatch, padded, small_functions};
 use crate::rows::Rows;
 use crate::rows::read::Scaling;
 
 /// Scaled values are clamped here, far beyond any in the pool, so that no product overflows.
 pub(crate) const LIMIT: f32 = 1e6;
+/// The constant feature that the bias multiplies, beside rows of length about 1.
+pub(crate) const BIAS_FEATURE: f32 = 0.3;
+/// The greatest length of a row's features, where they are capped.
+const LONGEST: f32 = 3.0;
 const SCALARS: usize = 3;
+
+/// One column's scaling. A constant column has a scale of zero.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Scale {
+    pub centre: f32,
+    pub centre_rest: f32,
+    pub scale: f32,
+}
+
+impl Scale {
+    /// How far another centre is from this one, in the caller's units.
+    pub(crate) fn distance_to(self, other: Self) -> f32 {
+        (other.centre - self.centre) + (other.centre_rest - self.centre_rest)
+    }
+}
 
 /// The numbers that come first.
 #[derive(Clone, Copy)]
@@ -83,6 +104,31 @@ impl Linear {
         put(&mut self.0, scalar as usize, value);
     }
 
+    #[inline(never)]
+    pub(crate) fn column(&self, k: usize) -> Scale {
+        Scale {
+            centre: self.get(Array::Centre, k),
+            centre_rest: self.get(Array::CentreRest, k),
+            scale: self.get(Array::Scale, k),
+        }
+    }
+
+    pub(crate) fn set_column(&mut self, k: usize, new: Scale) {
+        self.set(Array::Centre, k, new.centre);
+        self.set(Array::CentreRest, k, new.centre_rest);
+        self.set(Array::Scale, k, new.scale);
+    }
+
+    pub(crate) fn copy_scaling(&mut self, other: &Self) {
+        let start = SCALARS + self.width();
+        copy(after(&other.0, start), after_mut(&mut self.0, start));
+    }
+
+    /// Reads one row, scaled, and with the bias's feature if there is one.
+    pub(crate) fn read(&self, rows: &Rows<'_>, row: usize, bias: bool, out: &mut [f32]) {
+        dispatch!(_ => read(rows, row, self.scaling(), bias, out));
+    }
+
     /// For reading whole vectors of values at a time.
     #[inline(always)]
     pub(crate) fn scaling(&self) -> Scaling<'_> {
@@ -93,4 +139,29 @@ impl Linear {
             limit: LIMIT,
         }
     }
+}
+
+/// [`Linear::read`], for a loop that is worth its own copy.
+#[inline(always)]
+pub(crate) fn read(rows: &Rows<'_>, row: usize, scaling: Scaling<'_>, bias: bool, out: &mut [f32]) {
+    // Whole vectors are quicker, even if they run into the next row. Its values are scaled by 0.
+    let dim = rows.dim();
+    let whole =
+        VECTORS && rows.is_dense() && (rows.count() - row.min(rows.count())) * dim >= padded(dim);
+    rows.read_inline(row, 0, scaling, first_mut(out, if whole { padded(dim) } else { dim }));
+    if bias {
+        put(out, dim, BIAS_FEATURE);
+    }
+}
+
+/// Shortens a far row's padded features, and returns by what factor. No margin changes its sign, and
+/// the row can no longer swamp the blur.
+pub(crate) fn cap_length(features: &mut [f32]) -> f32 {
+    let square = square(features);
+    if square <= LONGEST * LONGEST {
+        return 1.0;
+    }
+    let factor = LONGEST / sqrt(square);
+    features.iter_mut().for_each(|value| *value *= factor);
+    factor
 }

@@ -1,16 +1,22 @@
 //! Feature maps: from a row to the numbers that a hypothesis sees.
 
+pub(crate) mod atlas;
 pub(crate) mod bits;
+pub(crate) mod choose;
+pub(crate) mod directions;
+mod evidence;
+pub(crate) mod in_place;
+pub(crate) mod landmarks;
 pub(crate) mod linear;
+pub(crate) mod moments;
 pub(crate) mod rescale;
 pub(crate) mod robust;
-pub(crate) mod survey;
-pub(crate) mod zoom;
 
 use core::ops::Range;
 
 use crate::base::label::Label;
-use crate::log::Log;
+use crate::log::{Examples, Log};
+use crate::rows::walk::Walk;
 use crate::rows::{Format, Row, Rows};
 
 /// What stands between the log and a class. It may learn the scale of the data, and may keep the
@@ -21,14 +27,23 @@ pub trait Map {
     /// Studies some columns of rows that are typical of the data, for [`fit`](Self::fit).
     fn survey(&mut self, _rows: &Rows<'_>, _columns: Range<usize>) {}
 
-    /// Takes on what the survey found, once that has covered every column. Returns whether the
-    /// features have changed: the committee is then drawn anew. Of the log's first `entries`, the
-    /// first `labels` are labelled, and may have a say too.
-    fn fit(&mut self, _log: &Log<'_>, _entries: usize, _labels: usize) -> bool {
+    /// Takes on what the survey of these rows found, once that has covered every column. Returns
+    /// whether the features have changed: the committee is then drawn anew. Of the log's first
+    /// `entries`, the first `labels` are labelled, and may have a say too.
+    fn fit(&mut self, _rows: &Rows<'_>, _log: &Log<'_>, _entries: usize, _labels: usize) -> bool {
         false
     }
 
-    /// The part that lets the labels correct the map, if there is one.
+    /// Notes that the next survey is of other data, however alike its scale may be.
+    fn forget_pool(&mut self) {}
+
+    /// Takes on what the summary holds of the map, once a snapshot has restored that.
+    fn adopt_summary(&mut self) {}
+
+    /// Works out the logged rows' features again, if the snapshot has then restored the whole map.
+    fn resume_map(&mut self, _log: &Log<'_>, _entries: usize) {}
+
+    /// The part that lets the labels choose the map, if there is one.
     fn choice(&mut self) -> Option<&mut dyn Choice> {
         None
     }
@@ -62,19 +77,55 @@ pub trait Map {
     fn fingerprint(&mut self, rows: &Rows<'_>, row: usize) -> u32 {
         rows.fingerprint(row)
     }
+}
 
-    /// How far a row is from the nearest of the log's first `entries`, in a class that
-    /// [explores](crate::class::Class::explores).
+/// Lets the labels choose the map.
+pub trait Choice {
+    /// Changes to any map that the examples favour, and says whether it did, like [`Map::fit`].
+    fn choose(&mut self, examples: &Examples<'_>, entries: usize, trouble: Trouble) -> bool;
+
+    /// Before a stop: does the same, or else looks for a row on which the committee agrees and may
+    /// be wrong. It may be wrong on a `tolerable` share of the rows.
+    fn doubt(
+        &mut self,
+        examples: &Examples<'_>,
+        entries: usize,
+        pool: Pool<'_>,
+        tolerable: f32,
+    ) -> Doubt;
+
+    /// How far a row is from the nearest of the log's first `entries`. In a stream, that finds a row
+    /// like one that was doubted.
     fn novelty(&mut self, _row: Row<'_>, _entries: usize) -> f32 {
         0.0
     }
 }
 
-/// Lets the labels correct a map. Each method is like [`Map::fit`].
-pub trait Choice {
-    /// Looks at the model's mistakes, for a scale that is too coarse.
-    fn zoom_in(&mut self, log: &Log<'_>, entries: usize, labels: usize) -> bool;
+/// What has gone wrong under the map in use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trouble {
+    /// Nothing.
+    None,
+    /// Spot checks have refuted the model.
+    Refuted,
+    /// With no noise, no hypothesis was found that fits the examples.
+    NoFit,
+}
 
-    /// Looks at the last of the labels, which is not yet learned, for one that is too fine.
-    fn zoom_out(&mut self, log: &Log<'_>, entries: usize, labels: usize) -> bool;
+/// A pool, and a way through it.
+#[derive(Clone, Copy, Debug)]
+pub struct Pool<'a> {
+    pub(crate) rows: &'a Rows<'a>,
+    pub(crate) walk: Walk,
+}
+
+/// What came of doubting a model.
+#[derive(Clone, Copy, Debug)]
+pub enum Doubt {
+    /// Nothing.
+    None,
+    /// This row of the pool should be asked about.
+    Row(usize),
+    /// Another map has taken over.
+    NewMap,
 }

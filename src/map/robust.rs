@@ -1,81 +1,71 @@
-//! Finds each column's centre and spread from medians, for a map that the labels never refine.
+//! Finds each column's centre and spread from medians, which far values do not move.
 //!
 //! A code for "missing" in most rows would set the median over rows, and a few glitches among whole
 //! numbers the one over distinct values. So both are taken, and the finer scale is kept.
 
-use core::ops::Range;
-
-use super::survey::{FLAT, Survey};
-use crate::base::random::Random;
-use crate::base::slices::{at, put};
-use crate::rows::Rows;
-use crate::rows::walk::Walk;
+use super::rescale::FLAT;
+use crate::base::slices::at;
+use crate::rows::walk::scattered;
+use crate::rows::{Format, Rows};
 
 /// The values that a median is taken over.
 pub(crate) const VALUES: usize = 63;
 /// A column that has shown two values is read for no more than so many rows.
-const MOST_ROWS: usize = 2048;
+pub(crate) const ENOUGH_ROWS: usize = 1024;
 /// A Gaussian's standard deviation, over the median distance from its centre.
-const SPREAD_PER_DISTANCE: f32 = 1.4826;
+pub(crate) const SPREAD_PER_DISTANCE: f32 = 1.4826;
 
-/// Surveys some columns. `scratch` has room for [`VALUES`].
-pub(crate) fn survey(
-    found: &mut Survey<'_>,
-    centred: bool,
-    pool: &Rows<'_>,
-    columns: Range<usize>,
-    scratch: &mut [f32],
-) {
-    for column in columns {
-        let mut least = f32::INFINITY;
-        for distinct in [false, true] {
-            let mut median = |centre, sizes| median(pool, column, centre, sizes, distinct, scratch);
-            // The centre comes in two parts, so that a large offset cannot swallow a small spread.
-            let mut centre = [0.0; 2];
-            if centred {
-                centre[0] = median(centre, false);
-                centre[1] = median(centre, false);
-            }
-            let distance = median(centre, true);
-            if distance < least {
-                least = distance;
-                put(found.middle, column, centre[0]);
-                put(found.middle_rest, column, centre[1]);
-                put(found.spread, column, SPREAD_PER_DISTANCE * distance);
-            }
-        }
-        put(found.shift, column, 0.0);
-    }
+/// One column, in up to `most_rows` rows.
+pub(crate) struct Column<'a> {
+    pub pool: &'a Rows<'a>,
+    pub index: usize,
+    pub most_rows: usize,
+    /// Scratch, with room for [`VALUES`].
+    pub sorted: &'a mut [f32],
 }
 
-/// The median of a column's deviations from a centre, or of their `sizes` that are not zero.
-/// Of two in the middle it is the lower, and with none it is zero.
-#[inline(never)]
-fn median(
-    pool: &Rows<'_>,
-    column: usize,
-    centre: [f32; 2],
-    sizes: bool,
-    distinct: bool,
-    sorted: &mut [f32],
-) -> f32 {
-    let (mut walk, mut count) = (Walk::new(pool.count(), &mut Random::new(0, 0)), 0);
-    for seen in 0..pool.count() {
-        if count == VALUES || (seen >= MOST_ROWS && count + usize::from(sizes) >= 2) {
-            break;
+impl Column<'_> {
+    /// The centre in two parts, so that a large offset cannot swallow a small spread; and the spread.
+    pub(crate) fn measure(&mut self, centred: bool) -> [f32; 3] {
+        let mut finest = [0.0, 0.0, f32::INFINITY];
+        for distinct in [false, true] {
+            let mut centre = [0.0; 2];
+            if centred {
+                centre[0] = self.median(centre, false, distinct);
+                if self.pool.format() == Format::F64 {
+                    centre[1] = self.median(centre, false, distinct);
+                }
+            }
+            let spread = SPREAD_PER_DISTANCE * self.median(centre, true, distinct);
+            if spread < finest[2] {
+                finest = [centre[0], centre[1], spread];
+            }
         }
-        let deviation = pool.deviation(walk.next(), column, centre);
-        let mut value = if sizes { deviation.abs() } else { deviation };
-        let place = sorted.iter().take(count).take_while(|&&other| other < value).count();
-        let is_repeat = distinct && place < count && at(sorted, place) == value;
-        if !(is_repeat || (sizes && value <= FLAT)) {
-            count += 1;
-            sorted
-                .iter_mut()
-                .take(count)
-                .skip(place)
-                .for_each(|it| core::mem::swap(it, &mut value));
-        }
+        finest
     }
-    if count > 0 { at(sorted, (count - 1) / 2) } else { 0.0 }
+
+    /// The median of the deviations from a centre, or of their `sizes` that are not zero. Of two in
+    /// the middle it is the lower, and with none it is zero.
+    #[inline(never)]
+    fn median(&mut self, centre: [f32; 2], sizes: bool, distinct: bool) -> f32 {
+        let (sorted, mut count) = (&mut *self.sorted, 0);
+        for (seen, row) in scattered(self.pool, self.most_rows).enumerate() {
+            if count == VALUES || (seen >= ENOUGH_ROWS && count + usize::from(sizes) >= 2) {
+                break;
+            }
+            let deviation = self.pool.deviation(row, self.index, centre);
+            let mut value = if sizes { deviation.abs() } else { deviation };
+            let place = sorted.iter().take(count).filter(|&&other| other < value).count();
+            let is_repeat = distinct && place < count && at(sorted, place) == value;
+            if !(is_repeat || (sizes && value <= FLAT)) {
+                count += 1;
+                sorted
+                    .iter_mut()
+                    .take(count)
+                    .skip(place)
+                    .for_each(|it| core::mem::swap(it, &mut value));
+            }
+        }
+        if count > 0 { at(sorted, (count - 1) / 2) } else { 0.0 }
+    }
 }

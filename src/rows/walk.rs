@@ -70,6 +70,14 @@ impl Walk {
     }
 }
 
+/// Up to `most` rows from all over a pool, the same ones each time.
+#[inline(always)]
+pub(crate) fn scattered(pool: &Rows<'_>, most: usize) -> impl Iterator<Item = usize> {
+    let mut walk = Walk::new(pool.count(), &mut Random::new(0, 0));
+    (0..most.min(pool.count()))
+        .map(move |_| if pool.is_large() { walk.next_in(pool) } else { walk.next() })
+}
+
 fn gcd(mut a: u32, mut b: u32) -> u32 {
     while b != 0 {
         (a, b) = (b, a % b);

@@ -4,6 +4,7 @@
 
 pub mod exact;
 pub mod far;
+pub mod hard;
 
 use dbal::{Config, Disjunction, Learner, Noise, Rows, Separator, Source, State, Suspect};
 use rand::rngs::Xoshiro256PlusPlus;

@@ -146,14 +146,17 @@ impl Posterior for Committee<'_> {
         }
     }
 
-    /// Any one literal may be in question, so only a row with two on is beyond all doubt. A row
-    /// with one is the better test of it the fewer other features could share the blame.
+    /// Any one literal may be in question, so only a row with two on is beyond all doubt, unless
+    /// there is no other.
     fn certainty(&mut self, row: Row<'_>) -> f32 {
         self.read(row);
-        let seats = Summary::view(self.summary).seats;
-        match literals(seats).filter(|&literal| bit(self.row, literal)).count() {
+        let (mut all, mut on) = (0, 0);
+        for literal in literals(Summary::view(self.summary).seats) {
+            (all, on) = (all + 1, on + u32::from(bit(self.row, literal)));
+        }
+        match on {
             0 => -1.0,
-            1 => 1.0 + 1.0 / ayes(self.row) as f32,
+            1 if all > 1 => 1.0,
             _ => 8.0,
         }
     }

@@ -1,44 +1,18 @@
 //! The memory of a committee of separators.
 
-use core::ops::Range;
-
 use super::billiard::Flight;
 use super::noise::Level;
+use super::variant::Variant;
 use super::walls::Walls;
 use crate::base::arena::{Arena, Layout};
 use crate::base::label::Noise;
-use crate::base::slices::{at, certain, put, run_mut};
+use crate::base::slices::{at, cast_mut, certain, first_mut, put, run_mut};
 use crate::class::descriptor::Run;
 use crate::class::parameters::Parameters;
 use crate::class::posterior::ABREAST;
 use crate::kernel::panel::Panel;
 use crate::kernel::{padded, small_functions};
-use crate::log::Log;
 use crate::map::linear::Linear;
-use crate::rows::Rows;
-
-/// The constant feature that the bias multiplies, beside rows of length about 1.
-pub(super) const BIAS_FEATURE: f32 = 0.3;
-
-/// The parts that a small separator goes without. Only these pointers lead to their code.
-pub(super) struct Extras {
-    /// Extends the Gram matrix towards so many walls.
-    pub extend_gram: fn(&mut Committee<'_>, usize),
-    /// Given the blur and the duration of a flight, keeps just the walls that it could reach.
-    pub drop_far_walls: fn(&mut Committee<'_>, f32, f32),
-    /// As [`Choice::zoom_in`](crate::map::Choice::zoom_in).
-    pub zoom_in: fn(&mut Committee<'_>, &Log<'_>, usize, usize) -> bool,
-    /// Surveys some columns, for a scale that the labels may refine.
-    pub survey: fn(&mut Committee<'_>, &Rows<'_>, Range<usize>),
-    /// Takes the noise out of the mean in the scratch `row`, given so many labels.
-    pub project: fn(&mut Committee<'_>, usize),
-    /// Copies a row to the log.
-    pub keep_row: fn(&mut Log<'_>, usize, &Rows<'_>, usize),
-    /// Works out a logged row from its features.
-    pub unmap: fn(&mut Committee<'_>, &mut Log<'_>, usize),
-    /// Works out the features of so many logged rows again.
-    pub remap: fn(&mut Committee<'_>, &Log<'_>, usize),
-}
 
 /// Arrays of one length, side by side. One slice for them all keeps the stack small.
 pub(super) struct Arrays<'a, const COUNT: usize>(pub &'a mut [f32]);
@@ -84,14 +58,21 @@ pub(super) struct Motion {
     /// The walls that the Gram matrix covers so far, and those that it then had room for.
     pub covered: u32,
     pub gram_labels: u32,
-    padding: [u32; 9],
+    /// The features that stand beside a row's own, and whether they make the map curved.
+    pub extras: u32,
+    pub is_curved: u32,
+    padding: [u32; 7],
 }
 
 pub(super) struct Committee<'a> {
     pub parameters: &'a Parameters,
-    pub extras: Option<&'static Extras>,
+    pub variant: &'static dyn Variant,
     pub summary: &'a mut Linear,
-    /// Coordinates of a member: the features, and the bias if there is one.
+    /// The rest of a curve's summary.
+    pub summary_landmarks: &'a mut [f32],
+    /// For a curve, the members' mean. Then the words of the variant's maps.
+    pub maps: &'a mut [f32],
+    /// Coordinates of a member: the columns, the bias if there is one, and the map's extras.
     pub dim: usize,
     pub members: Panel<'a>,
     pub blurs: &'a mut [f32],
@@ -111,20 +92,20 @@ pub(super) struct Committee<'a> {
     pub margins: &'a mut [f32],
     pub by_label: Arrays<'a, 4>,
     pub by_feature: Arrays<'a, 5>,
+    pub spare: &'a mut [f32],
 }
 
-fn coordinates(parameters: &Parameters) -> usize {
+/// The features that come before a map's extras.
+pub(super) fn coordinates(parameters: &Parameters) -> usize {
     parameters.dim + usize::from(parameters.separator.bias)
-}
-
-fn gram_labels(parameters: &Parameters, extras: Option<&Extras>) -> usize {
-    extras.map_or(0, |_| parameters.separator.gram_labels.min(parameters.capacity))
 }
 
 impl<'a> Committee<'a> {
     #[inline(always)]
-    pub(super) fn plan(parameters: &Parameters, extras: Option<&Extras>, layout: &mut Layout) {
-        let (dim, with_gram) = (coordinates(parameters), gram_labels(parameters, extras));
+    pub(super) fn plan(parameters: &Parameters, variant: &impl Variant, layout: &mut Layout) {
+        let [most_extras, maps, spare] = variant.sizes(parameters);
+        let (dim, with_gram) =
+            (coordinates(parameters) + most_extras, variant.gram_labels(parameters));
         let (members, labels) = (padded(parameters.members), padded(parameters.capacity));
         let lanes = if with_gram > 0 { ABREAST } else { 1 };
         // Whole cache lines come first, so that they keep the arena's alignment.
@@ -136,6 +117,8 @@ impl<'a> Committee<'a> {
         }
         layout.add_unwritten::<f32>(4 * by_label);
         Walls::plan(layout, parameters.capacity, with_gram, dim);
+        layout.add_unwritten::<f32>(padded(spare));
+        layout.add::<f32>(maps);
         layout.add::<f32>(5 * parameters.dim);
         layout.add::<Flight>(lanes);
     }
@@ -143,21 +126,26 @@ impl<'a> Committee<'a> {
     #[inline(always)]
     pub(super) fn open<'m: 'a>(
         parameters: &'a Parameters,
-        extras: Option<&'static Extras>,
+        variant: &'static impl Variant,
         summary: &'a mut [u32],
         arena: &mut Arena<'m>,
         run: Run<'_>,
     ) {
-        let (dim, [motion, ..]) = (coordinates(parameters), arena.take()) else { return };
+        let [motion, ..]: &mut [Motion] = arena.take() else { return };
+        let dim = coordinates(parameters) + motion.extras as usize;
+        let (summary, rest) = certain(summary.split_at_mut_checked(Linear::words(parameters.dim)));
         // Filling the fields where they lie keeps a second copy of them off the stack.
         let committee = &mut Self {
             parameters,
-            extras,
+            variant,
             summary: Linear::of_mut(summary),
+            summary_landmarks: cast_mut(rest),
+            maps: &mut [],
+            spare: &mut [],
             dim,
             motion,
             members: Panel::over(&mut [], dim),
-            walls: Walls::empty(gram_labels(parameters, extras), dim),
+            walls: Walls::empty(variant.gram_labels(parameters), dim),
             flights: &mut [],
             blurs: &mut [],
             flip_rates: &mut [],
@@ -187,8 +175,20 @@ impl<'a> Committee<'a> {
         self.squares = arena.take();
         self.by_label = Arrays(arena.take());
         self.walls.take(arena);
+        self.spare = arena.take();
+        self.maps = arena.take();
         self.by_feature = Arrays(arena.take());
         self.flights = arena.take();
+    }
+
+    /// The scratch `row`, as far as the map in use fills it.
+    #[inline(always)]
+    pub(super) fn mapped(&mut self) -> &mut [f32] {
+        first_mut(self.row, padded(self.dim))
+    }
+
+    pub(super) fn is_curved(&self) -> bool {
+        self.motion.is_curved != 0
     }
 
     pub(super) fn is_noisy(&self) -> bool {

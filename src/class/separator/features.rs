@@ -1,57 +1,71 @@
-//! A separator's map: each column is scaled, and the logged rows are kept as walls.
+//! The committee's side of its map: each row's features, and the logged rows kept as walls.
 
 use core::ops::Range;
 
-use super::billiard::FAR;
-use super::committee::{BIAS_FEATURE, Committee};
+use super::committee::{Committee, coordinates};
+use super::variant::Logged;
 use crate::base::label::Label;
-use crate::base::slices::{at, cast_mut, copy, first, first_mut, put, swap};
-use crate::kernel::math::{min, sign_of};
-use crate::kernel::vector::dot;
-use crate::kernel::{VECTORS, dispatch, padded};
-use crate::log::Log;
-use crate::map::rescale::{Stored, rescale, wake_columns};
-use crate::map::survey::Survey;
-use crate::map::zoom::{self, Zoom};
-use crate::map::{Choice, Map, robust};
-use crate::rows::read::Scaling;
-use crate::rows::{Row, Rows};
-
-/// Reads one row, scaled and with the bias's feature.
-#[inline(always)]
-pub(super) fn read(rows: &Rows<'_>, row: usize, scaling: Scaling<'_>, bias: bool, out: &mut [f32]) {
-    // Whole vectors are quicker, even if they run into the next row. Its values are scaled by 0.
-    let dim = rows.dim();
-    let whole =
-        VECTORS && rows.is_dense() && (rows.count() - row.min(rows.count())) * dim >= padded(dim);
-    rows.read_inline(row, 0, scaling, first_mut(out, if whole { padded(dim) } else { dim }));
-    if bias {
-        put(out, dim, BIAS_FEATURE);
-    }
-}
+use crate::base::slices::{after, at, cast, cast_mut, copy, first, first_mut, put, swap};
+use crate::kernel::math::sign_of;
+use crate::kernel::vector::square;
+use crate::log::{Examples, Log};
+use crate::map::atlas::Shape;
+use crate::map::landmarks::Landmarks;
+use crate::map::linear::BIAS_FEATURE;
+use crate::map::rescale::wake_columns;
+use crate::map::{Choice, Doubt, Map, Pool, Trouble, robust};
+use crate::rows::{Format, Row, Rows};
 
 impl Committee<'_> {
     /// Puts a row's features in the scratch `row`.
     pub(super) fn map_row(&mut self, row: Row<'_>) {
-        match row {
-            Row::Given(rows, index) => {
-                let (scaling, bias) = (self.summary.scaling(), self.parameters.separator.bias);
-                dispatch!(_ => read(rows, index, scaling, bias, self.row));
+        self.scale_row(row);
+        self.extend_row();
+    }
+
+    #[inline(always)]
+    fn extend_row(&mut self) {
+        if self.motion.extras > 0 {
+            self.variant.extend(self.parameters, self.maps, self.row);
+        }
+    }
+
+    /// Puts there just its scaled values, and the bias's feature.
+    pub(super) fn scale_row(&mut self, row: Row<'_>) {
+        let logged;
+        let (rows, index) = match row {
+            Row::Given(rows, index) => (rows, index),
+            Row::Logged([], slot) => return self.read_wall(slot),
+            Row::Logged(values, _) => {
+                logged = Rows::packed(cast(values), Format::F64, 1, values.len());
+                (&logged, 0)
             }
-            Row::Logged(_, slot) => {
-                let sign = sign_of(at(self.squares, slot));
-                for (out, value) in self.row.iter_mut().zip(self.walls.rows.vector(slot)) {
-                    *out = value * sign;
-                }
-            }
+        };
+        let scaling = self.variant.scaling(self.parameters, self.maps, self.summary);
+        scaling.read(rows, index, self.parameters.separator.bias, self.row);
+    }
+
+    /// Puts there a wall, without the sign of its label.
+    fn read_wall(&mut self, slot: usize) {
+        let sign = sign_of(at(self.squares, slot));
+        for (out, value) in self.row.iter_mut().zip(self.walls.rows.vector(slot)) {
+            *out = value * sign;
         }
     }
 
     /// Makes the features in the scratch `row`, times a label's sign, the wall in `slot`.
-    pub(super) fn build_wall(&mut self, slot: usize, sign: f32) {
+    fn set_wall(&mut self, slot: usize, sign: f32) {
         self.walls.rows.set(slot, self.row, sign);
         self.uncover(slot);
-        put(self.squares, slot, dispatch!(simd => dot(simd, self.row, self.row)).copysign(sign));
+        let square = square(self.mapped());
+        put(self.squares, slot, square.copysign(sign));
+    }
+
+    /// The same for a row that is only scaled.
+    fn build_wall(&mut self, slot: usize, sign: f32) {
+        self.extend_row();
+        self.variant.cap(self);
+        self.set_wall(slot, sign);
     }
 
     /// Notes that the Gram matrix is out of date from `slot` on.
@@ -67,89 +81,112 @@ impl Committee<'_> {
         self.uncover(slot);
     }
 
-    /// If the scaling has `changed`, brings the walls in line with it. Returns whether it has.
-    pub(super) fn follow_scale(&mut self, changed: bool, log: &Log<'_>, entries: usize) -> bool {
-        match self.extras {
-            _ if !changed => {}
-            Some(extras) => (extras.remap)(self, log, entries),
-            // The only copy has been scaled again where it lies, which leaves its length to be found.
-            None => (0..entries).for_each(|slot| {
-                self.map_row(log.row(slot));
-                self.build_wall(slot, sign_of(at(self.squares, slot)));
-            }),
+    /// If the map has `changed`, brings the walls in line with it. Returns whether it has.
+    pub(super) fn remap_if(&mut self, changed: bool, logged: Logged<'_>) -> bool {
+        for slot in 0..if changed { logged.entries } else { 0 } {
+            self.disturb(slot);
+            self.scale_row(logged.log.row(slot));
+            self.build_wall(slot, sign_of(at(self.squares, slot)));
         }
         changed
+    }
+
+    /// Makes room for so many features beside a row's own.
+    pub(super) fn set_extras(&mut self, extras: usize, is_curved: bool) {
+        (self.motion.extras, self.motion.is_curved) = (extras as u32, is_curved.into());
+        self.dim = coordinates(self.parameters) + extras;
+        self.members.set_dim(self.dim);
+        self.walls.rows.set_dim(self.dim);
+        self.row.fill(0.0);
+        self.positions.fill(0.0);
+    }
+
+    /// Notes in a curve's summary which map it is for, and the weights on the bumps, which are in the
+    /// scratch `row`.
+    pub(super) fn publish_bumps(&mut self, shape: Shape) {
+        let weights = after(self.row, coordinates(self.parameters));
+        let summary = &mut Landmarks::view_mut(self.summary_landmarks, self.parameters.dim);
+        summary.change_head(|head| head.mix = shape.mix());
+        copy(first(weights, summary.count()), summary.weights);
+    }
+
+    pub(super) fn survey_medians(
+        &mut self,
+        pool: &Rows<'_>,
+        columns: Range<usize>,
+        most_rows: usize,
+    ) {
+        let [middles, rests, spreads, ..] = self.by_feature.all();
+        for index in columns {
+            let column = &mut robust::Column { pool, index, most_rows, sorted: self.by_label.0 };
+            let [middle, rest, spread] = column.measure(self.parameters.separator.is_centred());
+            put(middles, index, middle);
+            put(rests, index, rest);
+            put(spreads, index, spread);
+        }
+    }
+
+    pub(super) fn wake_summary(&mut self, rows: &Rows<'_>, row: usize) {
+        wake_columns(&self.parameters.scaling(0, 0), rows, row, self.summary, |_, _| ());
     }
 }
 
 impl Map for Committee<'_> {
     fn survey(&mut self, rows: &Rows<'_>, columns: Range<usize>) {
         self.land();
-        if let Some(extras) = self.extras {
-            return (extras.survey)(self, rows, columns);
-        }
-        let [middle, middle_rest, shift, spread, _] = self.by_feature.all();
-        let found = &mut Survey { middle, middle_rest, shift, spread };
-        robust::survey(
-            found,
-            self.parameters.separator.is_centred(),
-            rows,
-            columns,
-            self.by_label.0,
-        );
+        self.variant.survey(self, rows, columns);
     }
 
-    fn fit(&mut self, log: &Log<'_>, count: usize, labels: usize) -> bool {
-        let [middle, middle_rest, shift, spread, _] = self.by_feature.all();
-        let survey = &mut Survey { middle, middle_rest, shift, spread };
-        let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, labels };
-        let changed =
-            rescale(&self.parameters.scaling(), survey, self.summary, stored, zoom::uphold);
-        self.follow_scale(changed, log, count)
+    fn fit(&mut self, rows: &Rows<'_>, log: &Log<'_>, entries: usize, labels: usize) -> bool {
+        self.variant.fit(self, rows, Logged { log, entries, labels })
+    }
+
+    fn forget_pool(&mut self) {
+        self.variant.forget_pool(self);
+    }
+
+    fn adopt_summary(&mut self) {
+        self.variant.adopt_summary(self);
+    }
+
+    fn resume_map(&mut self, log: &Log<'_>, entries: usize) {
+        self.variant.resume_map(self, Logged { log, entries, labels: 0 });
     }
 
     fn choice(&mut self) -> Option<&mut dyn Choice> {
-        if self.parameters.separator.standardize { Some(self) } else { None }
+        Some(self)
     }
 
     fn admit(&mut self, log: &Log<'_>, entries: usize, rows: &Rows<'_>, row: usize) {
-        // A restore works the walls out from the rows as given, so they must agree with those.
-        let given = &log.rows(self.extras.map_or(0, |_| entries));
-        if wake_columns(&self.parameters.scaling(), rows, row, given, self.summary) {
-            self.land();
-            self.follow_scale(true, log, entries);
-        }
+        self.variant.admit(self, Logged { log, entries, labels: 0 }, rows, row);
     }
 
     fn store(&mut self, log: &mut Log<'_>, slot: usize, rows: &Rows<'_>, row: usize) {
-        if let Some(extras) = self.extras {
-            (extras.keep_row)(log, slot, rows, row);
-        }
-        self.map_row(Row::Given(rows, row));
+        self.variant.keep_row(log, slot, rows, row);
+        self.scale_row(Row::Given(rows, row));
         self.walls.rows.open_tile(slot);
         self.build_wall(slot, -1.0);
     }
 
     fn store_features(&mut self, log: &mut Log<'_>, slot: usize, features: &[u8]) {
         copy(features, cast_mut(self.row));
-        if let Some(extras) = self.extras {
-            (extras.unmap)(self, log, slot);
-        } else if self.parameters.separator.bias {
+        if self.parameters.separator.bias {
             put(self.row, self.parameters.dim, BIAS_FEATURE);
         }
+        self.variant.unscale(self, log, slot);
         self.walls.rows.open_tile(slot);
         self.build_wall(slot, -1.0);
     }
 
     fn features(&mut self, slot: usize) -> &mut [u32] {
-        self.map_row(Row::Logged(&[], slot));
+        self.read_wall(slot);
         cast_mut(first_mut(self.row, self.parameters.dim))
     }
 
     fn relabel(&mut self, slot: usize, label: Label) {
         self.disturb(slot);
-        self.map_row(Row::Logged(&[], slot));
-        self.build_wall(slot, if label == 1 { 1.0 } else { -1.0 });
+        self.read_wall(slot);
+        self.set_wall(slot, if label == 1 { 1.0 } else { -1.0 });
     }
 
     fn swap(&mut self, a: usize, b: usize) {
@@ -160,37 +197,24 @@ impl Map for Committee<'_> {
         self.walls.rows.set(b, self.row, 1.0);
         swap(self.squares, a, b);
     }
-
-    fn novelty(&mut self, row: Row<'_>, entries: usize) -> f32 {
-        self.map_row(row);
-        let [products, ..] = self.by_label.fronts(padded(entries));
-        self.walls.rows.dots(self.row, products);
-        let nearest = first(self.squares, entries)
-            .iter()
-            .zip(&*products)
-            .fold(FAR, |least, (&square, product)| {
-                min(least, square.abs() - 2.0 * sign_of(square) * product)
-            });
-        nearest + dispatch!(simd => dot(simd, self.row, self.row))
-    }
 }
 
 impl Choice for Committee<'_> {
-    /// A small separator starts from the finest scale.
-    fn zoom_in(&mut self, log: &Log<'_>, count: usize, labels: usize) -> bool {
-        self.extras.is_some_and(|extras| (extras.zoom_in)(self, log, count, labels))
+    fn choose(&mut self, examples: &Examples<'_>, entries: usize, trouble: Trouble) -> bool {
+        self.variant.choose(self, examples, entries, trouble)
     }
 
-    fn zoom_out(&mut self, log: &Log<'_>, count: usize, labels: usize) -> bool {
-        let config = &self.parameters.scaling();
-        // Only a long row can hold a code.
-        let square = at(self.squares, labels.saturating_sub(1)).abs();
-        if square * (config.dim as f32) < zoom::FAR * zoom::FAR {
-            return false;
-        }
-        self.land();
-        let stored = Stored { rows: &mut self.walls.rows, signs: self.squares, count, labels };
-        let changed = Zoom { config, summary: self.summary, stored }.farther();
-        self.follow_scale(changed, log, count)
+    fn doubt(
+        &mut self,
+        examples: &Examples<'_>,
+        entries: usize,
+        pool: Pool<'_>,
+        tolerable: f32,
+    ) -> Doubt {
+        self.variant.doubt(self, examples, entries, pool, tolerable)
+    }
+
+    fn novelty(&mut self, row: Row<'_>, entries: usize) -> f32 {
+        self.variant.novelty(self, row, entries)
     }
 }

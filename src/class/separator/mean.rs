@@ -1,13 +1,13 @@
 //! Sums up the committee as one separator, with its spread and its noise.
 
-use super::committee::{BIAS_FEATURE, Committee};
+use super::committee::Committee;
 use super::noise::likelihood;
 use crate::base::slices::{at, first_mut, run_mut};
 use crate::class::probes::Probes;
 use crate::kernel::math::{max, sqrt};
 use crate::kernel::vector::dot;
 use crate::kernel::{dispatch, each};
-use crate::map::linear::{Array, Scalar};
+use crate::map::linear::{Array, BIAS_FEATURE, Scalar};
 
 impl Committee<'_> {
     /// Returns the inferred noise.
@@ -45,24 +45,33 @@ impl Committee<'_> {
         }
         self.row.fill(0.0);
         self.members.add_combination(self.shrinks, first_mut(self.row, self.dim));
-        if let Some(extras) = self.extras.filter(|_| labels < self.dim) {
-            (extras.project)(self, labels);
+        self.row.iter_mut().for_each(|total| *total /= members as f32);
+        self.variant.publish(self, labels);
+        let bias = if self.parameters.separator.bias { at(self.row, dim) } else { 0.0 };
+        self.summary.set_scalar(Scalar::Intercept, bias * BIAS_FEATURE);
+        for (k, &weight) in self.row.iter().take(dim).enumerate() {
+            let varies = self.summary.get(Array::Scale, k) > 0.0;
+            self.summary.set(Array::Weight, k, if varies { weight } else { 0.0 });
         }
-        let bias = self.row.get(dim).copied().unwrap_or(0.0);
-        self.summary.set_scalar(Scalar::Intercept, bias / members as f32 * BIAS_FEATURE);
-        for (k, total) in self.row.iter().take(dim).enumerate() {
-            self.summary.set(Array::Weight, k, total / members as f32);
-        }
+    }
+
+    /// The summary's margin on the features in the scratch `row`.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn mean_margin(&self) -> f32 {
+        dispatch!(simd => if self.is_curved() {
+            dot(simd, self.row, self.maps)
+        } else {
+            self.summary.margin(simd, self.row)
+        })
     }
 
     /// For the features in the scratch `row`, adds to each member's two totals: its squared distance
     /// from the mean margin, and its chance that the row's label would be wrong.
     #[inline(never)]
     fn probe(&mut self) {
+        let (width, mean) = (self.margins.len(), self.mean_margin() * self.variant.cap(self));
         self.members.dots(self.row, self.margins);
-        let width = self.margins.len();
         dispatch!(simd => {
-            let mean = self.summary.margin(simd, self.row);
             // A far outlier counts as a row of ordinary length.
             let weight = 1.0 / max(0.25 * dot(simd, self.row, self.row), 1.0);
             each(run_mut(self.by_label.0, 0, width), [self.margins, self.shrinks], |_, total, [margin, shrink]| {

@@ -1,18 +1,24 @@
 //! Linear separators: the label is 1 where `weights . row + bias > 0`.
 //!
-//! Rows are scaled to a root-mean-square length of 1, and the bias is one more feature. The
+//! A map turns each row into features of length about 1, and the bias is one more feature. The
 //! prior on the weights is then a standard Gaussian, whose direction is uniform as in the paper.
+//! A curve is the same committee, under maps that need not be linear.
 
 mod billiard;
 mod committee;
-mod extras;
+mod curve;
+mod doubt;
 mod features;
+mod full;
+mod gram;
 mod mean;
 mod moves;
 mod noise;
 mod posterior;
+mod small;
 mod span;
 pub(crate) mod summary;
+mod variant;
 mod votes;
 mod walls;
 
@@ -20,10 +26,12 @@ use super::descriptor::{Class, POOR_NOISE, Run};
 use super::parameters::Parameters;
 use super::predictor::Predictor;
 use crate::base::arena::{Arena, Layout};
+use crate::map::landmarks::{self, MOST_LANDMARKS};
 use crate::map::linear::Linear;
 use crate::rows::Rows;
 use committee::Committee;
-use summary::TAG;
+use full::Full;
+use small::FEW_LANDMARKS;
 
 const STEPS_BEFORE_A_STOP: usize = 8;
 
@@ -37,20 +45,28 @@ pub struct Separator;
 #[derive(Clone, Copy, Debug)]
 pub struct SmallSeparator;
 
-/// What the two have in common.
-macro_rules! separator {
-    ($class:ty, $extras:expr) => {
+/// The class of boundaries that may bend. It has no weights.
+#[derive(Clone, Copy, Debug)]
+pub struct Curve;
+
+/// [`Curve`] for a firmware: a [`SmallSeparator`] over one fixed map, of 16 landmarks.
+#[derive(Clone, Copy, Debug)]
+pub struct SmallCurve;
+
+macro_rules! class {
+    ($class:ty, $predictor:ident, $variant:expr, landmarks: $landmarks:expr, small: $small:expr) => {
         impl Predictor for $class {
             fn tag(&self) -> u32 {
-                TAG
+                $predictor::TAG
             }
 
             fn is_whole(&self, summary: &[u32], dim: usize) -> bool {
-                summary.len() == Linear::words(dim)
+                $predictor::is_whole(summary, dim)
             }
 
+            #[inline(never)]
             fn margins(&self, summary: &[u32], rows: &Rows<'_>, margins: &mut [f32]) -> bool {
-                Linear::of(summary).margins::<false>(rows, |place| place, margins)
+                $predictor::margins(summary, rows, margins)
             }
 
             fn probability(&self, summary: &[u32], margin: f32) -> f32 {
@@ -59,12 +75,12 @@ macro_rules! separator {
         }
 
         impl Class for $class {
-            fn summary_words(&self, parameters: &Parameters) -> usize {
-                Linear::words(parameters.dim)
+            fn summary_words(&self, &Parameters { dim, .. }: &Parameters) -> usize {
+                Linear::words(dim) + $landmarks.map_or(0, |count| landmarks::words(dim, count))
             }
 
             fn plan(&self, parameters: &Parameters, layout: &mut Layout) {
-                Committee::plan(parameters, $extras, layout);
+                Committee::plan(parameters, &$variant, layout);
             }
 
             fn open(
@@ -74,16 +90,11 @@ macro_rules! separator {
                 arena: &mut Arena<'_>,
                 run: Run<'_>,
             ) {
-                Committee::open(parameters, $extras, summary, arena, run);
+                Committee::open(parameters, &$variant, summary, arena, run);
             }
 
             fn own_row_words(&self, parameters: &Parameters) -> Option<usize> {
-                let extras: Option<&committee::Extras> = $extras;
-                extras.is_none().then_some(parameters.dim)
-            }
-
-            fn explores(&self) -> bool {
-                true
+                $small.then_some(parameters.dim)
             }
 
             /// The blur changes slowly from step to step, and the diameter grows with it.
@@ -93,11 +104,14 @@ macro_rules! separator {
 
             /// Fewer labels than dimensions always fit, so the blur is then mostly the prior's guess.
             fn poor_noise(&self, parameters: &Parameters, labels: usize) -> f32 {
-                if labels < parameters.dim { 2.0 * POOR_NOISE } else { POOR_NOISE }
+                let dim = parameters.dim + $landmarks.unwrap_or(0);
+                if labels < dim { 2.0 * POOR_NOISE } else { POOR_NOISE }
             }
         }
     };
 }
 
-separator!(Separator, Some(&extras::ALL));
-separator!(SmallSeparator, None);
+class!(Separator, summary, Full { curved: false }, landmarks: None::<usize>, small: false);
+class!(SmallSeparator, summary, small::Flat, landmarks: None::<usize>, small: true);
+class!(Curve, curve, Full { curved: true }, landmarks: Some(MOST_LANDMARKS), small: false);
+class!(SmallCurve, curve, small::Curved, landmarks: Some(FEW_LANDMARKS), small: true);

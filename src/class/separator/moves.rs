@@ -2,8 +2,6 @@
 
 use super::billiard::{FAR, Flight, Table};
 use super::committee::{Committee, Motion};
-use super::noise::{Seen, trusted_sign};
-use crate::base::label::Counts;
 use crate::base::random::Random;
 use crate::base::slices::{after_mut, first, first_mut, put, run_mut, up_to};
 use crate::class::posterior::ABREAST;
@@ -16,6 +14,8 @@ pub(super) const LONGEST_FLIGHT: f32 = 4.0;
 /// A flight is given up at so many times the average number of bounces. The path back has as many,
 /// so refusing such a flight leaves the posterior as it is.
 const BOUNCE_ALLOWANCE: u32 = 6;
+/// Beyond so many labels, a flight needs no more bounces.
+const MOST_PINNING: u32 = 192;
 /// Roughly the multiplications after which a flight pauses.
 const WORK_A_STEP: usize = 12_000;
 /// A repaired member must clear each wall by this angle, which rounding cannot fake.
@@ -24,7 +24,7 @@ const CLEARANCE: f32 = 1e-6;
 impl Committee<'_> {
     pub(super) fn draw_velocity(&mut self, random: &mut Random) {
         let variates = Variates::new(random);
-        dispatch!(_ => each(self.velocity, [], |place, _, []| variates.normal(place)));
+        dispatch!(_ => each(first_mut(self.velocity, padded(self.dim)), [], |place, _, []| variates.normal(place)));
     }
 
     /// Sets off the first few of these members, and returns how many.
@@ -34,15 +34,15 @@ impl Committee<'_> {
     pub(super) fn launch(
         &mut self,
         members: &[usize],
-        labels: Counts,
+        labels: usize,
         random: &mut Random,
     ) -> usize {
-        let has_gram = (1..=self.walls.gram_labels).contains(&labels.total());
+        let has_gram = (1..=self.walls.gram_labels).contains(&labels);
         let members = up_to(members, if has_gram { ABREAST } else { 1 });
-        if let Some(extras) = self.extras.filter(|_| has_gram) {
-            (extras.extend_gram)(self, labels.total());
+        if has_gram {
+            self.variant.extend_gram(self, labels);
         }
-        (self.motion.flyers, self.motion.labels) = (members.len() as u32, labels.total() as u32);
+        (self.motion.flyers, self.motion.labels) = (members.len() as u32, labels as u32);
         for (lane, &member) in members.iter().enumerate() {
             self.take_off(lane, member, labels, random);
         }
@@ -50,9 +50,9 @@ impl Committee<'_> {
     }
 
     #[cfg_attr(not(target_os = "none"), inline(never))]
-    fn take_off(&mut self, lane: usize, member: usize, labels: Counts, random: &mut Random) {
+    fn take_off(&mut self, lane: usize, member: usize, labels: usize, random: &mut Random) {
         self.draw_velocity(random);
-        self.find_gaps(lane, member, labels.total());
+        self.find_gaps(lane, member, labels);
         if self.is_noisy() {
             self.draw_noise(lane, member, labels, random);
         }
@@ -62,7 +62,7 @@ impl Committee<'_> {
     /// Works out how far a member is from each of so many walls, and how fast that changes.
     #[cfg_attr(target_os = "none", inline(never))]
     fn find_gaps(&mut self, lane: usize, member: usize, walls: usize) {
-        let position = run_mut(self.positions, lane, self.velocity.len());
+        let position = run_mut(self.positions, lane, padded(self.dim));
         self.members.get(member, position);
         let [gaps, speeds, ..] = self.by_label.runs(lane, padded(walls));
         self.walls.rows.dots_of([position, self.velocity], [gaps, speeds]);
@@ -71,14 +71,13 @@ impl Committee<'_> {
 
     /// Moves a member's level of noise, and draws each label's own.
     #[cfg_attr(target_os = "none", inline(never))]
-    fn draw_noise(&mut self, lane: usize, member: usize, labels: Counts, random: &mut Random) {
+    fn draw_noise(&mut self, lane: usize, member: usize, labels: usize, random: &mut Random) {
         let mut level = self.level(member);
-        let [gaps, speeds, pushes, spare] = self.by_label.runs(lane, padded(labels.total()));
-        let seen = Seen { signs: self.squares, trusted_sign: trusted_sign(labels), margins: gaps };
+        let [gaps, speeds, pushes, spare] = self.by_label.runs(lane, padded(labels));
         dispatch!(simd => {
             let variates = Variates::new(random);
-            let chances = level.step(simd, &seen, [spare, pushes], random);
-            level.place_walls(seen, chances, random);
+            let chances = level.step(simd, gaps, [spare, pushes], random);
+            level.place_walls(gaps, chances, random);
             each(speeds, [], |place, speed, []| speed + variates.normal(place) * level.blur);
         });
         self.set_level(member, level);
@@ -87,7 +86,7 @@ impl Committee<'_> {
     #[cfg_attr(target_os = "none", inline(never))]
     fn set_off(&mut self, lane: usize, member: usize, random: &mut Random) {
         let (level, labels) = (self.level(member), self.motion.labels);
-        let position = run_mut(self.positions, lane, self.velocity.len());
+        let position = run_mut(self.positions, lane, padded(self.dim));
         // Flights of one length can resonate with the walls.
         let duration = self.motion.duration * (0.5 + random.uniform());
         // The motion is linear, so the end is that of a free flight plus the walls' pushes.
@@ -95,14 +94,21 @@ impl Committee<'_> {
             *w += v * duration;
         }
         self.motion.walls = labels;
-        if let Some(extras) = self.extras.filter(|_| labels as usize > self.walls.gram_labels) {
-            (extras.drop_far_walls)(self, level.blur, duration);
+        if labels as usize > self.walls.gram_labels {
+            self.variant.drop_far_walls(self, level.blur, duration);
         }
         let [gaps, speeds, pushes, _] =
             self.by_label.runs(lane, padded(self.motion.walls as usize));
         let table = Table { gaps, speeds, pushes };
         let flight = dispatch!(simd => Flight::take_off(simd, member, table, level.blur, duration));
         put(self.flights, lane, flight);
+    }
+
+    /// Extra features overlap, so labels pin some directions hard and leave the others wide. The more
+    /// labels, the more bounces it takes to cross those.
+    fn bounces(&self) -> usize {
+        let more = self.motion.extras * self.motion.labels.min(MOST_PINNING) / 128;
+        self.parameters.separator.bounces + more as usize
     }
 
     /// Flies for one more step, if any member is in flight.
@@ -118,7 +124,7 @@ impl Committee<'_> {
     #[cfg_attr(target_os = "none", inline(never))]
     fn bounce_on(&mut self) -> bool {
         let Motion { flyers, labels, walls, .. } = *self.motion;
-        let (bounces, length) = (self.parameters.separator.bounces, padded(walls as usize));
+        let (bounces, length) = (self.bounces(), padded(walls as usize));
         let has_gram = labels as usize <= self.walls.gram_labels;
         let course = self.walls.course(labels <= self.motion.covered, walls < labels);
         let flights = first_mut(self.flights, flyers as usize);
@@ -156,7 +162,7 @@ impl Committee<'_> {
     #[cfg_attr(target_os = "none", inline(never))]
     fn touch_down(&mut self) {
         let Motion { flyers, labels, walls, .. } = *self.motion;
-        let (bounces, length) = (self.parameters.separator.bounces, padded(walls as usize));
+        let (bounces, length) = (self.bounces(), padded(walls as usize));
         let course = self.walls.course(false, walls < labels);
         let [_, _, pushes, _] = self.by_label.all();
         for (lane, flight) in first(self.flights, flyers as usize).iter().enumerate() {
@@ -185,7 +191,7 @@ impl Committee<'_> {
     pub(super) fn move_towards_a_fit(
         &mut self,
         member: usize,
-        labels: Counts,
+        labels: usize,
         random: &mut Random,
     ) -> f32 {
         // A step never goes deeper behind a wall that the member has crossed.
@@ -193,16 +199,13 @@ impl Committee<'_> {
         while self.fly_on() {}
         let position = first_mut(self.positions, padded(self.dim));
         self.members.get(member, position);
-        let [gaps, ..] = self.by_label.fronts(padded(labels.total()));
+        let [gaps, ..] = self.by_label.fronts(padded(labels));
         self.walls.rows.dots(position, gaps);
         let length = dispatch!(simd => sqrt(dot(simd, position, position)));
         // Shrinking towards zero would also shrink the gaps, so restore the usual length.
         self.members.set(member, position, sqrt(self.dim as f32) / length);
-        let walls = self
-            .squares
-            .iter()
-            .zip(first(gaps, labels.total()))
-            .filter(|&(&square, _)| square != 0.0);
+        let walls =
+            self.squares.iter().zip(first(gaps, labels)).filter(|&(&square, _)| square != 0.0);
         walls.map(|(square, gap)| max(CLEARANCE - gap / (length * sqrt(square.abs())), 0.0)).sum()
     }
 }

@@ -9,9 +9,8 @@
 use fearless_simd::Simd;
 
 use super::billiard::FAR;
-use crate::base::label::Counts;
 use crate::base::random::Random;
-use crate::kernel::math::{Variates, ln, min, normal_cdf, normal_quantile, sign_of, sqrt};
+use crate::kernel::math::{Variates, ln, min, normal_cdf, normal_quantile, sqrt};
 use crate::kernel::vector::Sums;
 use crate::kernel::{LANES, VECTORS, each, small_functions};
 
@@ -23,8 +22,6 @@ const BLUR_ROOTS: [f32; 2] = [0.054_772_256, 1.0];
 const COIN_PRIOR: u32 = 19;
 /// Proposals for the noise in each move of a member.
 const PROPOSALS: usize = 2;
-/// Labels that a rare class needs before any of them may be taken for a flip.
-const TRUSTED_LABELS: usize = 8;
 
 /// One member's belief about the noise.
 #[derive(Clone, Copy, Debug, Default)]
@@ -33,41 +30,11 @@ pub(super) struct Level {
     pub flip_rate: f32,
 }
 
-/// The label, as a sign, that is never taken for a flip; or zero.
-///
-/// The prior gives a rare class little weight, so its first examples would be explained away and
-/// the class never found. They are believed while they are few and far outnumbered.
-#[inline(never)]
-pub(super) fn trusted_sign(labels: Counts) -> f32 {
-    labels.rare(TRUSTED_LABELS).map_or(0.0, |label| if label == 1 { 1.0 } else { -1.0 })
-}
-
 /// The chance of a label, given the margin on its side in units of the blur.
 #[cfg_attr(not(target_os = "none"), inline(always))]
 #[cfg_attr(target_os = "none", inline(never))]
 pub(super) fn likelihood(margin: f32, flip_rate: f32) -> f32 {
     flip_rate + (1.0 - 2.0 * flip_rate) * normal_cdf(margin)
-}
-
-/// The labels as one member sees them. The arrays are padded to the same length.
-pub(super) struct Seen<'a> {
-    /// Numbers with the sign of each label.
-    pub signs: &'a [f32],
-    pub trusted_sign: f32,
-    /// The member's margin on each label's side.
-    pub margins: &'a mut [f32],
-}
-
-impl Seen<'_> {
-    small_functions! {
-        /// Each label's chance at this level.
-        fn chances(&self, level: Level, chances: &mut [f32]) {
-            let (sharpness, trusted) = (1.0 / level.blur, self.trusted_sign);
-            each(chances, [self.margins, self.signs], |_, _, [margin, sign]| {
-                likelihood(margin * sharpness, level.flip_rate_of(sign, margin, trusted))
-            });
-        }
-    }
 }
 
 small_functions! {
@@ -95,13 +62,21 @@ impl Level {
         Self { blur: root * root, flip_rate: 0.5 * coin }
     }
 
-    /// One label's own flip rate: zero for a trusted one, and for the padding after the last.
+    /// One label's own flip rate, which is zero for the padding after the last.
     #[inline(always)]
-    fn flip_rate_of(self, sign: f32, margin: f32, trusted_sign: f32) -> f32 {
-        if (sign_of(sign) == trusted_sign) | (margin == FAR) { 0.0 } else { self.flip_rate }
+    fn flip_rate_of(self, margin: f32) -> f32 {
+        if margin == FAR { 0.0 } else { self.flip_rate }
     }
 
     small_functions! {
+        /// Each label's chance, given the padded margins on the labels' sides.
+        fn chances(self, margins: &[f32], chances: &mut [f32]) {
+            let sharpness = 1.0 / self.blur;
+            each(chances, [margins], |_, _, [margin]| {
+                likelihood(margin * sharpness, self.flip_rate_of(margin))
+            });
+        }
+
         /// The prior's density over the logarithms of both numbers.
         fn prior(self) -> f32 {
             let [least, most] = BLUR_ROOTS;
@@ -119,11 +94,11 @@ impl Level {
     pub(super) fn step<'s>(
         &mut self,
         simd: impl Simd,
-        seen: &Seen<'_>,
+        margins: &[f32],
         [mut chances, mut proposed_chances]: [&'s mut [f32]; 2],
         random: &mut Random,
     ) -> &'s [f32] {
-        seen.chances(*self, chances);
+        self.chances(margins, chances);
         for _ in 0..PROPOSALS {
             let proposed = self.nudged(random);
             let prior = proposed.prior();
@@ -131,7 +106,7 @@ impl Level {
                 continue;
             }
             let bar = ln(random.uniform() * self.prior() / prior);
-            seen.chances(proposed, proposed_chances);
+            proposed.chances(margins, proposed_chances);
             if log_ratio(simd, proposed_chances, chances) > bar {
                 *self = proposed;
                 core::mem::swap(&mut chances, &mut proposed_chances);
@@ -155,11 +130,11 @@ impl Level {
     /// Draws each label's `xi`, given its margin and its chance, and turns the margin into the
     /// distance to that label's wall. The wall of a label drawn as a coin flip is moved out of reach.
     #[inline(always)]
-    pub(super) fn place_walls(self, seen: Seen<'_>, chances: &[f32], random: &mut Random) {
-        let (variates, trusted) = (Variates::new(random), seen.trusted_sign);
+    pub(super) fn place_walls(self, margins: &mut [f32], chances: &[f32], random: &mut Random) {
+        let variates = Variates::new(random);
         let stretch = 1.0 / (1.0 - 2.0 * self.flip_rate);
-        each(seen.margins, [chances, seen.signs], |place, margin, [chance, sign]| {
-            let flip_rate = self.flip_rate_of(sign, margin, trusted);
+        each(margins, [chances], |place, margin, [chance]| {
+            let flip_rate = self.flip_rate_of(margin);
             // One uniform point under the likelihood: the part below the flip rate is the coin's,
             // and the rest maps onto the values of xi that agree with the label.
             let point = variates.uniform(place) * chance - flip_rate;

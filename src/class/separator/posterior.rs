@@ -2,23 +2,26 @@
 
 use super::committee::Committee;
 use super::moves::LONGEST_FLIGHT;
-use super::noise::{Level, likelihood, trusted_sign};
+use super::noise::{Level, likelihood};
 use crate::base::random::Random;
 use crate::base::slices::at;
 use crate::base::tape::Tape;
 use crate::class::block::Block;
-use crate::class::posterior::{Posterior, poll_singly};
+use crate::class::posterior::{Posterior, REMOTE, SURE, poll_singly};
 use crate::class::probes::Probes;
-use crate::kernel::math::sign_of;
-use crate::kernel::{VECTORS, dispatch};
+use crate::kernel::VECTORS;
 use crate::log::Examples;
 use crate::rows::{Row, Rows};
+
+/// The weights have a length of about 1, so only a row that is far longer has such a margin.
+const REMOTE_MARGIN: f32 = 4.0;
 
 impl Posterior for Committee<'_> {
     fn start(&mut self) {
         self.motion.duration = LONGEST_FLIGHT;
         // Padding must hold harmless numbers.
         self.blurs.fill(1.0);
+        self.variant.adopt_summary(self);
     }
 
     fn keep(&mut self, tape: &mut dyn Tape) {
@@ -28,11 +31,16 @@ impl Posterior for Committee<'_> {
         tape.array(self.flip_rates);
         tape.array(self.shrinks);
         tape.array(self.by_feature.0);
+        tape.array(self.maps);
         tape.number(&mut self.motion.duration);
         tape.bounded(&mut self.motion.steps_done_early, 1 << 19);
     }
 
     fn draw(&mut self, member: usize, random: &mut Random) {
+        if member == 0 {
+            // Under another map, the spare lanes held members.
+            self.members.values().fill(0.0);
+        }
         self.draw_velocity(random);
         self.members.set(member, self.velocity, 1.0);
         self.set_level(
@@ -57,11 +65,10 @@ impl Posterior for Committee<'_> {
         }
         self.walls.rows.get(slot, self.positions);
         self.members.dots(self.positions, self.margins);
-        let doubt = if sign_of(square) == trusted_sign(examples.counts) { 0.0 } else { 1.0 };
         for (member, (weight, &margin)) in weights.iter_mut().zip(&*self.margins).enumerate() {
             let Level { blur, flip_rate } = self.level(member);
             *weight *= if self.is_noisy() {
-                likelihood(margin / blur, flip_rate * doubt)
+                likelihood(margin / blur, flip_rate)
             } else {
                 f32::from(margin > 0.0)
             };
@@ -69,7 +76,7 @@ impl Posterior for Committee<'_> {
     }
 
     fn step(&mut self, members: &[usize], examples: &Examples<'_>, random: &mut Random) -> usize {
-        let count = self.launch(members, examples.counts, random);
+        let count = self.launch(members, examples.count(), random);
         self.fly_on();
         count
     }
@@ -81,7 +88,7 @@ impl Posterior for Committee<'_> {
     }
 
     fn repair(&mut self, member: usize, examples: &Examples<'_>, random: &mut Random) -> f32 {
-        self.move_towards_a_fit(member, examples.counts, random)
+        self.move_towards_a_fit(member, examples.count(), random)
     }
 
     fn vote(&mut self, row: Row<'_>, votes: &mut [u64]) {
@@ -96,7 +103,7 @@ impl Posterior for Committee<'_> {
 
     fn poll(&mut self, pool: &Rows<'_>, block: &mut Block, bar: Option<f32>) {
         match bar {
-            _ if !VECTORS => poll_singly(self, pool, block, bar),
+            _ if !VECTORS || self.is_curved() => poll_singly(self, pool, block, bar),
             Some(bar) => self.screen(pool, block, bar),
             None => self.vote_on_block(pool, block, None),
         }
@@ -104,7 +111,11 @@ impl Posterior for Committee<'_> {
 
     fn certainty(&mut self, row: Row<'_>) -> f32 {
         self.map_row(row);
-        self.summary.certainty(dispatch!(simd => self.summary.margin(simd, self.row)))
+        let margin = self.mean_margin();
+        let capped = margin * self.variant.cap(self);
+        let certainty = self.summary.certainty(capped);
+        let is_remote = margin.abs() > REMOTE_MARGIN && certainty.abs() > 0.5 * SURE;
+        if is_remote { REMOTE.copysign(margin) } else { certainty }
     }
 
     fn summarise(&mut self, examples: &Examples<'_>, probes: &mut Probes<'_>) -> f32 {

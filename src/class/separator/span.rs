@@ -5,8 +5,7 @@
 
 use crate::base::slices::{after_mut, first_mut};
 use crate::kernel::panel::Panel;
-use crate::kernel::vector::dot;
-use crate::kernel::{dispatch, each};
+use crate::kernel::vector::{blend, square};
 
 /// Stopping early leaves out directions that the rows barely span, which are mostly noise too.
 const ITERATIONS: usize = 8;
@@ -38,13 +37,4 @@ pub(super) fn project(rows: &Panel<'_>, count: usize, mean: &mut [f32], scratch:
         blend(misses, 1.0, changes, -step);
         last = steepness;
     }
-}
-
-fn square(vector: &[f32]) -> f32 {
-    dispatch!(simd => dot(simd, vector, vector))
-}
-
-#[inline(never)]
-fn blend(values: &mut [f32], share: f32, others: &[f32], other_share: f32) {
-    dispatch!(_ => each(values, [others], |_, value, [other]| value * share + other * other_share));
 }

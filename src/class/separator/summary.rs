@@ -13,6 +13,15 @@ use crate::rows::read::{PIECE, Scaling};
 
 pub(crate) const TAG: u32 = 1;
 
+pub(super) fn is_whole(summary: &[u32], dim: usize) -> bool {
+    summary.len() == Linear::words(dim)
+}
+
+#[inline(always)]
+pub(super) fn margins(summary: &[u32], rows: &Rows<'_>, margins: &mut [f32]) -> bool {
+    Linear::of(summary).margins::<false>(rows, |place| place, margins)
+}
+
 impl Linear {
     small_functions! {
         /// The margin of a row that is already scaled and padded.

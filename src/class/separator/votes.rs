@@ -4,14 +4,13 @@
 use fearless_simd::Simd;
 
 use super::committee::Committee;
-use super::features::read;
 use crate::base::slices::at;
 use crate::class::block::Block;
 use crate::committee::votes::clear_spare_bits;
 use crate::kernel::math::{max, min, sqrt};
 use crate::kernel::vector::{dot, positive_bits};
 use crate::kernel::{dispatch, each, small_functions};
-use crate::map::linear::Scalar;
+use crate::map::linear::{Scalar, read};
 use crate::rows::Rows;
 
 /// For the shortlist, a row's spread counts as at most so many times the typical one.
@@ -53,9 +52,7 @@ impl Committee<'_> {
     }
 
     pub(super) fn score_features(&mut self, bar: f32, votes: &mut [u64]) -> f32 {
-        let summary = &*self.summary;
-        let (mean, typical) =
-            (dispatch!(simd => summary.margin(simd, self.row)), summary.scalar(Scalar::Spread));
+        let (mean, typical) = (self.mean_margin(), self.summary.scalar(Scalar::Spread));
         if mean.abs() > bar * widest_spread(typical) {
             return f32::INFINITY;
         }
@@ -87,7 +84,7 @@ impl Committee<'_> {
     ) {
         let (members, bias) = (self.parameters.members, self.parameters.separator.bias);
         let summary = &*self.summary;
-        let scaling = summary.scaling();
+        let (scaling, has_extras) = (summary.scaling(), self.motion.extras > 0);
         let [margins, more_margins, ..] = self.by_label.fronts(self.margins.len());
         dispatch!(simd => {
             let mut hopeful = 0;
@@ -107,6 +104,13 @@ impl Committee<'_> {
                 read(rows, block.row(place), scaling, bias, self.row);
                 if let Some(other) = other {
                     read(rows, block.row(other), scaling, bias, self.positions);
+                }
+                if has_extras {
+                    for features in [&mut *self.row, self.positions].into_iter().take(1 + usize::from(other.is_some())) {
+                        self.variant.extend(self.parameters, self.maps, features);
+                    }
+                }
+                if other.is_some() {
                     self.members.dots_at(simd, [self.row, self.positions], [margins, more_margins]);
                 } else {
                     self.members.dots_at(simd, [self.row], [margins]);

@@ -2,7 +2,7 @@
 
 use crate::base::label::Counts;
 use crate::committee::stop::Verdict::{self, *};
-use crate::committee::stop::{Evidence, doubtful_label, judge, judge_trials, target};
+use crate::committee::stop::{Evidence, judge, judge_trials, target};
 
 const fn labels(count: usize, positives: usize) -> Counts {
     Counts::new([count - positives, positives])
@@ -24,7 +24,6 @@ const SURE: Evidence = Evidence {
     rivals: false,
     ambiguity: 0.0,
     open_ambiguity: 0.0,
-    can_confirm: false,
 };
 
 #[track_caller]
@@ -136,13 +135,6 @@ fn a_committee_that_predicts_one_class_never_converges() {
         assert_verdict(Evidence { rows: rows - 1, ..evidence }, MoreRows);
         assert_verdict(Evidence { rows: 500, pool_rows: 500, ..evidence }, verdict);
     }
-}
-
-#[test]
-fn a_label_that_was_given_at_most_three_times_is_confirmed_first() {
-    let doubts = [3, 4, 96, 97].map(|positives| doubtful_label(labels(100, positives)));
-    assert_eq!(doubts, [Some(1), None, None, Some(0)]);
-    assert_verdict(Evidence { can_confirm: true, ..SURE }, Confirm);
 }
 
 #[test]

@@ -13,9 +13,10 @@ use crate::learner::round::Round;
 use crate::learner::source::Kind;
 use crate::learner::stage::{Choose, Stage, Task, Update};
 use crate::learner::status::State;
+use crate::log::mark::Trial;
 
 /// Raise this when what is kept here changes, or its meaning. Older caches are then rebuilt.
-pub(super) const LAYOUT: u32 = 3;
+pub(super) const LAYOUT: u32 = 4;
 /// Far above any true count, and far enough below overflow.
 const PLENTY: u32 = 1 << 30;
 
@@ -47,18 +48,22 @@ impl Round<'_, '_> {
         }
         tape.count(&mut progress.sampled, config.sample_rows);
         tape.count(&mut progress.shortlisted, config.shortlist);
-        tape.count(&mut progress.fit.next_review, PLENTY as usize);
+        tape.count(&mut progress.fit.reviewed, PLENTY as usize);
         tape.one_of(
             &mut progress.fit.finding,
             &[Finding::Open, Finding::Close, Finding::Refuted, Finding::PoorWhenSaved],
         );
+        tape.flag(&mut progress.fit.has_passed);
+        tape.flag(&mut progress.fit.is_summarised);
+        tape.one_of(
+            &mut progress.fit.aim.trial,
+            &[Trial::Ordinary, Trial::Extreme, Trial::Doubted],
+        );
+        tape.count(&mut progress.fit.next_weighing, PLENTY as usize);
         keep_check(&mut progress.check, tape);
 
         let listening = &mut progress.listening;
-        tape.one_of(
-            &mut listening.wish,
-            &[Wish::Watch, Wish::Evidence, Wish::Split, Wish::Confirm, Wish::Test],
-        );
+        tape.one_of(&mut listening.wish, &[Wish::Watch, Wish::Evidence, Wish::Split, Wish::Test]);
         tape.count(&mut listening.seen, PLENTY as usize);
         tape.number(&mut listening.passed);
         tape.bounded(&mut listening.unanswered, PLENTY);
@@ -67,8 +72,8 @@ impl Round<'_, '_> {
         let mut diameter = progress.diameter.unwrap_or(-1.0);
         for number in [
             &mut listening.doubt,
-            &mut listening.farthest,
-            &mut listening.certainty,
+            &mut listening.novelty,
+            &mut progress.fit.aim.certainty,
             &mut progress.noise,
             &mut diameter,
         ] {
@@ -106,9 +111,7 @@ impl Round<'_, '_> {
                 _ => 0,
             };
             self.arrays.shortlist.confine(listed.max(progress.shortlisted), rows.saturating_sub(1));
-            for row in [&mut progress.check.witness, &mut progress.check.confirmation] {
-                *row = row.filter(|&row| row < rows);
-            }
+            progress.check.witness = progress.check.witness.filter(|&row| row < rows);
             if let Stage::Waiting { question } = &mut progress.stage {
                 *question = question.filter(|&row| row < rows);
             }
@@ -128,7 +131,6 @@ fn keep_check(check: &mut Check, tape: &mut dyn Tape) {
     tape.array(&mut check.ambiguities);
     tape.number(&mut check.rivalry);
     tape.key(&mut check.witness);
-    tape.key(&mut check.confirmation);
 }
 
 /// A stage as its kind, a place, and two more numbers.
@@ -144,14 +146,14 @@ fn encode(stage: Stage) -> [u32; 4] {
         Stage::Update(Update::Part { member }) => (10, member, [0; 2]),
         Stage::Refresh { moves } => (5, moves, [0; 2]),
         Stage::Check => (6, 0, [0; 2]),
-        Stage::Choose(Choose { task, exploring, .. }) => {
+        Stage::Choose(Choose { task, .. }) => {
             let (kind, place, end) = match task {
                 Task::Start => (7, 0, 0),
                 Task::Carry { next, end } => (8, next, end),
                 Task::Scan { tried } => (9, tried, 0),
                 Task::Select => (11, 0, 0),
             };
-            (kind, place, [end as u32, exploring.into()])
+            (kind, place, [end as u32, 0])
         }
         Stage::Waiting { question: Some(row) } => (12, row, [0; 2]),
         Stage::Waiting { question: None } => (13, 0, [0; 2]),
@@ -161,7 +163,7 @@ fn encode(stage: Stage) -> [u32; 4] {
 
 fn decode([kind, place, first, second]: [u32; 4], members: usize, shortlist: usize) -> Stage {
     let place = (place as usize).min(MAX_ROWS);
-    let choose = |task| Stage::Choose(Choose { task, exploring: second != 0, batched: false });
+    let choose = |task| Stage::Choose(Choose { task, batched: false });
     match kind {
         0 => Stage::Survey { column: place },
         1 => Stage::Update(Update::Draw { member: place }),

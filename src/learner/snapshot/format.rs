@@ -6,12 +6,17 @@ use crate::base::error::Error;
 use crate::base::slices::{cast_mut, copy, up_to};
 use crate::learner::progress::Ledger;
 use crate::learner::settings::{Config, WORDS};
-use crate::log::mark::Mark;
+use crate::log::mark::{Forecast, Mark};
 
 pub(super) const MAGIC: [u8; 4] = *b"DBAL";
 pub(super) const VERSION: u32 = 2;
 /// The checksum of zlib and PNG, so that any language can check it.
-pub(super) static CRC: Crc<u32> = Crc::<u32>::new(&CRC_32_ISO_HDLC);
+pub(super) static CRC: Crc<u32, Method> = Crc::<u32, Method>::new(&CRC_32_ISO_HDLC);
+#[cfg(not(target_os = "none"))]
+pub(super) type Method = crc::Table<1>;
+/// A table would take a kilobyte of flash.
+#[cfg(target_os = "none")]
+pub(super) type Method = crc::NoTable;
 
 /// Each section starts with its tag and its length. A reader may skip one whose tag starts in lower
 /// case.
@@ -56,7 +61,8 @@ pub(super) struct EntryHead {
     pub key: u32,
     pub print: u32,
     pub mark: Mark,
-    pub unused: u16,
+    pub forecast: Forecast,
+    pub unused: u8,
 }
 
 /// A snapshot of any version, taken apart.

@@ -7,7 +7,7 @@ use crate::base::limits::FIRST_ID;
 use crate::base::slices::{cast_mut, copy};
 use crate::class::Class;
 use crate::class::disjunction::Disjunction;
-use crate::class::separator::Separator;
+use crate::class::separator::{Curve, Separator, SmallCurve};
 use crate::learner::Learner;
 use crate::learner::progress::Finding;
 use crate::learner::round::Round;
@@ -15,6 +15,7 @@ use crate::learner::settings::{Config, RULES, Role};
 use crate::learner::source::{Kind, Source};
 use crate::learner::stage::Stage;
 use crate::learner::status::State;
+use crate::log::mark::{Forecast, Mark};
 use crate::rows::{Format, Rows};
 
 /// Takes a snapshot apart. A setting that it lacks has its default.
@@ -40,7 +41,9 @@ impl Config {
         read(snapshot, &Separator, 1, saved)?;
         read(snapshot, &Separator, saved.setup.dim as usize, saved)?;
         let Setup { class, source, dim, seed, words } = saved.setup;
-        let classes: [&dyn Class; 2] = [&Separator, &Disjunction];
+        // A small curve's summary is shorter than a curve's, so only it can go on from there.
+        let curve: &dyn Class = if saved.encoding == FEATURES { &SmallCurve } else { &Curve };
+        let classes: [&dyn Class; 3] = [&Separator, curve, &Disjunction];
         let model = classes.into_iter().find(|it| it.tag() == class).ok_or(Error::WrongClass)?;
         let sources = [Source::POOL, Source::STREAM, Source::TRIALS];
         let source = sources.into_iter().find(|it| it.kind as u32 == source);
@@ -82,10 +85,12 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         }
         self.open(None, &mut |round| round.read_entries(saved));
         let has_layout = saved.cache.first_chunk() == Some(&cache::LAYOUT.to_le_bytes());
-        if is_tuned_alike && has_layout && saved.cache.len() as u64 == self.section_size(CACHE) {
+        let has_cache =
+            is_tuned_alike && has_layout && saved.cache.len() as u64 == self.section_size(CACHE);
+        if has_cache {
             self.keep_cache(&mut saved.cache);
         }
-        self.open(None, &mut |round| round.settle_in(max_labels));
+        self.open(None, &mut |round| round.settle_in(max_labels, has_cache));
         Ok(())
     }
 
@@ -126,10 +131,10 @@ impl Round<'_, '_> {
         if !saved.entries.len().is_multiple_of(saved.entry_size()) {
             return Err(Error::DamagedSnapshot);
         }
-        for (EntryHead { key, print, mark, unused }, _) in saved.entries() {
+        for (EntryHead { key, print, mark, forecast, unused }, _) in saved.entries() {
             // Only rows of a pool are audited.
             let is_sound = mark.is_sound() && !(mark.is_audit() && key as usize >= FIRST_ID);
-            if !is_sound || unused != 0 {
+            if !is_sound || forecast.0 > Forecast::MOST || unused != 0 {
                 return Err(Error::DamagedSnapshot);
             }
             if has_pool && self.is_elsewhere(key as usize, print) {
@@ -140,6 +145,7 @@ impl Round<'_, '_> {
     }
 
     fn read_entries(&mut self, saved: &Saved<'_>) {
+        self.posterior.adopt_summary();
         for (slot, (head, row)) in saved.entries().enumerate() {
             if saved.encoding == FEATURES {
                 self.posterior.store_features(self.log, slot, row);
@@ -148,7 +154,7 @@ impl Round<'_, '_> {
                 let row = &Rows::packed(row, format, 1, self.config.dim);
                 self.posterior.store(self.log, slot, row, 0);
             }
-            self.log.write(slot, head.key as usize, head.print);
+            self.log.write(slot, head.key as usize, head.print, Mark::PENDING, head.forecast);
             self.progress.entries += 1;
             self.set_mark(slot, head.mark, 0);
         }
@@ -159,7 +165,10 @@ impl Round<'_, '_> {
     }
 
     /// Allows for the ways in which this learner differs from the saved one.
-    fn settle_in(&mut self, saved_max_labels: usize) {
+    fn settle_in(&mut self, saved_max_labels: usize, has_cache: bool) {
+        if has_cache {
+            self.posterior.resume_map(self.log, self.progress.entries);
+        }
         self.confine_rows();
         if self.config.source.kind != Kind::Pool {
             self.pool = &Rows::EMPTY;

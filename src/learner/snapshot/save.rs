@@ -95,7 +95,13 @@ impl Round<'_, '_> {
         tape.array(&mut [encoding, row_words]);
         for slot in 0..entries {
             let (key, print) = (self.log.key(slot) as u32, self.log.print(slot));
-            tape.number(&mut EntryHead { key, print, mark: self.log.mark(slot), unused: 0 });
+            tape.number(&mut EntryHead {
+                key,
+                print,
+                mark: self.log.mark(slot),
+                forecast: self.log.forecast(slot),
+                unused: 0,
+            });
             match encoding {
                 FEATURES => tape.array(self.posterior.features(slot)),
                 DOUBLES => tape.array(self.log.values_mut(slot)),
@@ -118,7 +124,7 @@ struct Parts<'a> {
     filled: usize,
     write: &'a mut dyn FnMut(&[u8]) -> bool,
     failed: bool,
-    sum: crc::Digest<'static, u32>,
+    sum: crc::Digest<'static, u32, Method>,
 }
 
 impl Parts<'_> {

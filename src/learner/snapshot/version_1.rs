@@ -35,7 +35,7 @@ pub(super) fn read<'a>(saved: &mut Saved<'a>, mut body: &'a [u8]) -> Option<()> 
 /// not say whether dbal had asked.
 fn migrate(head: &mut EntryHead) {
     let Mark { label: number, standing: high_byte } = head.mark;
-    let standing = match (number, high_byte.0) {
+    let standing = match (number, high_byte.0 | head.forecast.0) {
         (0 | 1, 0) => Standing::VOLUNTEERED,
         (2, 0) => Standing::PENDING,
         (3, 0) => Standing::SKIPPED,

@@ -4,8 +4,8 @@ use super::*;
 use crate::learner::stage::{Choose, Stage, Task, Update};
 use crate::learner::{Source, State};
 
-fn choosing(task: Task, exploring: bool) -> Stage {
-    Stage::Choose(Choose { task, exploring, ..Choose::default() })
+fn choosing(task: Task) -> Stage {
+    Stage::Choose(Choose { task, ..Choose::default() })
 }
 
 /// The stage of a learner that is restored from one that was saved in `stage`.
@@ -29,10 +29,10 @@ fn every_stage_comes_back() {
         Stage::Update(Update::Repair { member: 5, record: 0.5, stalled: 6 }),
         Stage::Refresh { moves: 5 },
         Stage::Check,
-        choosing(Task::Start, false),
-        choosing(Task::Carry { next: 2, end: 3 }, true),
-        choosing(Task::Scan { tried: 5 }, false),
-        choosing(Task::Select, true),
+        choosing(Task::Start),
+        choosing(Task::Carry { next: 2, end: 3 }),
+        choosing(Task::Scan { tried: 5 }),
+        choosing(Task::Select),
         Stage::Waiting { question: Some(5) },
         Stage::IDLE,
     ] {
@@ -43,7 +43,7 @@ fn every_stage_comes_back() {
 #[test]
 fn a_forged_stage_cannot_run_for_ever() {
     let moving = |sweeps| Stage::Update(Update::Move { member: 0, sweeps });
-    let carrying = |end| choosing(Task::Carry { next: 0, end }, false);
+    let carrying = |end| choosing(Task::Carry { next: 0, end });
     for (forged, bounded) in [
         (moving(u32::MAX), moving(64)),
         (Stage::Refresh { moves: 1 << 30 }, Stage::Refresh { moves: 64 * config().committee }),

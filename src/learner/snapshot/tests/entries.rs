@@ -24,6 +24,7 @@ fn each_mark_has_its_meaning_and_no_other_is_taken() {
         (0x001, Answer::Label(1), false),
         (0x100, Answer::Label(0), false),
         (0x101, Answer::Label(1), false),
+        (0x7_0101, Answer::Label(1), false),
         (0x200, Answer::Pending, false),
         (0x300, Answer::Skipped, false),
         (0x400, Answer::Label(0), true),
@@ -34,10 +35,10 @@ fn each_mark_has_its_meaning_and_no_other_is_taken() {
         learner.restore(&forged_entry(&snapshot, 2, MARK, mark)).unwrap();
         let last = learner.entries().last().unwrap();
         assert_eq!((last.row, last.answer, last.audit), (2, answer, audit));
-        assert_eq!(learner.progress.answers.total(), usize::from(mark >> 8 == 1));
+        assert_eq!(learner.progress.answers.total(), usize::from(mark >> 8 & 0xFF == 1));
         assert_eq!(entries(&saved(&mut learner))[2][MARK], mark);
     }
-    for mark in [0x002, 0x201, 0x301, 0x402, 0x501, 0x600, 1 << 16] {
+    for mark in [0x002, 0x201, 0x301, 0x402, 0x501, 0x600, 8 << 16, 1 << 24] {
         let damaged = forged_entry(&snapshot, 2, MARK, mark);
         assert_refused(&mut learner, &damaged, Error::DamagedSnapshot);
     }

@@ -119,7 +119,7 @@ pub fn as_version_1(snapshot: &[u8]) -> Vec<u8> {
         [3, 4, 5, 11, 17, 0, 2, 7, 8, 1, 6, 9, 10, 12, 13, 14, 15, 16, 18, 19, 20, 21, 22, 23];
     let mut entries = entries(snapshot);
     for entry in &mut entries {
-        entry[2] = (entry[2] & 1) + [0, 0, 2, 3, 4, 6][entry[2] as usize >> 8];
+        entry[2] = (entry[2] & 1) + [0, 0, 2, 3, 4, 6][entry[2] as usize >> 8 & 0xFF];
     }
     let sizes = [model.len() as u32, entries.len() as u32, words(snapshot, ROWS)[1]];
     let header = [&places.map(|place| setup[place])[..], &ledger[..6], &sizes, &[ledger[6] << 16]];
