@@ -396,7 +396,9 @@ export class Learner {
     const [before, status] = [this.#warnedIn, this.#handle.status()];
     this.#warnedIn = status.poorFit ? toStatus(status).state : null;
     if (this.#warnedIn !== null && this.#warnedIn !== before) {
-      const cause = `the labels are very noisy, or no ${this.settings.model} follows them`;
+      const { model } = this.settings;
+      const cure = model === "separator" ? '. Try model: "curve"' : "";
+      const cause = `the labels are very noisy, or no ${model} follows them${cure}`;
       this.onPoorFit(`dbal: do not trust ${this.toString()}: ${cause}`);
     }
     return result;

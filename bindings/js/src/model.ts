@@ -17,17 +17,20 @@ export class Model {
     this.#bytes = toBytes(exported, "a model").slice();
     // Predicting no rows checks the words, and tells whether they are of the class that is tried.
     const core = sharedCore();
-    const result = core.frame(() =>
-      core.exports.dbal_model_predict(
-        models(core).separator,
-        core.put(this.#bytes),
-        Math.floor(this.#bytes.length / WORD),
-        putRows(core, toTable([])),
-        core.allocate(WORD),
-      ),
-    );
-    if (result === abi.ERROR_DAMAGED_MODEL) throw core.refusal(result);
-    this.model = result === abi.ERROR_WRONG_CLASS ? "disjunction" : "separator";
+    const opens = (model: ModelName): boolean => {
+      const result = core.frame(() =>
+        core.exports.dbal_model_predict(
+          models(core)[model],
+          core.put(this.#bytes),
+          Math.floor(this.#bytes.length / WORD),
+          putRows(core, toTable([])),
+          core.allocate(WORD),
+        ),
+      );
+      if (result === abi.ERROR_DAMAGED_MODEL) throw core.refusal(result);
+      return result !== abi.ERROR_WRONG_CLASS;
+    };
+    this.model = (["separator", "curve"] as const).find(opens) ?? "disjunction";
   }
 
   /** The label, 0 or 1, of each row. */

@@ -5,7 +5,7 @@ import * as abi from "./generated/abi.js";
 import { shown, tagOf, toBit, toChoice, toNumber, toUint32 } from "./input.js";
 
 /** A hypothesis class. */
-export type ModelName = "separator" | "disjunction";
+export type ModelName = "separator" | "curve" | "disjunction" | "small_curve";
 /** Where questions come from. */
 export type Source = "pool" | "stream" | "trials";
 
@@ -17,9 +17,9 @@ interface Translated {
   noise: keyof typeof abi.NOISE;
   /** The same seed, settings and calls give the same questions everywhere. It has 64 bits. */
   seed: number | bigint;
-  /** Separator: fit an intercept. */
+  /** Separator or curve: fit an intercept. */
   bias: boolean;
-  /** Separator: scale each feature from the pool and, with a bias, centre it. */
+  /** Separator or curve: scale each feature from the pool and, with a bias, centre it. */
   standardize: boolean;
   /** Disjunction: exactly so many literals. */
   literals: number | undefined;
@@ -56,7 +56,12 @@ interface Translation {
 }
 
 export function models({ exports }: Core): Record<ModelName, number> {
-  return { separator: exports.dbal_separator(), disjunction: exports.dbal_disjunction() };
+  return {
+    separator: exports.dbal_separator(),
+    curve: exports.dbal_curve(),
+    disjunction: exports.dbal_disjunction(),
+    small_curve: exports.dbal_small_curve(),
+  };
 }
 
 export function sources({ exports }: Core): Record<Source, number> {

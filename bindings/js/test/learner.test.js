@@ -15,6 +15,18 @@ function taught(labels = Infinity, settings = {}) {
   return learner;
 }
 
+test("a curve learns a band, and its exported model predicts alone", () => {
+  const firsts = pool.map((row) => row[0]).sort((a, b) => a - b);
+  const inBand = (row) => Number(firsts[500] < row[0] && row[0] < firsts[1500]);
+  const learner = new Learner(pool, { model: "curve" });
+  answer(learner, (index) => inBand(pool[index]), Infinity);
+  const [model, fresh] = [new Model(learner.export()), points(1000, 3, 2)];
+  assert.deepEqual([learner.state, learner.poorFit, model.model], ["converged", false, "curve"]);
+  assert.deepEqual(model.predict(fresh), learner.predict(fresh));
+  assert.ok(model.predict(fresh).filter((label, i) => label !== inBand(fresh[i])).length < 30);
+  assert.throws(() => learner.weights, /another hypothesis class/);
+});
+
 test("a separator converges, and its weights are the rule that it predicts by", () => {
   const learner = taught();
   const { weights, bias } = learner;

@@ -1,7 +1,7 @@
 // The runs in tests/recorded, whose README gives these settings.
 import { readFileSync } from "node:fs";
 
-export const MODELS = ["separator", "disjunction"];
+export const MODELS = ["separator", "curve", "disjunction"];
 
 export function recording(model) {
   const read = (kind) =>

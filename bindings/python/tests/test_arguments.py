@@ -116,7 +116,7 @@ def test_settings_reach_the_core_and_come_back():
     [
         ({"epsilom": 0.1}, TypeError, "no setting 'epsilom'"),
         ({"struct_size": 1}, TypeError, "no setting"),
-        ({"model": "forest"}, ValueError, "'separator', 'disjunction', not 'forest'"),
+        ({"model": "forest"}, ValueError, "'separator', 'curve', .*, not 'forest'"),
         ({"noise": 0.1}, ValueError, "'auto', 'none'"),
         ({"epsilon": np.nan}, ValueError, "epsilon must be"),
         ({"epsilon": "0.1"}, TypeError, "epsilon must be a number"),

@@ -144,3 +144,19 @@ def test_each_source_refuses_the_other_s_calls():
     ):
         with pytest.raises(TypeError, match="another source"):
             call()
+
+
+def test_a_curve_learns_what_no_separator_can():
+    X, _ = plane(dim=3)
+    y = X[:, 0] * X[:, 1] > 0
+    with pytest.warns(dbal.PoorFitWarning, match='Try model="curve"'):
+        questions(dbal.Learner(X), y)
+
+    learner = dbal.Learner(X, model="curve")
+    questions(learner, y)
+    assert learner.state == "converged" and not learner.poor_fit
+    assert accuracy(learner, X, y) > 0.97
+    for copy in learner.export(), dbal.Learner.load(learner.save(), X), learner.classifier():
+        assert np.array_equal(copy.predict_proba(X), learner.predict_proba(X))
+    with pytest.raises(TypeError, match="another hypothesis class"):
+        _ = learner.weights

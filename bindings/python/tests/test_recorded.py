@@ -11,7 +11,7 @@ SAVED_AFTER = 10
 
 
 @pytest.mark.parametrize("dtype", [np.int16, np.float32])
-@pytest.mark.parametrize("model", ["separator", "disjunction"])
+@pytest.mark.parametrize("model", ["separator", "curve", "disjunction"])
 def test_a_recorded_run_repeats(model, dtype):
     stem = REPOSITORY / "tests/recorded" / model
     table = np.loadtxt(stem.with_suffix(".csv"), delimiter=",", dtype=dtype)

@@ -499,9 +499,11 @@ class Learner(Predictor):
             status = self._core.status()
             state = status.state if status.poor_fit else None
             if state is not None and state != self._warned_in:
+                model = self.settings["model"]
+                cure = 'Try model="curve", or see' if model == "separator" else "See"
                 advice = (
                     f"do not trust this model ({_run.summarise(self.status)}): the labels are very "
-                    f"noisy, or no {self.settings['model']} follows them. See suspects() and audit()"
+                    f"noisy, or no {model} follows them. {cure} suspects() and audit()"
                 )
                 warn(advice, PoorFitWarning)
             self._warned_in = state

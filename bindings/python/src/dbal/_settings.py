@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 class Settings(TypedDict, total=False):
     """The keywords of `Learner`. docs/settings.md gives each one's meaning, default and range."""
 
-    model: Literal["separator", "disjunction"]
+    model: Literal["separator", "curve", "disjunction", "small_curve"]
     source: Literal["pool", "stream", "trials"]
     dim: int
     epsilon: float
@@ -47,7 +47,12 @@ def _constants(prefix: str) -> dict[str, Any]:
     return {name.removeprefix(prefix).lower(): getattr(lib, name) for name in names}
 
 
-MODELS = {"separator": lib.dbal_separator(), "disjunction": lib.dbal_disjunction()}
+MODELS = {
+    "separator": lib.dbal_separator(),
+    "curve": lib.dbal_curve(),
+    "disjunction": lib.dbal_disjunction(),
+    "small_curve": lib.dbal_small_curve(),
+}
 _CHOICES = {
     "model": MODELS,
     "source": {"pool": lib.dbal_pool(), "stream": lib.dbal_stream(), "trials": lib.dbal_trials()},
