@@ -3,7 +3,7 @@
 //! If the target is drawn from the prior and the committee from the posterior, then the target is
 //! like one more member. A member's true error and the diameter then have the same mean.
 
-use dbal::{Config, Noise, Rows};
+use dbal::{Config, Curve, Noise, Rows};
 use rand::RngExt;
 use rand_distr::Beta;
 
@@ -111,10 +111,31 @@ pub fn separators(report: &mut Report, dim: usize, seeds: u64, effort: fn(Config
     }
 }
 
+/// The target is a member of another curve's committee, before that has had any label.
+fn curves(report: &mut Report, dim: usize) {
+    let counts = [10, 20, 40, 80, 160];
+    for case in [Case::NoNoise, Case::AutoButRight] {
+        let runs = report.runs(300, |seed| {
+            let points = Points::tail(POOL + FRESH, dim, 0.0, seed);
+            let [pool, fresh] = <[_; 2]>::from(points.values.split_at(POOL * dim))
+                .map(|values| Rows::new(values, dim).unwrap());
+            let (mut config, mut votes) = (Config::new(&Curve, dim), vec![0; POOL + FRESH]);
+            (config.noise, config.epsilon, config.seed) = (case.noise(), 0.0, !seed);
+            learner(config, pool).votes(&points.rows(), &mut votes).unwrap();
+            let truth = Vec::from_iter(votes.iter().map(|votes| (votes & 1) as i32));
+            config.seed = seed;
+            measure(learner(config, pool), &truth, fresh, &truth[POOL..], &counts)
+        });
+        report_ratios(report, &format!("Curve, d = {dim}"), case, &counts, &runs);
+    }
+}
+
 pub fn calibration(report: &mut Report) {
     for (dim, seeds) in [(10, 1000), (25, 400), (50, 200)] {
         separators(report, dim, seeds, |config| config);
     }
+
+    [4, 16].into_iter().for_each(|dim| curves(report, dim));
 
     let counts = [5, 10, 15, 20, 25];
     for known in [Some(4), None] {

@@ -3,11 +3,17 @@
 use dbal::{Config, State};
 
 use crate::common::far::CASES;
+use crate::common::hard::Table;
 use crate::common::{disagreement, learner, predictions, run_until};
+use crate::maps::Case;
 use crate::{POOL, Report};
 
 pub fn far_values(report: &mut Report) {
-    far_values_with(report, "", |config| config);
+    for case in &CASES {
+        let table = &|seed| Table::of(case.points(POOL, seed));
+        Case { name: case.0, table, wrong: 0.02, bars: [(95.0, Some(90.0)), (95.0, None)] }
+            .measure(report);
+    }
 }
 
 pub fn far_values_with(report: &mut Report, prefix: &str, effort: fn(Config) -> Config) {

@@ -2,7 +2,7 @@
 
 use dbal::{Noise, State};
 
-use crate::common::{Points, Trials, flipped, learner, literals, median, run, run_until};
+use crate::common::{Points, Trials, dot, flipped, learner, literals, median, run, run_until};
 use crate::{POOL, Report};
 
 pub fn labels_to_one_percent(report: &mut Report) {
@@ -92,6 +92,13 @@ pub fn rare_classes(report: &mut Report) {
         });
         report.stops(name, runs, None, bar);
     }
+    let runs = report.runs(100, |seed| {
+        let points = Points::tail(2000, 2, 0.0, seed).labelled(|x| dot(x, x) < 0.1);
+        let mut learner = learner(points.config(seed), points.rows());
+        run_until(&mut learner, &points.labels, |learner| learner.status().poor_fit);
+        (learner.status().labels, !learner.status().poor_fit)
+    });
+    report.stops("A class of 5% that the other surrounds, to be flagged", runs, None, 5.0);
     let runs = report.runs(200, |seed| {
         let points = Points::tail(POOL, 10, if seed % 2 == 0 { 99.0 } else { -99.0 }, seed);
         let mut learner = learner(points.config(seed), points.rows());

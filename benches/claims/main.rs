@@ -3,9 +3,9 @@
 //!
 //!     cargo bench --bench claims -- [PART]... [--first-seed N]
 //!
-//! The parts are labels, stop, culprits, rare, invariance, far, misfit, batches, streams, suspects,
+//! The parts are labels, stop, culprits, rare, invariance, far, maps, misfit, batches, streams, suspects,
 //! audit, trials, calibration, small and published.
-//! With `--data FOLDER`, small also reads pendigits_1v7.csv there.
+//! With `--data FOLDER`, small and maps also read pendigits_1v7.csv and curved/segment_1and2.csv there.
 
 mod calibration;
 #[path = "../../tests/common/mod.rs"]
@@ -13,6 +13,7 @@ mod common;
 mod far;
 mod invariance;
 mod learning;
+mod maps;
 mod misfit;
 mod practice;
 mod published;
@@ -34,6 +35,13 @@ struct Report {
 impl Report {
     fn runs<T: Send>(&self, count: u64, run: impl Fn(u64) -> T + Send + Sync) -> Vec<T> {
         (self.first_seed..self.first_seed + count).into_par_iter().map(run).collect()
+    }
+
+    /// The lines of a data set, if the folder was named.
+    fn read(&self, name: &str) -> Option<Vec<Vec<f64>>> {
+        let reader = csv::Reader::from_path(format!("{}/{name}.csv", self.data.as_ref()?));
+        let parse = |line: csv::StringRecord| line.iter().map(|it| it.parse().unwrap()).collect();
+        Some(reader.unwrap().records().map(|line| parse(line.unwrap())).collect())
     }
 
     fn at_most(&mut self, name: &str, value: f64, bar: f64) {
@@ -75,13 +83,14 @@ impl Report {
 
 fn main() -> ExitCode {
     type Part = (&'static str, fn(&mut Report));
-    let parts: [Part; 15] = [
+    let parts: [Part; _] = [
         ("labels", learning::labels_to_one_percent),
         ("stop", learning::trust_in_the_stop),
         ("culprits", learning::culprits),
         ("rare", learning::rare_classes),
         ("invariance", invariance::order_and_units),
         ("far", far::far_values),
+        ("maps", maps::hard_pools),
         ("misfit", misfit::alarms),
         ("batches", practice::batches),
         ("streams", practice::streams),

@@ -64,21 +64,18 @@ pub fn profiles(report: &mut Report) {
         });
         report.stops(&format!("Small disjunction, {percent}% flipped"), runs, None, 2.0);
     }
-    if let Some(folder) = report.data.clone() {
-        pendigits(report, &folder);
+    if let Some(lines) = report.read("pendigits_1v7") {
+        pendigits(report, &lines);
     }
 }
 
-fn pendigits(report: &mut Report, folder: &str) {
-    let reader = csv::Reader::from_path(format!("{folder}/pendigits_1v7.csv"));
-    let parse = |line: csv::StringRecord| line.iter().map(|cell| cell.parse().unwrap()).collect();
-    let lines: Vec<Vec<f32>> = reader.unwrap().records().map(|line| parse(line.unwrap())).collect();
+fn pendigits(report: &mut Report, lines: &[Vec<f64>]) {
     let [default, small] =
         [|config| config, small_separator].map(|effort: fn(Config) -> Config| {
             let errors = report.runs(200, |seed| {
-                let mut lines = lines.clone();
+                let mut lines = lines.to_vec();
                 lines.shuffle(&mut rng(seed));
-                let values: Vec<f32> = lines.iter().flat_map(|line| &line[..16]).copied().collect();
+                let values: Vec<f64> = lines.iter().flat_map(|line| &line[..16]).copied().collect();
                 let labels: Vec<i32> = lines.iter().map(|line| line[16] as i32).collect();
                 let (pool, test) = values.split_at(lines.len() * 7 / 10 * 16);
                 let mut config = effort(Config::new(&Separator, 16));

@@ -10,11 +10,12 @@ from time import monotonic
 from dbal import PoorFitWarning
 from threadpoolctl import threadpool_limits
 
-from . import features, predict, real, regressions, scale, speed, stops
+from . import curve_speed, features, predict, real, regressions, scale, speed, stops
 from .report import Report
 
 PARTS = {
     "speed": speed.run,
+    "curve-speed": curve_speed.run,
     "real": real.run,
     "stops": stops.run,
     "scale": scale.run,

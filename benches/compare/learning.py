@@ -7,7 +7,8 @@ from dbal import Learner
 
 from .problems import Labels, Rows
 
-Model = Literal["separator", "disjunction"]
+Model = Literal["separator", "curve", "disjunction"]
+REAL_MODELS: tuple[Model, ...] = ("curve", "separator")
 MOST_TIMED_LABELS = 200
 
 

@@ -1,4 +1,4 @@
-"""The peer to beat: a plain loop of margin sampling over scikit-learn's logistic regression."""
+"""The peer to beat: a plain loop of margin sampling over a scikit-learn classifier."""
 
 import warnings
 from collections.abc import Iterator
@@ -7,7 +7,10 @@ from typing import Any
 
 import numpy as np
 from sklearn import config_context
+from sklearn.ensemble import RandomForestClassifier
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.svm import SVC
 
 from .problems import Labels, Rows
 
@@ -27,7 +30,14 @@ def unchecked() -> Iterator[None]:
 
 def scores(model: Estimator, rows: Rows) -> Rows:
     """As decision_function, but faster: it makes no checks, and never widens the rows."""
-    margins: Rows = rows @ model.coef_[0].astype(rows.dtype)
+    if isinstance(model, RandomForestClassifier):
+        return np.asarray(model.predict_proba(rows)[:, 1] - 0.5)
+    margins: Rows
+    if isinstance(model, SVC):
+        kernel = rbf_kernel(rows, model.support_vectors_.astype(rows.dtype), model._gamma)
+        margins = kernel @ model.dual_coef_[0].astype(rows.dtype)
+    else:
+        margins = rows @ model.coef_[0].astype(rows.dtype)
     margins += float(model.intercept_[0])
     return margins
 

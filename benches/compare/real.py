@@ -1,20 +1,32 @@
-"""Test error on real data, as a ratio to that of margin sampling at its best C."""
+"""Test error on real data, as a ratio to that of the peer that is best on each set."""
 
 from collections.abc import Sequence
-from functools import cache
+from pathlib import Path
 from statistics import geometric_mean
+from typing import NamedTuple
 
 from tqdm import tqdm
 
 from . import plots
-from .curves import COUNTS, Curves, best_margin_curves, dbal_curves
+from .curves import dbal_curves
 from .datasets import DataSet, read_folder
+from .learning import REAL_MODELS, Model
+from .peers import COUNTS, FOUR_PEERS, Curves, Peer, best_peers, with_each_scaling
 from .report import Report, Row, number
 
 SEEDS = 20
 QUICK_SEEDS = 2
-# C is a power of ten with one of these exponents.
-EXPONENTS = range(-4, 5)
+
+
+class Bars(NamedTuple):
+    """On a model's ratios: their geometric mean, and each."""
+
+    mean: float | None = None
+    each: float | None = None
+
+
+def read_two_class_sets(folder: Path | None) -> list[DataSet]:
+    return read_folder(folder) + read_folder(folder and folder / "curved")
 
 
 def mean_error(data: DataSet, curves: Curves) -> float:
@@ -22,55 +34,45 @@ def mean_error(data: DataSet, curves: Curves) -> float:
     return max(float(curves.mean()), 100 / (len(data.split(0).truth) * curves.size))
 
 
-def at_best_c(
-    report: Report, sets: Sequence[DataSet], seeds: int
-) -> tuple[float, list[tuple[Curves, bool]]]:
-    """Steps C by factors of ten until the geometric mean of the errors rises on both sides."""
-
-    @cache
-    def results(exponent: int) -> list[tuple[Curves, bool]]:
-        return best_margin_curves(sets, 10.0**exponent, seeds, report.jobs)
-
-    def error(exponent: int) -> float:
-        return geometric_mean(map(mean_error, sets, (curves for curves, _ in results(exponent))))
-
-    best = 0
-    for step in () if report.quick else (-1, 1):
-        while best + step in EXPONENTS and error(best + step) < error(best):
-            best += step
-    return 10.0**best, results(best)
-
-
 def compare(
-    report: Report, name: str, sets: Sequence[DataSet], mean_bar: float, set_bar: float | None
+    report: Report,
+    name: str,
+    sets: Sequence[DataSet],
+    peers: Sequence[Peer],
+    bars: dict[Model, Bars],
 ) -> dict[str, dict[str, Curves]]:
+    def judged(what: str, value: float, bar: float | None) -> str:
+        return report.at_most(f"{name}, {what}", value, bar) if bar else number(value)
+
     seeds = QUICK_SEEDS if report.quick else SEEDS
-    c, peers = at_best_c(report, sets, seeds)
+    best = best_peers(sets, peers, seeds, report.jobs)
     rows: list[Row] = []
-    ratios, panels = [], {}
-    for data, (theirs, each_column) in zip(tqdm(sets, "dbal"), peers, strict=True):
-        ours = dbal_curves(data, seeds)
-        ratio = mean_error(data, ours) / mean_error(data, theirs)
-        judged = report.at_most(f"{name}, {data.name}", ratio, set_bar) if set_bar else None
-        rows.append(
-            {
-                "Data": data.name,
-                "Size": data.shape,
-                "dbal, %": number(mean_error(data, ours)),
-                f"Margin at C = {c:g}, %": number(mean_error(data, theirs)),
-                "Its scaling": "each column" if each_column else "one scale",
-                "Ratio": judged or number(ratio),
-            }
-        )
-        ratios.append(ratio)
-        panels[data.name] = {"dbal": ours, "margin sampling": theirs}
-    mean = report.at_most(f"{name}, geometric mean", geometric_mean(ratios), mean_bar)
-    report.publish(name, [*rows, {"Data": "Geometric mean", "Ratio": mean}])
+    ratios: dict[Model, list[float]] = {model: [] for model in REAL_MODELS}
+    panels = {}
+    for data, (peer, theirs) in zip(tqdm(sets, "dbal"), best, strict=True):
+        row = {"Data": data.name, "Size": data.shape, "Best peer": str(peer)}
+        row["Peer, %"] = number(mean_error(data, theirs))
+        panels[data.name] = {"best peer": theirs}
+        for model in REAL_MODELS:
+            ours = panels[data.name][model] = dbal_curves(data, model, seeds)
+            ratio = mean_error(data, ours) / mean_error(data, theirs)
+            ratios[model].append(ratio)
+            row[f"{model.capitalize()}, %"] = number(mean_error(data, ours))
+            row[f"Ratio, {model}"] = judged(f"{model}, {data.name}", ratio, bars[model].each)
+        rows.append(row)
+    means = {
+        f"Ratio, {model}": judged(f"{model}, mean", geometric_mean(values), bars[model].mean)
+        for model, values in ratios.items()
+    }
+    report.publish(name, [*rows, {"Data": "Geometric mean", **means}])
     return panels
 
 
 def run(report: Report) -> None:
-    panels = compare(report, "real", read_folder(report.data), 0.85, 1.1)
+    bars: dict[Model, Bars] = {"curve": Bars(0.85, 1.15), "separator": Bars()}
+    panels = compare(report, "real", read_two_class_sets(report.data), FOUR_PEERS, bars)
     if report.wide:
-        panels |= compare(report, "wide", read_folder(report.wide), 0.95, None)
+        bars = {"curve": Bars(0.8), "separator": Bars(0.85)}
+        peers = with_each_scaling("logistic", 0.1)
+        panels |= compare(report, "wide", read_folder(report.wide), peers, bars)
     report.draw("real", plots.error_curves(COUNTS, panels))

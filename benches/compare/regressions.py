@@ -1,5 +1,6 @@
 """Holds dbal's errors on real data against those on the page. It writes nothing."""
 
+from itertools import product
 from math import sqrt
 from statistics import geometric_mean
 
@@ -7,26 +8,29 @@ from tqdm import tqdm
 
 from . import stops
 from .curves import dbal_curves
-from .datasets import read_folder
-from .real import QUICK_SEEDS, SEEDS, mean_error
+from .learning import REAL_MODELS
+from .real import QUICK_SEEDS, SEEDS, mean_error, read_two_class_sets
 from .report import PAGE, Report, Row, number, published, table
 
 
 def run(report: Report) -> None:
-    recorded = {row["Data"]: row["dbal, %"] for row in published("real")}
-    sets = [data for data in read_folder(report.data) if data.name in recorded]
+    recorded = {row["Data"]: row for row in published("real")}
+    sets = [data for data in read_two_class_sets(report.data) if data.name in recorded]
     if not sets:
         raise SystemExit(f"{PAGE} has none of these data sets: run `make bench PARTS=real` first")
     rows: list[Row] = []
     ratios = []
-    for data in tqdm(sets, "regressions"):
-        curves = dbal_curves(data, QUICK_SEEDS if report.quick else SEEDS)
-        now, before = mean_error(data, curves), float(recorded[data.name])
+    for data, model in tqdm(list(product(sets, REAL_MODELS)), "regressions"):
+        curves = dbal_curves(data, model, QUICK_SEEDS if report.quick else SEEDS)
+        now = mean_error(data, curves)
+        before = float(recorded[data.name][f"{model.capitalize()}, %"])
         # A harmless change redraws every run, so allow three standard errors of a difference.
         chance = 3 * sqrt(2 / len(curves)) * float(curves.mean(axis=1).std(ddof=1))
         # The page's figures are rounded.
-        cell = report.at_most(f"error on {data.name}", now, 1.005 * before + chance)
-        rows.append({"Data": data.name, "On the page, %": number(before), "Now, %": cell})
+        cell = report.at_most(f"{model}'s error on {data.name}", now, 1.005 * before + chance)
+        rows.append(
+            {"Data": f"{data.name}, {model}", "On the page, %": number(before), "Now, %": cell}
+        )
         ratios.append(now / before)
     print(f"\n{table(rows)}\n")
     print("Geometric mean:", report.at_most("mean ratio to the page", geometric_mean(ratios), 1.05))
