@@ -69,7 +69,7 @@ static inline dbal_result small_curve(dbal_config *config) {
 /* A disjunction, for any core. It serves a pool, or with source = DBAL_TRIALS, designed trials. */
 #define SMALL_DISJUNCTION_DIM 128
 #define SMALL_DISJUNCTION_MAX_LITERALS 4
-#define SMALL_DISJUNCTION_MAX_LABELS 128
+#define SMALL_DISJUNCTION_MAX_LABELS 112
 #define SMALL_DISJUNCTION_COMMITTEE 16
 #define SMALL_DISJUNCTION_SHORTLIST 8
 #define SMALL_DISJUNCTION_SAMPLE_ROWS 16
