@@ -100,7 +100,7 @@ int main(void) {
     goes_on_from_a_snapshot(DBAL_SEPARATOR, DBAL_SMALL_SEPARATOR, DBAL_SEPARATOR);
     goes_on_from_a_snapshot(DBAL_SMALL_SEPARATOR, DBAL_SEPARATOR, DBAL_SEPARATOR);
     goes_on_from_a_snapshot(DBAL_CURVE, DBAL_CURVE, DBAL_CURVE);
-    goes_on_from_a_snapshot(DBAL_SMALL_CURVE, DBAL_SMALL_CURVE, DBAL_SMALL_CURVE);
+    goes_on_from_a_snapshot(DBAL_SMALL_CURVE, DBAL_SMALL_CURVE, DBAL_SMALL_MULTICLASS_CURVE);
     a_small_separator_takes_less_memory();
     cannot_learn(DBAL_EXPORTED_SEPARATOR);
     cannot_learn(DBAL_EXPORTED_CURVE);

@@ -57,6 +57,8 @@ static void bad_settings(void) {
     BAD_SETTING(DBAL_ERROR_ALLOWANCE, allowance, UINT32_MAX);
     BAD_SETTING(DBAL_ERROR_DROP_OLDEST, drop_oldest, 1);
     BAD_SETTING(DBAL_ERROR_MAX_ITEMS, max_items, DBAL_MAX_DIM + 1);
+    BAD_SETTING(DBAL_ERROR_CLASSES, classes, 1);
+    BAD_SETTING(DBAL_ERROR_CLASSES, classes, DBAL_MAX_CLASSES + 1);
     REFUSED(DBAL_ERROR_EPSILON, dbal_set_epsilon(learner, 1));
 }
 
@@ -145,6 +147,7 @@ static void calls_out_of_order(void) {
     REFUSED(DBAL_ERROR_NO_POOL, dbal_forget(learner, row));
     REFUSED(DBAL_ERROR_NO_POOL, dbal_work(learner, 1));
     REFUSED(DBAL_ERROR_NO_POOL, dbal_suspects(learner, out.suspects, 1, &out.size));
+    REFUSED(DBAL_ERROR_NO_POOL, dbal_corrections(learner, out.corrections, 1, &out.size));
     REFUSED(DBAL_ERROR_NO_POOL, dbal_twins(learner, 0, out.list, DIM, &out.size));
     REFUSED(DBAL_ERROR_NO_POOL, dbal_estimate_diameter(learner, &pool, &out.interval));
     REFUSED(DBAL_ERROR_NO_POOL, dbal_votes(learner, &pool, out.votes, ROWS));
@@ -217,6 +220,9 @@ static void bad_calls(void) {
     REFUSED(DBAL_ERROR_FEATURE_INDEX, dbal_twins(learner, DIM, out.list, DIM, &out.size));
     REFUSED(DBAL_ERROR_WRONG_CLASS, dbal_literals(learner, out.list, DIM, &out.size));
     REFUSED(DBAL_ERROR_OUTPUT_TOO_SMALL, dbal_weights(learner, out.weights, DIM - 1, &out.bias));
+    REFUSED(DBAL_ERROR_LABEL, dbal_class_weights(learner, 2, out.weights, DIM, &out.bias));
+    REFUSED(DBAL_ERROR_LABEL, dbal_class_weights(learner, -1, out.weights, DIM, &out.bias));
+    REFUSED(DBAL_ERROR_OUTPUT_TOO_SMALL, dbal_labels_by_class(learner, out.list, 1, &out.size));
     REFUSED(DBAL_ERROR_OUTPUT_TOO_SMALL, dbal_export(learner, out.words, 10));
     REFUSED(DBAL_ERROR_DAMAGED_MODEL,
             dbal_model_predict(DBAL_SEPARATOR, out.words, 200, &pool, out.labels));
@@ -225,8 +231,8 @@ static void bad_calls(void) {
 static void bad_corrections(void) {
     const int32_t one_bad[] = {0, 2};
     const size_t rows[] = {1, 2}, one_past[] = {1, ROWS};
-    const uint64_t stray_bit = 1U << 5;
-    const dbal_ballot ballot = {&stray_bit, 1, 5};
+    const uint64_t stray_bit = 1U << 5, overlapping[] = {3, 2};
+    const dbal_ballot ballot = {&stray_bit, 1, 5}, votes_twice = {overlapping, 1, 5};
 
     REFUSED(DBAL_ERROR_LABEL, dbal_tell_many(learner, rows, one_bad, 2));
     REFUSED(DBAL_ERROR_ROW_INDEX, dbal_tell_many(learner, one_past, zeros, 2));
@@ -236,6 +242,8 @@ static void bad_corrections(void) {
     REFUSED(DBAL_ERROR_OUTPUT_TOO_SMALL, dbal_ask_batch(learner, out.list, 0, &out.size));
     REFUSED(DBAL_ERROR_OUTPUT_TOO_SMALL, dbal_entries(learner, out.entries, 0, &out.size));
     REFUSED(DBAL_ERROR_VOTES, dbal_committee_diameter(&ballot, &out.interval));
+    REFUSED(DBAL_ERROR_VOTES, dbal_multiclass_diameter(3, &votes_twice, &out.interval));
+    REFUSED(DBAL_ERROR_CLASSES, dbal_multiclass_diameter(1, &votes_twice, &out.interval));
 }
 
 static void bad_snapshots(void) {
@@ -245,6 +253,7 @@ static void bad_snapshots(void) {
             dbal_save(learner, DBAL_SAVE_LABELS, out.words, 99, &out.size));
     REFUSED(DBAL_ERROR_DAMAGED_SNAPSHOT, dbal_restore(learner, out.words, 800));
     REFUSED(DBAL_ERROR_DAMAGED_SNAPSHOT, dbal_config_from_snapshot(&out.config, out.words, 800));
+    REFUSED(DBAL_ERROR_DAMAGED_SNAPSHOT, dbal_snapshot_classes(learner, out.words, 800, &out.size));
     CHECK(dbal_save_in_parts(learner, DBAL_SAVE_LABELS, part, 8, give_up, NULL) ==
           DBAL_ERROR_WRITE_FAILED);
 }
@@ -252,7 +261,7 @@ static void bad_snapshots(void) {
 /* The ranges are those of the header: outcomes, errors, and errors in a setting. */
 static int is_code(dbal_result code) {
     return (code <= DBAL_PASS && code >= DBAL_ERROR_NEEDS_MEMORY) ||
-           (code <= DBAL_ERROR_DIM && code >= DBAL_ERROR_MAX_ITEMS);
+           (code <= DBAL_ERROR_DIM && code >= DBAL_ERROR_CLASSES);
 }
 
 static void each_code_has_its_own_message(void) {

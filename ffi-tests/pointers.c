@@ -54,6 +54,7 @@ static void setting_up(void) {
     EACH(dbal_set_pool(H(learner), P(&pool)));
     EACH(dbal_replace_pool(H(learner), P(&pool)));
     EACH(dbal_set_epsilon(H(learner), 0.1F));
+    EACH(dbal_add_class(H(learner), P(out.labels)));
     EACH(dbal_allow_growth(H(learner)));
     EACH(dbal_growth_size(H(learner), P(&out.size), P(out.words)));
     EACH(dbal_grow(H(learner), P(larger), BYTES, P(&out.learner)));
@@ -83,9 +84,12 @@ static void reading(void) {
     EACH(dbal_get_audit(H(learner), P(&out.audit)));
     EACH(dbal_entries(H(learner), P(out.entries), 1, P(&out.size)));
     EACH(dbal_suspects(H(learner), P(out.suspects), 1, P(&out.size)));
+    EACH(dbal_corrections(H(learner), P(out.corrections), 1, P(&out.size)));
+    EACH(dbal_labels_by_class(H(learner), P(out.list), DIM, P(&out.size)));
     EACH(dbal_predict(H(learner), P(&pool), P(out.labels)));
     EACH(dbal_predict_proba(H(learner), P(&pool), P(out.chances)));
     EACH(dbal_weights(H(learner), P(out.weights), DIM, P(&out.bias)));
+    EACH(dbal_class_weights(H(learner), 1, P(out.weights), DIM, P(&out.bias)));
     EACH(dbal_literals(H(disjunction), P(out.list), DIM, P(&out.size)));
     EACH(dbal_twins(H(learner), 0, P(out.list), DIM, P(&out.size)));
     EACH(dbal_estimate_diameter(H(learner), P(&pool), P(&out.interval)));
@@ -100,24 +104,30 @@ static void saving(void) {
     EACH(dbal_save_in_parts(H(learner), labels, B(out.words), 8, discard, NULL));
     REFUSED(DBAL_ERROR_NULL, dbal_save_in_parts(learner, labels, out.words, 8, NULL, NULL));
     EACH(dbal_restore(H(learner), B(snapshot), sizeof snapshot));
+    EACH(dbal_snapshot_classes(H(learner), B(snapshot), sizeof snapshot, P(&out.size)));
     EACH(dbal_config_from_snapshot(P(&out.config), B(snapshot), sizeof snapshot));
     EACH((dbal_config_from_snapshot)(P(&out.config), B(snapshot), sizeof snapshot));
     EACH(dbal_config_from_snapshot_sized(P(&out.config), sizeof config, B(snapshot),
                                          sizeof snapshot));
     EACH(dbal_export_size(H(learner), P(&out.size)));
     EACH(dbal_export(H(learner), P(out.words), 200));
+    EACH(dbal_model_classes(P(DBAL_SEPARATOR), P(model), 200, P(&out.size)));
     EACH(dbal_model_predict(P(DBAL_SEPARATOR), P(model), 200, P(&pool), P(out.labels)));
     EACH(dbal_model_predict_proba(P(DBAL_SEPARATOR), P(model), 200, P(&pool), P(out.chances)));
 }
 
 static void own_committee(void) {
-    static const uint64_t bits[] = {1, 3, 6};
-    const dbal_ballot votes = {bits, 3, 4};
+    static const uint64_t bits[] = {1, 3, 6}, masks[] = {1, 2, 3, 8};
+    const dbal_ballot votes = {bits, 3, 4}, of_three = {masks, 2, 4};
     EACH(dbal_committee_diameter(P(&votes), P(&out.interval)));
     EACH(dbal_committee_diameter(&(dbal_ballot){P(bits), 3, 4}, &out.interval));
     EACH(dbal_committee_select(P(&votes), P(&votes), P(&out.size)));
     EACH(dbal_committee_select_batch(P(&votes), P(&votes), P(out.chances), P(out.list), DIM,
                                      P(&out.size)));
+    EACH(dbal_multiclass_diameter(3, P(&of_three), P(&out.interval)));
+    EACH(dbal_multiclass_select(3, P(&of_three), P(&of_three), P(&out.size)));
+    EACH(dbal_multiclass_select_batch(3, P(&of_three), P(&of_three), P(out.chances), P(out.list),
+                                      DIM, P(&out.size)));
 }
 
 static void as_published(void) {

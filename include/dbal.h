@@ -18,10 +18,13 @@
 #define DBAL_SMALL_SEPARATOR dbal_small_separator()
 #define DBAL_CURVE dbal_curve()
 #define DBAL_SMALL_CURVE dbal_small_curve()
+#define DBAL_SMALL_MULTICLASS_SEPARATOR dbal_small_multiclass_separator()
+#define DBAL_SMALL_MULTICLASS_CURVE dbal_small_multiclass_curve()
 #define DBAL_DISJUNCTION dbal_disjunction()
 
 /** The same, for a program that only calls dbal_model_predict or dbal_model_predict_proba. */
 #define DBAL_EXPORTED_SEPARATOR dbal_exported_separator()
+#define DBAL_EXPORTED_MULTICLASS_SEPARATOR dbal_exported_multiclass_separator()
 #define DBAL_EXPORTED_CURVE dbal_exported_curve()
 #define DBAL_EXPORTED_DISJUNCTION dbal_exported_disjunction()
 
@@ -32,7 +35,7 @@
 
 /**
  * Enough bytes for a learner whose other settings are the defaults, as a constant. It is a multiple
- * of 8. `model` is spelt as one of the five classes above.
+ * of 8. `model` is spelt as one of the hypothesis classes above.
  *
  *     static uint64_t memory[DBAL_MEMORY_SIZE(DBAL_SEPARATOR, 16, 100) / 8];
  */
@@ -47,7 +50,17 @@
 #define DBAL_MEMORY_SIZE_FOR(model, dim, max_labels, committee, shortlist, sample_rows, extra)    \
     DBAL_BYTES_(model##_BYTES_, dim, max_labels, committee, shortlist, sample_rows, extra)
 
-/** What a stream adds to either. `row_bytes` is the size of a row in reservoir_format. */
+/** Each of those for up to so many classes, so that dbal_add_class has room until there are. */
+#define DBAL_MULTICLASS_SIZE(model, dim, max_labels, classes)                                     \
+    DBAL_MULTICLASS_BYTES_(model##_BYTES_, model##_PICK_, dim, max_labels, classes,               \
+                           DBAL_DEFAULT_COMMITTEE, DBAL_DEFAULT_SHORTLIST,                        \
+                           DBAL_DEFAULT_SAMPLE_ROWS, model##_EXTRA_)
+#define DBAL_MULTICLASS_SIZE_FOR(model, dim, max_labels, classes, committee, shortlist,           \
+                                 sample_rows, extra)                                              \
+    DBAL_MULTICLASS_BYTES_(model##_BYTES_, model##_PICK_, dim, max_labels, classes,               \
+                           committee, shortlist, sample_rows, extra)
+
+/** What a stream adds to any of these. `row_bytes` is the size of a row in reservoir_format. */
 #define DBAL_RESERVOIR_SIZE(reservoir, row_bytes) DBAL_UP_(1ULL * (reservoir) * (row_bytes), 8)
 
 /* Parts of the macros above. */
@@ -56,11 +69,42 @@
 #if SIZE_MAX > UINT32_MAX
 #define DBAL_HANDLE_BYTES_ 1168
 #else
-#define DBAL_HANDLE_BYTES_ 664
+#define DBAL_HANDLE_BYTES_ 672
 #endif
+#if defined(__riscv) || (defined(__ARM_ARCH_PROFILE) && __ARM_ARCH_PROFILE == 'M')
+#define DBAL_BLOCK_ROWS_ 1
+#else
+#define DBAL_BLOCK_ROWS_ 16
+#endif
+#define DBAL_VOTE_BYTES_(m, shortlist, sample)                                                    \
+    (DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1 + DBAL_BLOCK_ROWS_ +                       \
+                            DBAL_MIN_(1ULL * (shortlist), 4096 / DBAL_UP_(m, 64))))
+/* `by_model` picks one of four: for a small separator, a small curve, a separator or a curve. */
+#define DBAL_MULTICLASS_BYTES_(class_bytes, by_model, d, n, k, m, shortlist, sample, extra)       \
+    (DBAL_BYTES_(class_bytes, d, n, m, shortlist, sample, extra) +                                \
+     ((k) > 2) * (((k) - 2ULL) * (40 + DBAL_VOTE_BYTES_(m, shortlist, sample)) +                  \
+                  ((k) - 1ULL) * 4 * DBAL_UP_(m, 16) * ((d) + by_model(2, 18, 18, 98)) +          \
+                  4ULL * (k) * DBAL_UP_((d) + by_model(1, 17, 17, 97), 16) +                      \
+                  4 * DBAL_UP_(k, 16) * ((d) + by_model(1, 17, 1, 97)) +                          \
+                  4 * by_model(2ULL * (k) * DBAL_UP_(n, 16), 2ULL * (k) * DBAL_UP_(n, 16),        \
+                               DBAL_MORE_SCRATCH_(d, 16, n, DBAL_UP_(DBAL_MIN_(n, 256), 16), k),  \
+                               DBAL_MORE_SCRATCH_(d, 96, n, DBAL_UP_(DBAL_MIN_(n, 256), 16), k))))
+#define DBAL_MORE_SCRATCH_(d, extras, n, l, k)                                                    \
+    DBAL_EXCESS_(DBAL_MAX_(2ULL * (k) * DBAL_UP_(n, 16),                                          \
+                           1136 + (l) * ((l) + (d) + 129) + (d) + ((l) + 16) * (k)),              \
+                 DBAL_MAX_(DBAL_WEIGHING_(d, extras, l), DBAL_WHITENING_(d, DBAL_MIN_(d, 128))))
+#define DBAL_EXCESS_(a, b) DBAL_UP_(DBAL_MAX_(a, b) - (b), 16)
+#define DBAL_SMALL_MULTICLASS_SEPARATOR_PICK_(a, b, c, d) (a)
+#define DBAL_SMALL_MULTICLASS_CURVE_PICK_(a, b, c, d) (b)
+#define DBAL_SEPARATOR_PICK_(a, b, c, d) (c)
+#define DBAL_CURVE_PICK_(a, b, c, d) (d)
+#define DBAL_SMALL_MULTICLASS_SEPARATOR_EXTRA_ 0
+#define DBAL_SMALL_MULTICLASS_SEPARATOR_BYTES_ DBAL_SMALL_SEPARATOR_BYTES_
+#define DBAL_SMALL_MULTICLASS_CURVE_EXTRA_ 0
+#define DBAL_SMALL_MULTICLASS_CURVE_BYTES_ DBAL_SMALL_CURVE_BYTES_
 #define DBAL_BYTES_(class_bytes, d, n, m, shortlist, sample, extra)                               \
     DBAL_UP_(DBAL_HANDLE_BYTES_ + 10ULL * (n) + 4ULL * (m) + 12ULL * (shortlist) +                \
-             DBAL_UP_(m, 64) / 8 * ((shortlist) + (sample) + 1) + class_bytes(d, n, m, extra), 8)
+             80 + DBAL_VOTE_BYTES_(m, shortlist, sample) + class_bytes(d, n, m, extra), 8)
 #define DBAL_MAX_(a, b) ((a) > (b) ? (a) : (b))
 #define DBAL_SEPARATOR_EXTRA_ DBAL_DEFAULT_GRAM_LABELS
 #define DBAL_SEPARATOR_BYTES_(d, n, m, gram) DBAL_FULL_BYTES_(d, 16, n, m, gram)
@@ -83,7 +127,7 @@
      4 * DBAL_MAX_(DBAL_WEIGHING_(d, extras, DBAL_UP_(DBAL_MIN_(n, 256), 16)),                    \
                    DBAL_WHITENING_(d, DBAL_MIN_(d, 128))))
 #define DBAL_WEIGHING_(d, extras, n)                                                              \
-    (1024 + DBAL_MAX_((n) * ((n) + (d) + 129) + (d) + 112, 256 * ((d) + 1ULL + (extras))))
+    (1024 + DBAL_MAX_((n) * ((n) + (d) + 130) + (d) + 128, 256 * ((d) + 1ULL + (extras))))
 #define DBAL_WHITENING_(d, w) (DBAL_UP_(d, 16) + ((w) + 1ULL) * (5 * DBAL_UP_(w, 16) + 64))
 #define DBAL_WALLS_BYTES_(d, width, n, m, g)                                                      \
     (4 * ((width) + 1) * (n) + 4 * ((width) + 4) * (m) + 20ULL * (d) + 16 * DBAL_UP_(d, 16) +     \
@@ -108,6 +152,11 @@
  * The largest `max_labels`.
  */
 #define DBAL_MAX_LABELS 131072
+
+/**
+ * The largest `classes`.
+ */
+#define DBAL_MAX_CLASSES 64
 
 /**
  * The largest `committee`.
@@ -310,7 +359,8 @@ typedef struct dbal_audit {
 typedef struct dbal_ballot {
     /**
      * (members + 63) / 64 words a row. Bit m % 64 of word m / 64 is set if member m predicts 1.
-     * Spare bits are clear.
+     * Spare bits are clear. For the dbal_multiclass_ calls, as many words again follow for each
+     * further label, and a member with a bit in none of them predicts 0.
      */
     const uint64_t *bits;
     /**
@@ -342,7 +392,7 @@ typedef struct dbal_config {
      */
     uint64_t seed;
     /**
-     * DBAL_SEPARATOR, DBAL_CURVE, DBAL_DISJUNCTION, DBAL_SMALL_SEPARATOR or DBAL_SMALL_CURVE.
+     * DBAL_SEPARATOR, DBAL_CURVE, DBAL_DISJUNCTION, or one of the DBAL_SMALL_ classes.
      */
     const struct dbal_class *model;
     /**
@@ -430,6 +480,14 @@ typedef struct dbal_config {
      * Not used. It takes the place of padding, so that a new field must change the struct's size.
      */
     uint32_t reserved;
+    /**
+     * Separator or curve: how many classes there are. Labels run from 0.
+     */
+    uint32_t classes;
+    /**
+     * Not used, and zero.
+     */
+    uint32_t unused;
 } dbal_config;
 
 /**
@@ -472,7 +530,7 @@ typedef struct dbal_entry {
      */
     uint32_t index;
     /**
-     * 0, 1, DBAL_PENDING or DBAL_SKIPPED.
+     * A class from 0 up, DBAL_PENDING or DBAL_SKIPPED.
      */
     int32_t label;
     /**
@@ -490,17 +548,36 @@ typedef struct dbal_suspect {
      */
     uint32_t index;
     /**
-     * Roughly the chance that the best hypothesis gives this row the other label.
+     * Roughly the chance that the best hypothesis gives this row another label.
      */
     float chance;
 } dbal_suspect;
+
+/**
+ * A label that may be wrong, with the one that the committee would give.
+ */
+typedef struct dbal_correction {
+    /**
+     * The row's index in the pool, or its id.
+     */
+    uint32_t index;
+    /**
+     * Roughly the chance that the best hypothesis gives this row another label.
+     */
+    float chance;
+    /**
+     * The label that most of the committee would give it, which may be the one that it has.
+     */
+    int32_t label;
+} dbal_correction;
 
 /**
  * How a point x divides the committee.
  */
 typedef struct dbal_split {
     /**
-     * The share of members that vote 1 on x.
+     * The share of members that vote 1 on x. With more than two classes, the label with the most
+     * votes stands for 1 here, and whichever other keeps the most of psi stands for 0.
      */
     float support;
     /**
@@ -530,7 +607,7 @@ typedef struct dbal_status {
      */
     uint32_t labels;
     /**
-     * How many of them are 1.
+     * How many of them are 1. dbal_labels_by_class gives those of each class.
      */
     uint32_t positives;
     /**
@@ -946,6 +1023,11 @@ typedef int32_t (*dbal_write_fn)(void *context, const void *part, size_t bytes);
  */
 #define DBAL_ERROR_MAX_ITEMS -117
 
+/**
+ * The setting classes is out of range, or the model takes only two.
+ */
+#define DBAL_ERROR_CLASSES -118
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1003,6 +1085,32 @@ dbal_result dbal_committee_select_batch(const struct dbal_ballot *candidates,
                                         size_t *count);
 
 /**
+ * dbal_committee_diameter for any number of classes.
+ */
+dbal_result dbal_multiclass_diameter(size_t classes,
+                                     const struct dbal_ballot *sample,
+                                     struct dbal_interval *diameter);
+
+/**
+ * dbal_committee_select for any number of classes.
+ */
+dbal_result dbal_multiclass_select(size_t classes,
+                                   const struct dbal_ballot *candidates,
+                                   const struct dbal_ballot *sample,
+                                   size_t *index);
+
+/**
+ * dbal_committee_select_batch for any number of classes.
+ */
+dbal_result dbal_multiclass_select_batch(size_t classes,
+                                         const struct dbal_ballot *candidates,
+                                         const struct dbal_ballot *sample,
+                                         float *scratch,
+                                         size_t *indices,
+                                         size_t capacity,
+                                         size_t *count);
+
+/**
  * The class of linear separators. A program that never calls this holds none of its code.
  */
 const struct dbal_class *dbal_separator(void);
@@ -1024,17 +1132,32 @@ const struct dbal_class *dbal_curve(void);
 const struct dbal_class *dbal_small_curve(void);
 
 /**
+ * The small separator, for any number of classes.
+ */
+const struct dbal_class *dbal_small_multiclass_separator(void);
+
+/**
+ * The small curve, for any number of classes.
+ */
+const struct dbal_class *dbal_small_multiclass_curve(void);
+
+/**
  * The class of monotone disjunctions. A program that never calls this holds none of its code.
  */
 const struct dbal_class *dbal_disjunction(void);
 
 /**
- * Separators, for a program that only predicts from an exported one. It holds no code to learn.
+ * Separators of two classes, for a program that only predicts from an exported one. It holds no code to learn.
  */
 const struct dbal_class *dbal_exported_separator(void);
 
 /**
- * The same for curves, small or not.
+ * The same for any number of classes.
+ */
+const struct dbal_class *dbal_exported_multiclass_separator(void);
+
+/**
+ * The same for curves, small or not, of any number of classes.
  */
 const struct dbal_class *dbal_exported_curve(void);
 
@@ -1139,9 +1262,17 @@ dbal_result dbal_suspects(struct dbal_learner *learner,
                           size_t *count);
 
 /**
- * From now on, a call that would fill the log is refused with DBAL_ERROR_NEEDS_MEMORY. Answer that
- * with dbal_grow, and make the call again. Use it straight after dbal_init. With drop_oldest, it does
- * nothing.
+ * dbal_suspects, with the label that the committee would give each.
+ */
+dbal_result dbal_corrections(struct dbal_learner *learner,
+                             struct dbal_correction *corrections,
+                             size_t capacity,
+                             size_t *count);
+
+/**
+ * From now on, a call that would fill the log, or add a class that there is no room for, is refused with
+ * DBAL_ERROR_NEEDS_MEMORY. Answer that with dbal_grow, and make the call again. Use it straight after
+ * dbal_init. With drop_oldest, the log never grows.
  */
 dbal_result dbal_allow_growth(struct dbal_learner *learner);
 
@@ -1154,7 +1285,8 @@ dbal_result dbal_growth_size(const struct dbal_learner *learner,
 
 /**
  * Moves a learner to other memory, with the room that it last asked for. It keeps its pool, and
- * asks what it would have asked. The old memory may then be freed.
+ * asks what it would have asked. The old memory may then be freed. Any learner can move so, and bytes
+ * to spare are room for dbal_add_class.
  */
 dbal_result dbal_grow(struct dbal_learner *learner,
                       void *memory,
@@ -1180,7 +1312,8 @@ dbal_result dbal_estimate_split(struct dbal_learner *learner,
 
 /**
  * Writes the committee's votes on each row, in (committee + 63) / 64 words a row. Bit m % 64 of
- * word m / 64 is set if member m predicts 1.
+ * word m / 64 is set if member m predicts 1. With more than two classes, as many words again follow for
+ * each further label.
  */
 dbal_result dbal_votes(struct dbal_learner *learner,
                        const struct dbal_rows *rows,
@@ -1193,7 +1326,8 @@ dbal_result dbal_votes(struct dbal_learner *learner,
 dbal_result dbal_memory_size(const struct dbal_config *config, size_t *bytes);
 
 /**
- * Makes a learner in `memory`, whose contents do not matter. The config is copied.
+ * Makes a learner in `memory`, whose contents do not matter. The config is copied. Any bytes beyond
+ * those that it needs are room for dbal_add_class.
  */
 dbal_result dbal_init(const struct dbal_config *config,
                       void *memory,
@@ -1221,7 +1355,7 @@ dbal_result dbal_replace_pool(struct dbal_learner *learner, const struct dbal_ro
 dbal_result dbal_ask(struct dbal_learner *learner, size_t *index);
 
 /**
- * Learns the label, 0 or 1, of any row of the pool, asked for or not; or of a row with an id.
+ * Learns the label, a class from 0 up, of any row of the pool, asked for or not; or of a row with an id.
  * Telling a row again replaces its label. Its outcomes are DBAL_CONTRADICTION (the label is stored) and DBAL_LOG_FULL (it is not).
  */
 dbal_result dbal_tell(struct dbal_learner *learner,
@@ -1248,12 +1382,28 @@ dbal_result dbal_work(struct dbal_learner *learner, size_t steps);
 dbal_result dbal_set_epsilon(struct dbal_learner *learner, float epsilon);
 
 /**
+ * Takes on one more class, and writes its label. Every label is kept, and learned again. The learner's
+ * memory must be enough for a config with that many classes.
+ */
+dbal_result dbal_add_class(struct dbal_learner *learner,
+                           int32_t *label);
+
+/**
+ * Writes how many of the labels to learn from each class has, and how many classes there are. A
+ * capacity of DBAL_MAX_CLASSES is always enough.
+ */
+dbal_result dbal_labels_by_class(const struct dbal_learner *learner,
+                                 size_t *labels,
+                                 size_t capacity,
+                                 size_t *classes);
+
+/**
  * Writes where the learner stands.
  */
 dbal_result dbal_get_status(const struct dbal_learner *learner, struct dbal_status *status);
 
 /**
- * Writes the label, 0 or 1, of each row. `labels` has room for rows->count. In a table of more than
+ * Writes the label of each row. `labels` has room for rows->count. In a table of more than
  * 16,384 values, a bad one may be refused only after the rows before it have been written.
  */
 dbal_result dbal_predict(const struct dbal_learner *learner,
@@ -1262,7 +1412,8 @@ dbal_result dbal_predict(const struct dbal_learner *learner,
 
 /**
  * Writes, for each row, the chance that it would be labelled 1. `chances` has room for
- * rows->count.
+ * rows->count. With more than two classes it writes the chance of each in turn, and needs room for
+ * rows->count * classes.
  */
 dbal_result dbal_predict_proba(const struct dbal_learner *learner,
                                const struct dbal_rows *rows,
@@ -1270,12 +1421,22 @@ dbal_result dbal_predict_proba(const struct dbal_learner *learner,
 
 /**
  * Writes a separator's dim weights and its bias, in the caller's own units: the label is 1 where
- * weights . row + bias > 0.
+ * weights . row + bias > 0. With more than two classes, use dbal_class_weights.
  */
 dbal_result dbal_weights(const struct dbal_learner *learner,
                          double *weights,
                          size_t capacity,
                          double *bias);
+
+/**
+ * dbal_weights for one of any number of classes: a row's label is that of the largest
+ * weights . row + bias. With two classes, those of the label 0 are zeros.
+ */
+dbal_result dbal_class_weights(const struct dbal_learner *learner,
+                               int32_t label,
+                               double *weights,
+                               size_t capacity,
+                               double *bias);
 
 /**
  * Writes a disjunction's literals in rising order, and how many there are. A capacity of
@@ -1297,7 +1458,7 @@ dbal_result dbal_twins(const struct dbal_learner *learner,
                        size_t *count);
 
 /**
- * How many words dbal_export writes. It never changes for one learner.
+ * How many words dbal_export writes. Only adding a class changes that.
  */
 dbal_result dbal_export_size(const struct dbal_learner *learner, size_t *count);
 
@@ -1305,6 +1466,14 @@ dbal_result dbal_export_size(const struct dbal_learner *learner, size_t *count);
  * Copies the model to a plain block of words, which predicts with no learner and no pool.
  */
 dbal_result dbal_export(const struct dbal_learner *learner, uint32_t *words, size_t capacity);
+
+/**
+ * Writes how many classes an exported model has.
+ */
+dbal_result dbal_model_classes(const struct dbal_class *model,
+                               const uint32_t *words,
+                               size_t count,
+                               size_t *classes);
 
 /**
  * dbal_predict for an exported model of the class `model`.
@@ -1487,6 +1656,15 @@ dbal_result dbal_save_in_parts(struct dbal_learner *learner,
  * either way it is checked.
  */
 dbal_result dbal_restore(struct dbal_learner *learner, const void *snapshot, size_t bytes);
+
+/**
+ * Writes how many classes a snapshot has. A firmware can dbal_add_class until it has as many, and then
+ * restore it, with none of the code that dbal_config_from_snapshot brings.
+ */
+dbal_result dbal_snapshot_classes(const struct dbal_learner *learner,
+                                  const void *snapshot,
+                                  size_t bytes,
+                                  size_t *classes);
 
 /**
  * Fills `config` with the settings that a snapshot was saved with. A program that calls this holds

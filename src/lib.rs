@@ -63,12 +63,14 @@ mod rows;
 pub use base::error::{Error, Setting};
 pub use base::label::Noise;
 pub use base::limits::{
-    FIRST_ID, MAX_BOUNCES, MAX_COMMITTEE, MAX_DIM, MAX_GRAM_LABELS, MAX_LABELS, MAX_LITERALS,
-    MAX_RESERVOIR, MAX_ROWS, MAX_ROWS_A_ROUND, MAX_SHORTLIST,
+    FIRST_ID, MAX_BOUNCES, MAX_CLASSES, MAX_COMMITTEE, MAX_DIM, MAX_GRAM_LABELS, MAX_LABELS,
+    MAX_LITERALS, MAX_RESERVOIR, MAX_ROWS, MAX_ROWS_A_ROUND, MAX_SHORTLIST,
 };
 pub use class::disjunction::Disjunction;
 pub use class::model::Model;
-pub use class::separator::{Curve, Separator, SmallCurve, SmallSeparator};
+pub use class::separator::{
+    Curve, Separator, SmallCurve, SmallMulticlassCurve, SmallMulticlassSeparator, SmallSeparator,
+};
 pub use committee::estimate::{Interval, Split};
 pub use committee::votes::Votes;
 pub use learner::{Audit, Config, Contents, Entry, Learner, Source, State, Status, Suspect};

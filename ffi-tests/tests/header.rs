@@ -25,7 +25,7 @@ fn the_manual_s_tables_have_every_setting_and_no_other() {
     let (_, config) = config.split_once("struct dbal_config {").unwrap();
     let fields =
         config.lines().filter_map(|line| line.strip_suffix(';')?.rsplit([' ', '*']).next());
-    let settings = fields.filter(|name| !["struct_size", "reserved"].contains(name));
+    let settings = fields.filter(|name| !["struct_size", "reserved", "unused"].contains(name));
 
     let pages = [
         include_str!("../../docs/settings.md"),

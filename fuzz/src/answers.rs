@@ -30,7 +30,7 @@ impl Session {
         call: impl FnMut(*mut dbal_learner) -> dbal_result,
     ) {
         let faults =
-            [&self.faults_of_keys(keys)[..], &faults_of_labels(labels), &self.overflows(keys)];
+            [&self.faults_of_keys(keys)[..], &self.faults_of_labels(labels), &self.overflows(keys)];
         if self.call(&faults, call).is_some() {
             keys.iter().zip(labels).for_each(|(&key, &label)| self.log.answer(key, label));
         }
@@ -58,7 +58,7 @@ impl Session {
         let faults = [
             &self.lacks_pool()[..],
             &self.faults_of_rows(table),
-            &faults_of_labels(labels),
+            &self.faults_of_labels(labels),
             &[(table.count() > self.room(), DBAL_LOG_FULL)],
         ];
         let call = |learner| c!(add(learner, &table.rows(), labels.as_ptr(), &mut first_id));
@@ -113,8 +113,8 @@ impl Session {
     fn overflows(&self, keys: &[usize]) -> [Fault; 1] {
         [(keys.iter().filter(|&&key| self.log.is_new(key)).count() > self.room(), DBAL_LOG_FULL)]
     }
-}
 
-fn faults_of_labels(labels: &[i32]) -> [Fault; 1] {
-    [(labels.iter().any(|label| !matches!(label, 0 | 1)), DBAL_ERROR_LABEL)]
+    fn faults_of_labels(&self, labels: &[i32]) -> [Fault; 1] {
+        [(labels.iter().any(|&label| !self.is_class(label)), DBAL_ERROR_LABEL)]
+    }
 }

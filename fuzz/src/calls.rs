@@ -5,7 +5,7 @@ use std::rc::Rc;
 use dbal::FIRST_ID;
 use dbal::ffi::*;
 
-use crate::growth::Capacity;
+use crate::growth::{AMPLE_CLASSES, Capacity};
 use crate::input::Input;
 use crate::session::Session;
 use crate::settings;
@@ -26,7 +26,9 @@ pub fn run(bytes: &[u8]) -> dbal_status {
 
 impl Session {
     pub(crate) fn start(input: &mut Input, capacity: Capacity) -> Self {
-        let mut session = Self::with_capacity(settings::arbitrary(input), capacity);
+        let (config, spare) = (settings::arbitrary(input), input.pick(&[1, 0, 2]));
+        let spare = if capacity == Capacity::Ample { AMPLE_CLASSES } else { spare };
+        let mut session = Self::with_capacity(config, capacity, config.classes + spare);
         session.change_pool(input, false);
         session
     }
@@ -55,21 +57,21 @@ impl Session {
 
     pub(crate) fn act(&mut self, input: &mut Input) {
         let contents = |input: &mut Input| input.pick(&[DBAL_SAVE_EVERYTHING, DBAL_SAVE_LABELS]);
-        match input.below(32) {
+        match input.below(33) {
             0..=4 => (0..=input.below(8)).for_each(|_| self.round(input)),
             5 => drop(self.ask()),
-            6 | 7 => self.tell(self.key(input), label(input)),
-            8 | 9 => self.record(self.key(input), label(input)),
+            6 | 7 => self.tell(self.key(input), self.label(input)),
+            8 | 9 => self.record(self.key(input), self.label(input)),
             10 => {
                 let keys: Vec<_> = (0..input.below(6)).map(|_| self.key(input)).collect();
-                self.tell_many(&keys, &labels(input, keys.len()));
+                self.tell_many(&keys, &self.labels(input, keys.len()));
             }
             11 | 12 => self.work(input.pick(&[1, 0, 3, 9, 10, 20, 50, usize::MAX])),
             13 => self.skip(self.key(input)),
             14 | 15 => self.forget(self.key(input)),
             16 => {
                 let table = self.table(input, &[1, 0, 2, 5, 20]);
-                self.add(&table, &labels(input, table.count()), input.one_in(2));
+                self.add(&table, &self.labels(input, table.count()), input.one_in(2));
             }
             17 | 18 => {
                 let rows = self.ask_batch(input.pick(&[3, 0, 1, 2, 8, 80]));
@@ -110,14 +112,19 @@ impl Session {
                 self.twins(input.below(self.dim() + 1));
             }
             30 => drop(self.offer(&self.table(input, &[1, 1, 1, 0, 2]))),
+            31 => self.add_class(),
             _ => drop(self.ask_trial(self.dim() + 1 - input.below(3))),
         }
     }
 
     /// Gets a question from the learner's own source, and answers it, mostly by one rule.
     fn round(&mut self, input: &mut Input) {
-        let is_flipped = input.one_in(12);
-        let rule = |row: &[f64]| i32::from((row[0] > 0.5) != is_flipped);
+        let (shift, classes) = (i32::from(input.one_in(12)), self.config.classes as i32);
+        let rule = |row: &[f64]| {
+            let bits =
+                row.iter().take(5).rfold(0, |bits, &value| 2 * bits + i32::from(value > 0.5));
+            (bits + shift) % classes
+        };
         if self.config.source == dbal_stream() {
             let table = self.table(input, &[12]);
             for values in table.values {
@@ -141,7 +148,7 @@ impl Session {
 
     fn answer_some(&mut self, rows: &[usize], input: &mut Input) {
         let rows = &rows[..input.below(rows.len().min(8) + 1)];
-        self.tell_many(rows, &labels(input, rows.len()));
+        self.tell_many(rows, &self.labels(input, rows.len()));
     }
 
     fn change_pool(&mut self, input: &mut Input, replace: bool) {
@@ -163,17 +170,17 @@ impl Session {
             _ => input.below(self.pool_rows() + 1),
         }
     }
-}
 
-fn label(input: &mut Input) -> i32 {
-    match input.byte() {
-        255 => DBAL_PENDING,
-        254 => DBAL_SKIPPED,
-        253 => 2,
-        byte => i32::from(byte % 2),
+    fn label(&self, input: &mut Input) -> i32 {
+        match input.byte() {
+            255 => DBAL_PENDING,
+            254 => DBAL_SKIPPED,
+            253 => self.config.classes as i32,
+            byte => i32::from(byte) % self.config.classes as i32,
+        }
     }
-}
 
-fn labels(input: &mut Input, count: usize) -> Vec<i32> {
-    (0..count).map(|_| label(input)).collect()
+    fn labels(&self, input: &mut Input, count: usize) -> Vec<i32> {
+        (0..count).map(|_| self.label(input)).collect()
+    }
 }

@@ -8,6 +8,8 @@ use crate::session::Session;
 
 /// No one act of the driver adds half as many entries.
 pub(crate) const AMPLE: u32 = 400;
+/// Spare classes that an ample learner has room for.
+pub(crate) const AMPLE_CLASSES: u32 = 3;
 /// The place of `max_labels` in a snapshot's settings.
 const MAX_LABELS: usize = 11;
 
@@ -25,11 +27,21 @@ impl Session {
         self.capacity == Capacity::Growing && self.config.drop_oldest == 0
     }
 
-    /// Moves the learner to the memory that it has asked for.
+    /// Gives the learner the larger log that it has asked for.
     pub(crate) fn grow(&mut self) {
-        let (mut bytes, mut max_labels, mut grown) = (0, 0, std::ptr::null_mut());
+        assert!(self.grows() && self.growth_size().1 > self.config.max_labels);
+        self.move_to_more_memory();
+    }
+
+    /// The bytes and the `max_labels` that the learner has asked for.
+    pub(crate) fn growth_size(&mut self) -> (usize, u32) {
+        let (mut bytes, mut max_labels) = (0, 0);
         assert_eq!(c!(dbal_growth_size(self.learner(), &mut bytes, &mut max_labels)), DBAL_OK);
-        assert!(self.grows() && max_labels > self.config.max_labels);
+        (bytes, max_labels)
+    }
+
+    pub(crate) fn move_to_more_memory(&mut self) {
+        let ((bytes, max_labels), mut grown) = (self.growth_size(), std::ptr::null_mut());
         let mut memory = vec![u64::MAX; bytes / 8];
         let (learner, start) = (self.learner(), memory.as_mut_ptr().cast());
         assert_eq!(
@@ -44,7 +56,10 @@ impl Session {
     pub(crate) fn grow_beside_an_ample_twin(input: &mut Input) -> Self {
         let mut twin = Self::start(&mut input.clone(), Capacity::Ample);
         let mut session = Self::start(input, Capacity::Growing);
-        while !input.is_empty() && session.status().entries < AMPLE / 2 {
+        while !input.is_empty()
+            && session.status().entries < AMPLE / 2
+            && twin.config.classes < twin.most_classes
+        {
             twin.act(&mut input.clone());
             session.act(input);
             let [grown, ample] =

@@ -14,6 +14,7 @@ macro_rules! c {
 
 mod answers;
 pub mod calls;
+mod classes;
 mod growth;
 mod input;
 mod log;

@@ -8,6 +8,10 @@ use crate::session::Session;
 use crate::settings::is_curve;
 use crate::table::Table;
 
+pub(crate) fn chances_a_row(classes: usize) -> usize {
+    if classes == 2 { 1 } else { classes }
+}
+
 impl Session {
     pub(crate) fn check_model(&mut self) {
         if self.is_binary() {
@@ -15,9 +19,34 @@ impl Session {
             assert!(literals.iter().all(|&literal| literal < self.dim()), "{literals:?}");
             assert!(self.forged || literals.is_sorted_by(|a, b| a < b), "{literals:?}");
         } else if !is_curve(&self.config) {
-            let (weights, bias) = self.weights();
-            assert!(self.forged || weights.iter().chain([&bias]).all(|value| value.is_finite()));
+            let by_class: Vec<_> = (0..self.classes()).map(|it| self.class_weights(it)).collect();
+            let mut numbers =
+                by_class.iter().flat_map(|(weights, bias)| weights.iter().chain([bias]));
+            assert!(self.forged || numbers.all(|value| value.is_finite()));
+            let (learner, dim, mut bias) = (self.learner(), self.dim(), 0.0);
+            let (mut weights, past) = (vec![0.0; dim], self.config.classes as i32);
+            let out = weights.as_mut_ptr();
+            assert_eq!(
+                c!(dbal_class_weights(learner, past, out, dim, &mut bias)),
+                DBAL_ERROR_LABEL
+            );
+            if self.classes() == 2 {
+                let two = [(weights, 0.0), self.weights()];
+                assert!(self.forged || by_class == two);
+            } else {
+                assert_eq!(c!(dbal_weights(learner, out, dim, &mut bias)), DBAL_ERROR_WRONG_CLASS);
+            }
         }
+    }
+
+    fn class_weights(&mut self, label: usize) -> (Vec<f64>, f64) {
+        let (mut weights, mut bias) = (vec![0.0; self.dim()], 0.0);
+        let (learner, out) = (self.learner(), weights.as_mut_ptr());
+        assert_eq!(
+            c!(dbal_class_weights(learner, label as i32, out, weights.len(), &mut bias)),
+            DBAL_OK
+        );
+        (weights, bias)
     }
 
     pub fn literals(&mut self) -> Vec<usize> {
@@ -38,15 +67,25 @@ impl Session {
     /// Predicts by the learner and by its exported model, which must agree.
     pub fn predict(&mut self, table: &Table) -> Vec<i32> {
         let (faults, rows) = (self.faults_of_rows(table), &table.rows());
-        let (mut labels, mut chances) = (vec![-1; rows.count], vec![-1.0; rows.count]);
+        let width = chances_a_row(self.classes());
+        let (mut labels, mut chances) = (vec![-1; rows.count], vec![-1.0; rows.count * width]);
         self.call(&[&faults], |learner| c!(dbal_predict(learner, rows, labels.as_mut_ptr())));
         let call = |learner: *mut _| c!(dbal_predict_proba(learner, rows, chances.as_mut_ptr()));
         if self.call(&[&faults], call).is_some() {
             self.check_shares(&chances);
-            assert!(labels.iter().all(|label| matches!(label, 0 | 1)));
+            assert!(labels.iter().all(|&label| self.is_class(label)));
+            if width > 1 && !self.forged {
+                for (row, &label) in chances.chunks(width).zip(&labels) {
+                    assert!((row.iter().sum::<f32>() - 1.0).abs() < 1e-4, "{row:?}");
+                    assert!(row.iter().all(|&it| it <= row[label as usize]), "{label}: {row:?}");
+                }
+            }
             let (words, model, mut same) = (self.export(), self.config.model, vec![-1; rows.count]);
             c!(dbal_model_predict(model, words.as_ptr(), words.len(), rows, same.as_mut_ptr()));
             assert_eq!(same, labels);
+            let mut classes = 0;
+            c!(dbal_model_classes(model, words.as_ptr(), words.len(), &mut classes));
+            assert_eq!(classes, self.classes());
         }
         labels
     }
@@ -61,11 +100,17 @@ impl Session {
 
     pub fn votes(&mut self, table: &Table) -> Vec<u64> {
         let members = self.config.committee as usize;
-        let mut votes = vec![0; table.count() * members.div_ceil(64)];
+        let (words, masks) = (members.div_ceil(64), self.classes() - 1);
+        let mut votes = vec![0; table.count() * words * masks];
         let faults = [&self.lacks_pool()[..], &self.faults_of_rows(table)];
         self.call(&faults, |l| c!(dbal_votes(l, &table.rows(), votes.as_mut_ptr(), votes.len())));
-        for row in votes.chunks(members.div_ceil(64)) {
-            assert!(row[row.len() - 1] >> ((members - 1) % 64) <= 1, "a spare bit is set");
+        for row in votes.chunks(words * masks) {
+            let mut taken = vec![0; words];
+            for (place, word) in row.iter().enumerate() {
+                assert_eq!(taken[place % words] & word, 0, "a member votes twice");
+                taken[place % words] |= word;
+            }
+            assert!(taken[words - 1] >> ((members - 1) % 64) <= 1, "a spare bit is set");
         }
         self.check();
         votes
@@ -96,6 +141,25 @@ impl Session {
         for suspect in &suspects[..count] {
             assert!(self.log.get(suspect.index as usize).is_some());
             self.check_shares(&[suspect.chance]);
+        }
+        self.check();
+        self.corrections(capacity, &suspects[..count]);
+    }
+
+    /// They are the suspects, each with a label.
+    fn corrections(&mut self, capacity: usize, suspects: &[dbal_suspect]) {
+        let (mut corrections, mut count) = (vec![dbal_correction::zeroed(); capacity], 0);
+        let call = |l| c!(dbal_corrections(l, corrections.as_mut_ptr(), capacity, &mut count));
+        self.call(&[&self.lacks_pool()], call);
+        assert_eq!(count, suspects.len());
+        for (&dbal_correction { index, chance, label }, suspect) in corrections.iter().zip(suspects)
+        {
+            assert!(self.is_class(label));
+            if !self.forged {
+                assert_eq!((index, chance), (suspect.index, suspect.chance));
+                let given = self.log.get(index as usize).unwrap().label;
+                assert!(label == given || chance > 0.45, "most members back the given label");
+            }
         }
         self.check();
     }

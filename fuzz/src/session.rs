@@ -7,6 +7,7 @@ use dbal::ffi::*;
 
 use crate::growth::{AMPLE, Capacity};
 use crate::log::Log;
+use crate::settings::{memory_size, takes_many_classes};
 use crate::table::Table;
 
 /// Whether a call has some fault, and the code that it should then get.
@@ -18,26 +19,34 @@ pub struct Session {
     pub(crate) config: dbal_config,
     pub(crate) pool: Option<Rc<Table>>,
     pub(crate) log: Log,
-    /// The last snapshot, and the log as it was then.
-    pub(crate) saved: Option<(Vec<u8>, Log)>,
+    /// The last snapshot, and the log and the classes as they were then.
+    pub(crate) saved: Option<(Vec<u8>, Log, u32)>,
     /// After a forged snapshot the log and the numbers may be nonsense. Calls must still return,
     /// change nothing if refused, and give no index that is out of range.
     pub(crate) forged: bool,
     pub(crate) capacity: Capacity,
+    /// The classes that a new learner gets memory for, if its model takes so many.
+    pub(crate) most_classes: u32,
     pub(crate) memory: Vec<u64>,
 }
 
 impl Session {
     pub fn new(config: dbal_config) -> Self {
-        Self::with_capacity(config, Capacity::Fixed)
+        Self::with_capacity(config, Capacity::Fixed, config.classes)
     }
 
-    pub(crate) fn with_capacity(mut config: dbal_config, capacity: Capacity) -> Self {
+    pub(crate) fn with_capacity(
+        mut config: dbal_config,
+        capacity: Capacity,
+        most_classes: u32,
+    ) -> Self {
         if capacity == Capacity::Ample && config.drop_oldest == 0 {
             config.max_labels = AMPLE;
         }
-        let (mut bytes, mut learner) = (0, std::ptr::null_mut());
-        assert_eq!(c!(dbal_memory_size(&config, &mut bytes)), DBAL_OK);
+        let classes =
+            if takes_many_classes(&config) { most_classes.max(config.classes) } else { 2 };
+        let (bytes, mut learner) =
+            (memory_size(&dbal_config { classes, ..config }), std::ptr::null_mut());
         // As floats, this junk is NaN.
         let mut memory = vec![u64::MAX; bytes / 8];
         let start = memory.as_mut_ptr().cast();
@@ -46,7 +55,7 @@ impl Session {
             assert_eq!(c!(dbal_allow_growth(learner)), DBAL_OK);
         }
         let log = Log::default();
-        Self { config, pool: None, log, saved: None, forged: false, capacity, memory }
+        Self { config, pool: None, log, saved: None, forged: false, capacity, most_classes, memory }
     }
 
     pub(crate) fn learner(&mut self) -> *mut dbal_learner {
@@ -95,7 +104,10 @@ impl Session {
             self.log.reconcile(&listed);
             let labels = || self.log.entries.iter().filter(|entry| entry.trains());
             assert_eq!(status.labels as usize, labels().count());
-            assert_eq!(status.positives as i32, labels().map(|entry| entry.label).sum());
+            assert_eq!(
+                status.positives as usize,
+                labels().filter(|entry| entry.label == 1).count()
+            );
         }
         if status.state == DBAL_CONTRADICTION {
             let conflict = self.log.get(status.conflict as usize);
@@ -104,6 +116,7 @@ impl Session {
             assert_eq!(status.conflict, DBAL_NO_ROW);
         }
         self.check_shares(&[status.diameter, status.noise]);
+        self.check_labels_by_class();
         self.check_model();
     }
 

@@ -8,14 +8,33 @@ use crate::input::Input;
 pub type Class = extern "C" fn() -> *const dbal_class;
 
 pub fn defaults(model: Class, dim: usize) -> dbal_config {
-    let mut config = std::mem::MaybeUninit::uninit();
-    assert_eq!(c!(dbal_config_default(config.as_mut_ptr(), model(), dim)), DBAL_OK);
+    let (mut config, bytes) = (std::mem::MaybeUninit::uninit(), size_of::<dbal_config>());
+    assert_eq!(c!(dbal_config_default_sized(config.as_mut_ptr(), bytes, model(), dim)), DBAL_OK);
     // SAFETY: the call filled it.
     unsafe { config.assume_init() }
 }
 
 pub(crate) fn is_curve(config: &dbal_config) -> bool {
-    [dbal_curve(), dbal_small_curve()].contains(&config.model)
+    [dbal_curve(), dbal_small_curve(), dbal_small_multiclass_curve()].contains(&config.model)
+}
+
+pub(crate) fn takes_many_classes(config: &dbal_config) -> bool {
+    ![dbal_disjunction(), dbal_small_separator(), dbal_small_curve()].contains(&config.model)
+}
+
+pub(crate) fn memory_size(config: &dbal_config) -> usize {
+    let mut bytes = 0;
+    assert_eq!(c!(dbal_memory_size(config, &mut bytes)), DBAL_OK);
+    bytes
+}
+
+/// A small separator that takes so many classes.
+pub(crate) fn small_separator(classes: u32, input: &mut Input) -> *const dbal_class {
+    if classes > 2 || input.one_in(3) {
+        dbal_small_multiclass_separator()
+    } else {
+        dbal_small_separator()
+    }
 }
 
 pub(crate) fn arbitrary(input: &mut Input) -> dbal_config {
@@ -26,6 +45,7 @@ pub(crate) fn arbitrary(input: &mut Input) -> dbal_config {
         dbal_separator,
         dbal_disjunction,
         dbal_small_curve,
+        dbal_small_multiclass_curve,
     ]);
     let dim = input.pick(&[2, 1, 3, 3, 5, 8, 16, 17, 33, 65]);
     let config = dbal_config {
@@ -37,7 +57,12 @@ pub(crate) fn arbitrary(input: &mut Input) -> dbal_config {
         literals: input.pick(&[0, 0, 1, 2]).min(dim as u32),
         ..defaults(model, dim)
     };
-    retuned(config, input)
+    let classes = if takes_many_classes(&config) {
+        input.pick(&[2, 2, 2, 2, 2, 2, 3, 3, 3, 5, 5, 17])
+    } else {
+        2
+    };
+    retuned(dbal_config { classes, ..config }, input)
 }
 
 /// Other values for the settings in which a learner may differ from a snapshot that it restores.
@@ -47,15 +72,21 @@ pub(crate) fn retuned(config: dbal_config, input: &mut Input) -> dbal_config {
     } else if is_curve(&config) {
         (config.model, dbal_pool())
     } else {
-        (input.pick(&[dbal_separator(), dbal_separator(), dbal_small_separator()]), dbal_pool())
+        let small = small_separator(config.classes, input);
+        (input.pick(&[dbal_separator(), dbal_separator(), small]), dbal_pool())
     };
     let source = input.pick(&[dbal_pool(), dbal_pool(), dbal_stream(), last]);
+    let noise = input.pick(&[DBAL_NOISE_AUTO, DBAL_NOISE_AUTO, DBAL_NOISE_NONE]);
+    let committee = input.pick(&[8, 8, 8, 8, 8, 16, 24, 72]);
+    // Trying each of a curve's maps for a fit to random labels of many classes can take seconds.
+    let is_slow =
+        model == dbal_curve() && config.classes > 2 && (config.classes > 3 || committee > 8);
     dbal_config {
         model,
         source,
-        noise: input.pick(&[DBAL_NOISE_AUTO, DBAL_NOISE_AUTO, DBAL_NOISE_NONE]),
+        noise: if is_slow { DBAL_NOISE_AUTO } else { noise },
         max_labels: input.pick(&[12, 1, 2, 5, 16, 17, 33, 70]),
-        committee: input.pick(&[8, 8, 8, 8, 8, 16, 24, 72]),
+        committee,
         shortlist: input.pick(&[4, 1, 17]),
         sample_rows: input.pick(&[16, 1, 5, 40]),
         scan_rows: input.pick(&[8, 1, 40]),
@@ -75,5 +106,5 @@ pub(crate) fn retuned(config: dbal_config, input: &mut Input) -> dbal_config {
 pub(crate) fn is_small(config: &dbal_config) -> bool {
     let sizes = [config.dim, config.max_labels, config.committee, config.shortlist];
     let efforts = [config.sample_rows, config.scan_rows, config.bounces, config.reservoir];
-    sizes.into_iter().chain(efforts).all(|value| value <= 72)
+    config.classes <= 24 && sizes.into_iter().chain(efforts).all(|value| value <= 72)
 }

@@ -8,7 +8,8 @@ use dbal::ffi::*;
 
 use crate::growth::Capacity;
 use crate::input::Input;
-use crate::sections::{self, ROWS, WORK, to_bytes, to_words};
+use crate::reads::chances_a_row;
+use crate::sections::{self, CONF, ROWS, WORK, to_bytes, to_words};
 use crate::session::Session;
 use crate::settings;
 use crate::table::Table;
@@ -18,6 +19,8 @@ const OLD_HEADER_WORDS: usize = 34;
 /// The counts and cursors of the work in hand lie among the first so many words of the cache.
 const PROGRESS_WORDS: usize = 64;
 const STAGE_BYTE: usize = 4;
+/// In an exported model, the classes beyond two lie above so many bits of the dimension's word.
+const DIM_BITS: u32 = 24;
 
 /// Returns whether the forged snapshot was accepted.
 pub fn run(bytes: &[u8]) -> bool {
@@ -34,14 +37,14 @@ pub fn run(bytes: &[u8]) -> bool {
 
     let mut config = saved_config(forged).unwrap_or(session.config);
     if config.model == dbal_separator() && input.one_in(3) {
-        config.model = dbal_small_separator();
+        config.model = settings::small_separator(config.classes, input);
     }
     let capacity = input.pick(&[Capacity::Fixed, Capacity::Fixed, Capacity::Growing]);
-    let mut next = Session::with_capacity(config, capacity);
+    let mut next = Session::with_capacity(config, capacity, config.classes + 1);
     next.forged = true;
     let (pool, pool_first) = (session.pool, input.one_in(2));
     pool.iter().filter(|_| pool_first).for_each(|pool| next.set_pool(pool.clone(), false));
-    let accepted = next.restore_from(forged, Default::default());
+    let accepted = next.restore_from(forged, Default::default(), config.classes);
     pool.iter().filter(|_| !pool_first).for_each(|pool| next.set_pool(pool.clone(), true));
     while accepted && !input.is_empty() {
         next.step(input);
@@ -51,7 +54,8 @@ pub fn run(bytes: &[u8]) -> bool {
 
 fn saved_config(snapshot: &[u8]) -> Option<dbal_config> {
     let (mut config, start) = (MaybeUninit::uninit(), snapshot.as_ptr().cast());
-    let result = c!(dbal_config_from_snapshot(config.as_mut_ptr(), start, snapshot.len()));
+    let (out, bytes) = (config.as_mut_ptr(), size_of::<dbal_config>());
+    let result = c!(dbal_config_from_snapshot_sized(out, bytes, start, snapshot.len()));
     // SAFETY: a call that succeeds fills it.
     (result == DBAL_OK).then(|| unsafe { config.assume_init() }).filter(settings::is_small)
 }
@@ -88,6 +92,12 @@ fn forge_sections(snapshot: &[u8], input: &mut Input) -> Vec<u8> {
         };
         damage(&mut words[place % count], input);
         bytes[..4 * count].copy_from_slice(&to_bytes(&words));
+    }
+    if input.one_in(12) {
+        // `classes` is the last of the settings.
+        let (_, settings) = sections.iter_mut().find(|it| it.0 == CONF).unwrap();
+        *settings.last_chunk_mut().unwrap() =
+            input.pick(&[2_u32, 3, 5, 16, 17, 1, 65]).to_le_bytes();
     }
     if input.one_in(6) {
         let chosen = input.below(sections.len());
@@ -141,17 +151,24 @@ fn use_forged_model(session: &mut Session, input: &mut Input) {
         let place = input.below(words.len());
         damage(&mut words[place], input);
     }
+    if input.one_in(8) {
+        words[2] = words[2] % (1 << DIM_BITS) + (input.pick(&[0, 1, 14, 15, 62, 63]) << DIM_BITS);
+    }
     words.push(fingerprint(&words));
 
-    let dim = if (1..200).contains(&words[2]) { words[2] as usize } else { session.dim() };
+    let dim = words[2] as usize % (1 << DIM_BITS);
+    let dim = if (1..200).contains(&dim) { dim } else { session.dim() };
     let table = Table::arbitrary(input, 5, dim, session.is_binary());
-    let (mut labels, mut chances) = (vec![0; 5], vec![0.0; 5]);
     let (model, start, rows) = (session.config.model, words.as_ptr(), &table.rows());
+    let mut classes = 2;
+    c!(dbal_model_classes(model, start, words.len(), &mut classes));
+    assert!((2..=dbal::MAX_CLASSES).contains(&classes));
+    let (mut labels, mut chances) = (vec![0; 5], vec![0.0; 5 * chances_a_row(classes)]);
     assert_eq!(
         c!(dbal_model_predict(model, start, words.len(), rows, labels.as_mut_ptr())),
         c!(dbal_model_predict_proba(model, start, words.len(), rows, chances.as_mut_ptr()))
     );
-    assert!(labels.iter().all(|label| matches!(label, 0 | 1)));
+    assert!(labels.iter().all(|&label| (label as usize) < classes));
 }
 
 /// An exported model's checksum.

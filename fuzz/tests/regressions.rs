@@ -150,3 +150,22 @@ fn a_conflict_follows_its_label_out_of_the_pool() {
     learner.replace_pool(pool().only(5).unwrap()).unwrap();
     assert_eq!(learner.status().conflict, Some(FIRST_ID));
 }
+
+#[test]
+fn growing_for_a_class_takes_all_the_bytes_that_were_asked_for() {
+    use dbal::ffi::*;
+    let config = dbal_fuzz::settings::defaults(dbal_separator, DIM);
+    let (mut learner, mut bytes, mut wanted) = (std::ptr::null_mut(), 0, 0);
+    // SAFETY: each pointer is to a live variable, or to a vector of at least the stated length.
+    unsafe {
+        dbal_memory_size(&config, &mut bytes);
+        let mut memory = vec![0_u64; bytes / 8];
+        dbal_init(&config, memory.as_mut_ptr().cast(), bytes, &mut learner);
+        dbal_allow_growth(learner);
+        assert_eq!(dbal_add_class(learner, &mut 0), DBAL_ERROR_NEEDS_MEMORY);
+        dbal_growth_size(learner, &mut wanted, &mut 0);
+        let mut larger = vec![0_u64; wanted / 8];
+        let result = dbal_grow(learner, larger.as_mut_ptr().cast(), bytes, &mut learner);
+        assert_eq!(result, DBAL_ERROR_MEMORY_TOO_SMALL);
+    }
+}

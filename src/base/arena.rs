@@ -87,6 +87,20 @@ impl Layout {
         }
     }
 
+    /// Moves each array to the front of its counterpart in a layout that is nowhere smaller, within
+    /// one memory. The rest of the counterpart starts out as zeros.
+    pub(crate) fn stretch(&self, larger: &Self, memory: &mut [u64]) {
+        let bytes: &mut [u8] = cast_mut(memory);
+        for array in (0..self.count).rev() {
+            let (from, to) = (self.bytes_of(array), larger.bytes_of(array));
+            let kept = from.len().min(to.len());
+            for byte in (0..kept).rev() {
+                put(bytes, to.start + byte, at(bytes, from.start + byte));
+            }
+            within_mut(bytes, to.start + kept..to.end).fill(0);
+        }
+    }
+
     /// Copies each array to the front of its counterpart in another layout, as far as it fits.
     pub(crate) fn copy(&self, memory: &[u64], other: &Self, other_memory: &mut [u64]) {
         for array in 0..self.count {

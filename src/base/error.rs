@@ -44,15 +44,16 @@ pub enum Error {
     RowIndex = -17,
     /// The feature index is not below `dim`.
     FeatureIndex = -18,
-    /// The label is neither 0 nor 1.
+    /// The label is not one of the classes, which are counted from 0.
     Label = -19,
     /// The label was not stored: the log already holds `max_labels`.
     LogFull = 4,
     /// The output has too little room.
     OutputTooSmall = -20,
-    /// The call is for another hypothesis class.
+    /// The call is for another hypothesis class, or for two classes only.
     WrongClass = -21,
-    /// The words are not a whole, undamaged model exported by this version of dbal.
+    /// The words are not a whole, undamaged model exported by this version of dbal, or they have more
+    /// classes than this class takes.
     DamagedModel = -22,
     /// The call is for a learner with another [`Source`](crate::Source).
     WrongSource = -23,
@@ -64,13 +65,14 @@ pub enum Error {
     NotOneRow = -26,
     /// The row's format is not `reservoir_format`, and that is not `F64`.
     StreamFormat = -27,
-    /// The votes are not whole rows of 2 to 1024 members with spare bits clear, all of one committee.
+    /// The votes are not whole rows of 2 to 1024 members with spare bits clear and one vote for
+    /// each member, all of one committee.
     Votes = -28,
     /// The bytes do not start with a whole, undamaged snapshot.
     DamagedSnapshot = -29,
     /// A later version of dbal saved the snapshot, in a format that this one cannot read.
     NewerSnapshot = -30,
-    /// The snapshot has another `model`, `dim`, `bias`, `standardize` or number of literals.
+    /// The snapshot has another `model`, `dim`, `classes`, `bias`, `standardize` or number of literals.
     SnapshotMismatch = -31,
     /// The snapshot has more entries than `max_labels`.
     SnapshotTooLarge = -32,
@@ -103,6 +105,7 @@ pub enum Setting {
     Allowance = -115,
     DropOldest = -116,
     MaxItems = -117,
+    Classes = -118,
     Noise = -5,
     ReservoirFormat = -6,
 }
@@ -127,6 +130,7 @@ impl Setting {
             Self::Allowance => c"allowance must be at most 2147483647",
             Self::DropOldest => c"drop_oldest is only for a stream",
             Self::MaxItems => c"max_items must be unset, or from 1 to 1048576",
+            Self::Classes => c"classes must be from 2 to 64, and 2 for a model that takes no more",
             Self::Noise => c"noise must be auto or none",
             Self::ReservoirFormat => c"reservoir_format must be a format of rows",
         }
@@ -150,21 +154,21 @@ impl Error {
             Self::PoolChanged => c"a logged row is missing from the pool, or differs there",
             Self::RowIndex => c"the row index is past the end of the pool",
             Self::FeatureIndex => c"the feature index is not below dim",
-            Self::Label => c"a label must be 0 or 1",
+            Self::Label => c"a label must be a class: 0 or 1, or with more classes, up to one less than their number",
             Self::LogFull => c"the label log is full: it holds max_labels entries",
             Self::OutputTooSmall => c"the output has too little room",
-            Self::WrongClass => c"this call is for another hypothesis class",
+            Self::WrongClass => c"this call is for another hypothesis class, or for two classes only",
             Self::DamagedModel => c"this is not a whole model exported by this version of dbal",
             Self::WrongSource => c"this call is for another source: pool, stream or trials",
             Self::UnknownId => c"no entry of the log has this id",
             Self::LabelCount => c"there must be one label for each row",
             Self::NotOneRow => c"a stream is offered exactly one row at a time",
             Self::StreamFormat => c"the row's format is not the stream's reservoir_format",
-            Self::Votes => c"votes must be whole rows of 2 to 1024 members, with spare bits clear",
+            Self::Votes => c"votes must be whole rows of 2 to 1024 members, each voting once, with spare bits clear",
             Self::DamagedSnapshot => c"this is not a whole, undamaged snapshot",
             Self::NewerSnapshot => c"a later version of dbal saved this snapshot",
             Self::SnapshotMismatch => {
-                c"the snapshot has another model, dim, bias, standardize or number of literals"
+                c"the snapshot has another model, dim, classes, bias, standardize or number of literals"
             }
             Self::SnapshotTooLarge => c"the snapshot has more entries than max_labels",
             Self::WriteFailed => c"a part of the snapshot could not be written",

@@ -6,6 +6,8 @@ pub const MAX_DIM: usize = 1_048_576;
 pub const MAX_ROWS: usize = 2_147_483_647;
 /// The largest `max_labels`.
 pub const MAX_LABELS: usize = 131_072;
+/// The largest `classes`.
+pub const MAX_CLASSES: usize = 64;
 /// The largest `committee`.
 pub const MAX_COMMITTEE: usize = 1024;
 /// The largest `max_literals` or `literals`.

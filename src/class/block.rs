@@ -1,28 +1,28 @@
 //! A few rows of the pool, which a committee votes on together.
 
 use crate::base::slices::{at, first, first_mut, put, run, run_mut};
-use crate::committee::votes::{RowVotes, words_for};
+use crate::committee::votes::words_for;
 use crate::kernel::{LANES, VECTORS};
 use crate::rows::Rows;
 use crate::rows::walk::Walk;
 
 /// The most rows in a block. With no vectors, more than one would only take stack.
-const ROWS: usize = if VECTORS { LANES } else { 1 };
+pub(crate) const ROWS: usize = if VECTORS { LANES } else { 1 };
 
 /// Some rows of the pool by index, with room for the score of each and the votes on it.
 #[derive(Debug)]
-pub struct Block {
+pub struct Block<'a> {
     count: usize,
     /// Words in one row's votes.
     width: usize,
     rows: [usize; ROWS],
-    votes: RowVotes,
+    votes: &'a mut [u64],
     scores: [f32; ROWS],
 }
 
-impl Block {
-    /// How many of up to `most` rows one step of work reads, on every target: fewer where a large
-    /// committee's votes fill the room.
+impl<'a> Block<'a> {
+    /// How many of up to `most` rows one step of work reads, on every target: fewer for a large
+    /// committee.
     pub(crate) fn rows_a_step(members: usize, most: usize) -> usize {
         most.min(LANES / words_for(members).max(1))
     }
@@ -32,11 +32,15 @@ impl Block {
         (0..rows.div_ceil(ROWS)).map(|block| block * ROWS)
     }
 
-    /// A block for a step that reads so many rows.
+    /// A block for a step that reads so many rows, with room in `votes` for `width` words on each.
     #[inline(always)]
-    pub(crate) fn new(members: usize, rows: usize) -> Self {
-        let (count, width) = (rows.min(ROWS), words_for(members));
-        Self { count, width, rows: [0; _], votes: [0; _], scores: [0.0; _] }
+    pub(crate) fn new(rows: usize, votes: &'a mut [u64], width: usize) -> Self {
+        Self { count: rows.min(ROWS), width, rows: [0; _], votes, scores: [0.0; _] }
+    }
+
+    /// Hands back that room.
+    pub(crate) fn into_votes(self) -> &'a mut [u64] {
+        self.votes
     }
 
     /// Says which row is at each place.
@@ -74,12 +78,12 @@ impl Block {
     /// The votes on the row at this place.
     #[inline(always)]
     pub fn votes(&mut self, place: usize) -> &mut [u64] {
-        run_mut(&mut self.votes, place, self.width)
+        run_mut(self.votes, place, self.width)
     }
 
     #[inline(always)]
     pub(crate) fn votes_on(&self, place: usize) -> &[u64] {
-        run(&self.votes, place, self.width)
+        run(self.votes, place, self.width)
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 //! learner's memory. The learner reaches both through `dyn`, so a program holds the code of only
 //! those classes that it names.
 
-mod block;
+pub(crate) mod block;
 mod descriptor;
 pub(crate) mod disjunction;
 pub(crate) mod model;
@@ -24,6 +24,6 @@ pub use crate::rows::Row;
 pub use block::Block;
 pub use descriptor::{Class, Run};
 pub use parameters::Parameters;
-pub use posterior::{Design, Posterior};
-pub use predictor::Predictor;
+pub use posterior::{Belief, Design, Posterior};
+pub use predictor::{Predictor, Scorer};
 pub use probes::Probes;

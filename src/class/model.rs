@@ -1,8 +1,8 @@
 //! What has been learned, as a plain block of words that predicts with no learner and no pool.
 
-use super::predictor::{Predictor, check_rows};
+use super::predictor::{Predictor, Scorer, check_rows};
 use crate::base::error::Error;
-use crate::base::limits::MAX_DIM;
+use crate::base::limits::{MAX_CLASSES, MAX_DIM};
 use crate::base::slices::{first_mut, put};
 use crate::kernel::VECTORS;
 use crate::rows::Rows;
@@ -13,6 +13,8 @@ const MAGIC: u32 = u32::from_le_bytes(*b"dbM\x01");
 /// The magic, the class's tag, the dimension and the summary's length come first. A checksum
 /// comes last.
 const HEADER: usize = 4;
+/// The classes beyond two share the dimension's word, above so many bits.
+const DIM_BITS: u32 = 24;
 /// Rows that are predicted at once.
 const BLOCK: usize = if VECTORS { 256 } else { 1 };
 /// A table of up to so many values is checked before any output is written.
@@ -23,12 +25,18 @@ const CHECKED_FIRST: usize = 16_384;
 pub struct Model<'a> {
     class: &'static dyn Predictor,
     dim: usize,
+    classes: usize,
     summary: &'a [u32],
 }
 
 impl<'a> Model<'a> {
-    pub(crate) fn new(class: &'static dyn Predictor, dim: usize, summary: &'a [u32]) -> Self {
-        Self { class, dim, summary }
+    pub(crate) fn new(
+        class: &'static dyn Predictor,
+        dim: usize,
+        classes: usize,
+        summary: &'a [u32],
+    ) -> Self {
+        Self { class, dim, classes, summary }
     }
 
     /// Opens the words that [`export`](Self::export) wrote. Words after them are ignored.
@@ -40,12 +48,34 @@ impl<'a> Model<'a> {
             Some((checked @ [_, _, _, _, summary @ ..], [checksum, ..]))
                 if fingerprint(checked) == *checksum =>
             {
-                let model = Self { class, dim: dim as usize, summary }.tagged(tag)?;
-                let is_whole = model.dim <= MAX_DIM && class.is_whole(summary, model.dim);
-                if is_whole { Ok(model) } else { Err(Error::DamagedModel) }
+                let (dim, classes) =
+                    (dim as usize % (1 << DIM_BITS), 2 + (dim >> DIM_BITS) as usize);
+                let model = Self { class, dim, classes, summary }.tagged(tag)?;
+                if dim <= MAX_DIM && classes <= MAX_CLASSES && model.is_whole() {
+                    Ok(model)
+                } else {
+                    Err(Error::DamagedModel)
+                }
             }
             _ => Err(Error::DamagedModel),
         }
+    }
+
+    pub(crate) fn is_whole(&self) -> bool {
+        if self.classes == 2 {
+            return self.class.is_whole(self.summary, self.dim);
+        }
+        self.class.scorer().is_some_and(|it| it.is_whole(self.summary, self.dim, self.classes))
+    }
+
+    /// How many classes there are.
+    pub fn classes(&self) -> usize {
+        self.classes
+    }
+
+    /// How many numbers [`predict_proba`](Self::predict_proba) writes for each row.
+    pub fn chances_a_row(&self) -> usize {
+        if self.classes == 2 { 1 } else { self.classes }
     }
 
     /// Features in a row.
@@ -53,7 +83,7 @@ impl<'a> Model<'a> {
         self.dim
     }
 
-    /// Words that [`export`](Self::export) writes. It never changes for one learner.
+    /// Words that [`export`](Self::export) writes. Only adding a class changes that.
     pub fn export_words(&self) -> usize {
         HEADER + self.summary.len() + 1
     }
@@ -64,7 +94,8 @@ impl<'a> Model<'a> {
         if out.len() <= end {
             return Err(Error::OutputTooSmall);
         }
-        let header = [MAGIC, self.class.tag(), self.dim as u32, self.summary.len() as u32];
+        let shape = self.dim | (self.classes - 2) << DIM_BITS;
+        let header = [MAGIC, self.class.tag(), shape as u32, self.summary.len() as u32];
         for (out, word) in out.iter_mut().zip(header.iter().chain(self.summary)) {
             *out = *word;
         }
@@ -73,33 +104,51 @@ impl<'a> Model<'a> {
         Ok(())
     }
 
-    /// Writes the label, 0 or 1, of each row.
+    /// Writes the label of each row.
     ///
     /// In a table of more than 16,384 values, a bad one may be refused only after the rows before it
     /// have been written.
     pub fn predict(&self, rows: &Rows<'_>, labels: &mut [i32]) -> Result<(), Error> {
-        self.for_each_margin(rows, labels, |margin| (margin > 0.0).into())
+        let labels = labels.get_mut(..rows.count()).ok_or(Error::OutputTooSmall)?;
+        self.predict_by(
+            rows,
+            labels,
+            |scorer, out| scorer.predict(self.summary, self.classes, rows, out),
+            |margin| (margin > 0.0).into(),
+        )
     }
 
-    /// Writes, for each row, the chance that it would be labelled 1. That counts both what the
-    /// learner does not yet know and the noise in the labels.
+    /// Writes, for each row, the chance that it would be labelled 1; or with more than two classes, the
+    /// chance of each in turn. That counts both what the learner does not yet know and the noise in the labels.
     pub fn predict_proba(&self, rows: &Rows<'_>, chances: &mut [f32]) -> Result<(), Error> {
-        self.for_each_margin(rows, chances, |margin| self.class.probability(self.summary, margin))
+        let count = rows.count().saturating_mul(self.chances_a_row());
+        let chances = chances.get_mut(..count).ok_or(Error::OutputTooSmall)?;
+        self.predict_by(
+            rows,
+            chances,
+            |scorer, out| scorer.predict_proba(self.summary, self.classes, rows, out),
+            |margin| self.class.probability(self.summary, margin),
+        )
     }
 
-    fn for_each_margin<T>(
+    /// Fills `out` by the scorer if there is one, and otherwise from each row's margin.
+    fn predict_by<T>(
         &self,
         rows: &Rows<'_>,
         out: &mut [T],
+        score: impl FnOnce(&dyn Scorer, &mut [T]),
         convert: impl Fn(f32) -> T,
     ) -> Result<(), Error> {
-        let out = out.get_mut(..rows.count()).ok_or(Error::OutputTooSmall)?;
         // Reading a large table twice would take twice as long, so it is checked as it goes.
         let checked = !VECTORS
+            || self.classes > 2
             || rows.dim() != self.dim
             || rows.count().saturating_mul(self.dim) <= CHECKED_FIRST;
         if checked {
             check_rows(self.class, self.dim, rows)?;
+        }
+        if self.classes > 2 {
+            return self.class.scorer().map(|scorer| score(scorer, out)).ok_or(Error::WrongClass);
         }
         let mut margins = [0.0; BLOCK];
         for (block, out) in out.chunks_mut(BLOCK).enumerate() {

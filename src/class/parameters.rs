@@ -8,6 +8,8 @@ use crate::map::rescale::{Options, Reconcile};
 pub struct Parameters {
     /// Features in a row.
     pub dim: usize,
+    /// How many labels a row may have.
+    pub classes: usize,
     /// Hypotheses in the committee.
     pub members: usize,
     /// The most entries that the log can hold.

@@ -2,6 +2,7 @@
 
 use super::block::Block;
 use super::probes::Probes;
+use crate::base::label::Label;
 use crate::base::random::Random;
 use crate::base::tape::Tape;
 use crate::log::Examples;
@@ -15,6 +16,23 @@ pub(crate) const ABREAST: usize = 4;
 pub(crate) const SURE: f32 = 3.0;
 /// The certainty of any row that is sure only because it lies far beyond the others.
 pub(crate) const REMOTE: f32 = 1e9;
+
+/// The label that the summary gives a row.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Belief {
+    /// The label.
+    pub label: Label,
+    /// How sure the summary is, in about standard deviations from the nearest boundary.
+    pub certainty: f32,
+}
+
+impl Belief {
+    /// Between two labels, given a certainty that is positive for 1.
+    #[inline(always)]
+    pub fn signed(certainty: f32) -> Self {
+        Self { label: (certainty > 0.0).into(), certainty: certainty.abs() }
+    }
+}
 
 /// A committee of one class's hypotheses, which see rows through a [`Map`].
 pub trait Posterior: Map {
@@ -39,7 +57,8 @@ pub trait Posterior: Map {
     /// still is from that: zero once it fits.
     fn repair(&mut self, member: usize, examples: &Examples<'_>, random: &mut Random) -> f32;
 
-    /// Sets bit `m` if member `m` gives the row the label 1, and clears every other bit.
+    /// Sets bit `m` if member `m` gives the row the label 1, and clears every other bit. With more
+    /// than two classes, as many words again follow for each further label.
     fn vote(&mut self, row: Row<'_>, votes: &mut [u64]);
 
     /// A quick guess at how evenly a row divides the committee: from zero, the most even, to about 1
@@ -71,10 +90,9 @@ pub trait Posterior: Map {
         self.step(members, examples, random)
     }
 
-    /// How sure the summary is of a row's label, in about standard deviations, and positive where it
-    /// gives 1. Rows that it is sure of are used to test it before a stop.
-    fn certainty(&mut self, _row: Row<'_>) -> f32 {
-        0.0
+    /// What the summary makes of a row. Rows that it is sure of are used to test it before a stop.
+    fn belief(&mut self, _row: Row<'_>) -> Belief {
+        Belief::default()
     }
 
     /// The part that only a class of sets of features has.

@@ -28,6 +28,23 @@ pub trait Predictor: Sync + core::fmt::Debug {
 
     /// The chance that a row with this margin would be labelled 1.
     fn probability(&self, summary: &[u32], margin: f32) -> f32;
+
+    /// The part that predicts among more than two classes. Without it, two are all that the class takes.
+    fn scorer(&self) -> Option<&'static dyn Scorer> {
+        None
+    }
+}
+
+/// How a summary for more than two classes predicts. The rows have been checked.
+pub trait Scorer: Sync {
+    /// Like [`Predictor::is_whole`].
+    fn is_whole(&self, summary: &[u32], dim: usize, classes: usize) -> bool;
+
+    /// Writes each row's label.
+    fn predict(&self, summary: &[u32], classes: usize, rows: &Rows<'_>, labels: &mut [i32]);
+
+    /// Writes, for each row in turn, the chance of each label.
+    fn predict_proba(&self, summary: &[u32], classes: usize, rows: &Rows<'_>, chances: &mut [f32]);
 }
 
 /// Refuses rows of the wrong width, or with a value that the class cannot take.

@@ -9,7 +9,7 @@ use super::parameters::{Disjunctions, Separators};
 use super::posterior::poll_singly;
 use super::separator::Separator;
 use super::*;
-use crate::base::label::{Counts, Noise};
+use crate::base::label::Noise;
 use crate::committee::resample::resample;
 use crate::committee::votes::ayes;
 use crate::log::mark::Mark;
@@ -22,7 +22,7 @@ fn parameters(dim: usize, noise: Noise) -> Parameters {
     let separator =
         Separators { bounces, gram_labels, bias: false, standardize: false, drift: None };
     let disjunction = Disjunctions { seats: 3, exact: false, designed: false };
-    Parameters { dim, members: 64, capacity: 128, noise, separator, disjunction }
+    Parameters { dim, classes: 2, members: 64, capacity: 128, noise, separator, disjunction }
 }
 
 fn sweep(posterior: &mut dyn Posterior, members: usize, seen: &Examples<'_>, random: &mut Random) {
@@ -53,19 +53,19 @@ fn with_posterior(
         posterior.survey(&rows, 0..dim);
         posterior.fit(&rows, log, 0, 0);
         (0..members).for_each(|member| posterior.draw(member, random));
-        let (mut counts, mut weights) = (Counts::default(), vec![1.0; members]);
+        let (mut count, mut weights) = (0, vec![1.0; members]);
         for (row, label) in labels.iter().map(|&label| Label::from(label)).enumerate() {
             posterior.store(log, row, &rows, row);
             posterior.relabel(row, label);
             log.set_mark(row, Mark { label, ..Mark::default() });
-            counts.add(label);
-            let seen = &Examples { log, counts };
+            count += 1;
+            let seen = &Examples { log, count };
             posterior.weigh(seen, &mut weights);
             resample(&mut weights, random, |from, to| posterior.copy(from, to));
             weights.fill(1.0);
             (0..4).for_each(|_| sweep(posterior, members, seen, random));
         }
-        run(posterior, &Examples { log, counts }, random);
+        run(posterior, &Examples { log, count }, random);
     });
 }
 
@@ -182,8 +182,9 @@ fn a_block_gives_the_bits_of_its_rows_one_at_a_time() {
         with_posterior(config, rows, &labels, &mut |posterior, seen, _| {
             posterior.summarise(seen, &mut Probes::new(&rows, Walk::default(), seen, 8));
             for (count, bar) in (1..=16).zip([0.4, 1.0, f32::MAX].into_iter().cycle()) {
-                let mut blocks =
-                    [(); 3].map(|()| Block::new(committee, Block::rows_a_step(committee, count)));
+                let (count, width) = (Block::rows_a_step(committee, count), committee.div_ceil(64));
+                let mut votes = [[0; 16]; 3];
+                let mut blocks = votes.each_mut().map(|votes| Block::new(count, votes, width));
                 blocks.iter_mut().for_each(|block| block.fill(|place| 89 - 5 * place));
                 let [singly, scored, voted] = &mut blocks;
                 poll_singly(posterior, &rows, singly, Some(bar));

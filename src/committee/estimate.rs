@@ -3,58 +3,80 @@
 //! The distance between two members is the share of rows on which they vote differently, and psi
 //! is the sum of the distances over a set of pairs. Here the pairs are all those within a group
 //! of members. A row on which `a` of the group vote 1 and `b` vote 0 adds to the distance of
-//! exactly `a * b` pairs, so psi is a sum over rows and no pair is ever visited.
+//! exactly `a * b` pairs, and likewise for each two of more labels. So psi is a sum over rows, and no
+//! pair is ever visited.
 
-use super::votes::{Votes, ayes, common};
-use crate::base::slices::{at, bit, put, set_bits};
+use super::votes::{Mask, Votes, ayes, clear_spare_bits, common, masks, outcome, words_for};
+use crate::base::slices::{at, first_mut, put, set_bits};
 use crate::kernel::math::{sqrt, to_float};
 use crate::kernel::search::count_of;
-use crate::kernel::{VECTORS, dispatch};
+use crate::kernel::{VECTORS, dispatch, small_functions};
 
-/// How many pairs among `members` disagree on a row where `ayes` of them vote 1.
+/// How many pairs of members disagree on a row.
 #[inline(always)]
-pub(crate) fn split_pairs(ayes: u32, members: u32) -> u32 {
-    ayes * (members - ayes)
+pub(crate) fn split_pairs(row: &[u64], members: usize) -> u32 {
+    outcome(row, members).split_pairs
 }
 
 fn all_pairs(members: usize) -> f32 {
     (members * (members - 1) / 2) as f32
 }
 
-/// The share of all pairs that disagree on such a row.
+/// The share of all pairs that disagree on a row.
 #[inline(always)]
-pub(crate) fn split_share(ayes: u32, members: usize) -> f32 {
-    split_pairs(ayes, members as u32) as f32 / all_pairs(members)
+pub(crate) fn split_share(row: &[u64], members: usize) -> f32 {
+    split_pairs(row, members) as f32 / all_pairs(members)
 }
 
 /// psi(E): the distances summed over all pairs, and counted in rows of `sample`.
 #[inline(always)]
 pub(crate) fn psi(sample: Votes<'_>) -> u64 {
-    sample.rows().map(|row| u64::from(split_pairs(ayes(row), sample.members as u32))).sum()
+    sample.rows().map(|row| u64::from(split_pairs(row, sample.members))).sum()
 }
 
-/// psi(E+(x)) and psi(E-(x)): the distances summed within the members that vote 1 on `x`, and
-/// within those that vote 0. Distances are counted in rows of `sample`.
-#[inline(always)]
-pub(crate) fn psi_of_sides(x: &[u64], sample: Votes<'_>) -> [u64; 2] {
-    let plus = ayes(x);
-    let minus = sample.members as u32 - plus;
-    let mut psi = [0, 0];
-    let mut add = |all_ayes: u32, plus_ayes: u32| {
-        psi[0] += u64::from(split_pairs(plus_ayes, plus));
-        psi[1] += u64::from(split_pairs(all_ayes - plus_ayes, minus));
-    };
-    if let (&[x], true) = (x, VECTORS) {
-        // With one word a row the compiler takes several rows at once.
-        for row in sample.bits {
-            add(row.count_ones(), (row & x).count_ones());
+small_functions! {
+    /// The same over the pairs within one mask of members.
+    fn psi_within(side: &[u64], sample: Votes<'_>) -> u64 {
+        let (size, mut psi) = (ayes(side), 0);
+        match side {
+            _ if size < 2 => {}
+            // With one word a row the compiler takes several rows at once.
+            &[side] if VECTORS && sample.classes == 2 => for row in sample.bits {
+                let count = (row & side).count_ones();
+                psi += u64::from(count * (size - count));
+            },
+            _ => for row in sample.rows() {
+                let mut rest = size;
+                for mask in masks(row, 64 * side.len()) {
+                    let count = common(mask, side);
+                    rest = rest.saturating_sub(count);
+                    psi += u64::from(count * rest);
+                }
+            },
         }
-    } else {
-        for row in sample.rows() {
-            add(ayes(row), common(row, x));
-        }
+        psi
     }
-    psi
+}
+
+/// Hands `visit` each label, and psi within the members that give it to `x`. With two labels, those
+/// are psi(E+(x)) and psi(E-(x)). Distances are counted in rows of `sample`.
+#[inline(always)]
+pub(crate) fn psi_by_side(x: &[u64], sample: Votes<'_>, mut visit: impl FnMut(usize, u64)) {
+    let mut zeros: Mask = [u64::MAX; _];
+    let zeros = first_mut(&mut zeros, words_for(sample.members));
+    clear_spare_bits(zeros, sample.members);
+    for (label, side) in (1..).zip(masks(x, sample.members)) {
+        zeros.iter_mut().zip(side).for_each(|(zeros, side)| *zeros &= !side);
+        visit(label, psi_within(side, sample));
+    }
+    visit(0, psi_within(zeros, sample));
+}
+
+/// The part of psi, which is `total`, that lies in the pairs that `x` splits.
+#[inline(always)]
+pub(crate) fn psi_split_by(x: &[u64], sample: Votes<'_>, mut total: u64) -> u64 {
+    psi_by_side(x, sample, |_, psi| total = total.saturating_sub(psi));
+    total
 }
 
 /// The average diameter, as psi(E)/n over all pairs, gathered one random row at a time.
@@ -65,9 +87,10 @@ pub(crate) struct Diameter {
 }
 
 impl Diameter {
-    pub(crate) fn add(&mut self, ayes: u32, members: usize) {
+    /// Adds a row that splits so many pairs.
+    pub(crate) fn add(&mut self, pairs: u32) {
         self.rows += 1;
-        self.psi += u64::from(split_pairs(ayes, members as u32));
+        self.psi += u64::from(pairs);
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
@@ -124,12 +147,18 @@ impl<'a> Spread<'a> {
     }
 
     pub(crate) fn add(&mut self, row: &[u64]) {
-        let (ayes, members) = (ayes(row), self.distances.len());
-        self.diameter.add(ayes, members);
-        let share = split_share(ayes, members);
+        let members = self.distances.len();
+        self.diameter.add(split_pairs(row, members));
+        let share = split_share(row, members);
         self.squares += f64::from(share * share);
-        for (member, distance) in self.distances.iter_mut().enumerate() {
-            *distance += u64::from(if bit(row, member) { members as u32 - ayes } else { ayes });
+        // A member differs from all but those on its own side.
+        let others = u64::from(ayes(row));
+        self.distances.iter_mut().for_each(|distance| *distance += others);
+        for side in masks(row, members) {
+            let outside = members as u64 - u64::from(ayes(side));
+            for member in set_bits(side.iter().copied()) {
+                put(self.distances, member, at(self.distances, member) - others + outside);
+            }
         }
     }
 
@@ -159,7 +188,8 @@ impl<'a> Spread<'a> {
 /// How a point x divides the committee, in the terms of the paper's section 3.3.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Split {
-    /// The share of members that vote 1 on x.
+    /// The share of members that vote 1 on x. With more than two classes, the label with the most
+    /// votes stands for 1 here, and whichever other keeps the most of psi stands for 0.
     pub support: f32,
     /// psi(E+(x))/n: what the pairs that both vote 1 add to the average diameter.
     pub plus: f32,

@@ -1,5 +1,6 @@
 //! The paper's mathematics, as functions of vote bits. Nothing here knows a hypothesis class.
 
+pub(crate) mod census;
 pub(crate) mod estimate;
 mod own;
 pub(crate) mod resample;

@@ -2,9 +2,9 @@
 
 use super::estimate::{Interval, Spread, psi};
 use super::select::{freshness, select, worth};
-use super::votes::{Votes, spare_bits, words_for};
-use crate::base::error::Error;
-use crate::base::limits::MAX_COMMITTEE;
+use super::votes::{Mask, Votes, common, masks, row_words, spare_bits, words_for};
+use crate::base::error::{Error, Setting};
+use crate::base::limits::{MAX_CLASSES, MAX_COMMITTEE};
 use crate::base::slices::{first_mut, put, run, up_to_mut};
 use crate::kernel::dispatch;
 
@@ -12,11 +12,28 @@ impl<'a> Votes<'a> {
     /// The votes of 2 to [`MAX_COMMITTEE`] members, in `members.div_ceil(64)` words a row. Bit
     /// `m % 64` of word `m / 64` is set if member `m` predicts 1. Spare bits must be clear.
     pub fn new(bits: &'a [u64], members: usize) -> Result<Self, Error> {
-        let votes = Self { bits, members };
-        let spare = spare_bits(members);
+        Self::with_classes(bits, members, 2)
+    }
+
+    /// The same for any number of classes. A row has such words for each label from 1 up, and a
+    /// member that has a bit in none of them predicts 0.
+    pub fn with_classes(bits: &'a [u64], members: usize, classes: usize) -> Result<Self, Error> {
+        if !(2..=MAX_CLASSES).contains(&classes) {
+            return Err(Error::Setting(Setting::Classes));
+        }
+        let votes = Self { bits, members, classes };
+        let is_sound = |row: &[u64]| {
+            let mut taken: Mask = [0; _];
+            put(&mut taken, words_for(members) - 1, spare_bits(members));
+            masks(row, members).all(|mask| {
+                let is_apart = common(mask, &taken) == 0;
+                taken.iter_mut().zip(mask).for_each(|(taken, word)| *taken |= word);
+                is_apart
+            })
+        };
         let valid = (2..=MAX_COMMITTEE).contains(&members)
             && votes.rows().remainder().is_empty()
-            && votes.rows().all(|row| row.last().is_some_and(|word| word & spare == 0));
+            && votes.rows().all(is_sound);
         if valid { Ok(votes) } else { Err(Error::Votes) }
     }
 
@@ -59,10 +76,10 @@ impl<'a> Votes<'a> {
                 let most = worths.iter().fold(0.0, |most: f32, &worth| most.max(worth));
                 *choice = worths.iter().position(|&worth| worth == most).unwrap_or(0);
                 put(worths, *choice, TAKEN);
-                let earlier = run(self.bits, *choice, words_for(self.members));
+                let bits = run(self.bits, *choice, row_words(self.members, self.classes));
                 for (worth, x) in worths.iter_mut().zip(self.rows()).filter(|(worth, _)| **worth > 0.0) {
                     // Measuring against the best keeps a long product in range.
-                    *worth = *worth / most * freshness(x, earlier, self.members);
+                    *worth = *worth / most * freshness(x, Votes { bits, ..self });
                 }
             }
         });
@@ -70,6 +87,7 @@ impl<'a> Votes<'a> {
     }
 
     fn same_committee(self, other: Votes<'_>) -> Result<(), Error> {
-        if self.members == other.members { Ok(()) } else { Err(Error::Votes) }
+        let is_same = (self.members, self.classes) == (other.members, other.classes);
+        if is_same { Ok(()) } else { Err(Error::Votes) }
     }
 }

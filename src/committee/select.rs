@@ -1,9 +1,9 @@
 //! Which row to ask about: the paper's SELECT, in the practical form of its introduction.
 
-use super::estimate::{psi, psi_of_sides, split_pairs, split_share};
-use super::votes::{Votes, ayes, common};
+use super::estimate::{psi, psi_split_by, split_pairs, split_share};
+use super::votes::Votes;
 use crate::kernel::dispatch;
-use crate::kernel::math::to_float;
+use crate::kernel::math::{max, to_float};
 
 /// A pair that an earlier row of the batch splits keeps this much of its weight. Six even splits
 /// separate 64 members, who only stand for many more, so such pairs cannot just be dropped.
@@ -50,23 +50,25 @@ fn least_costly(
 /// that, other things equal, the more even vote wins.
 #[inline(always)]
 pub(super) fn worth(x: &[u64], sample: Votes<'_>, total: u64) -> f32 {
-    let [plus, minus] = psi_of_sides(x, sample);
-    to_float(total - plus - minus) + split_share(ayes(x), sample.members)
+    let (split, share) = (to_float(psi_split_by(x, sample, total)), split_share(x, sample.members));
+    if sample.classes == 2 {
+        return split + share;
+    }
+    // An outlier scatters the members over many labels, and so splits most pairs whatever their distance.
+    // What chance alone would split does not count. Two labels can split only half of the pairs.
+    max(split - share * to_float(total), 0.0) + share
 }
 
 /// The `worth` of `x` in a batch that already holds the `chosen` rows.
 pub(crate) fn worth_beside(x: &[u64], worth: f32, chosen: Votes<'_>) -> f32 {
-    dispatch!(_ => chosen.rows().fold(worth, |worth, earlier| worth * freshness(x, earlier, chosen.members)))
+    dispatch!(_ => chosen.rows().fold(worth, |worth, earlier| worth * freshness(x, Votes { bits: earlier, ..chosen })))
 }
 
 /// What an earlier row of the batch does to the worth of `x`: the mean weight left on the pairs
 /// that `x` splits. It is scaled to 1 for unrelated rows, which share half of their pairs.
 #[inline(always)]
-pub(super) fn freshness(x: &[u64], earlier: &[u64], members: usize) -> f32 {
-    let both = common(x, earlier);
-    let (only_x, only_earlier) = (ayes(x) - both, ayes(earlier) - both);
-    let neither = members as u32 - both - only_x - only_earlier;
-    let pairs = split_pairs(ayes(x), members as u32).max(1);
-    let shared = (both * neither + only_x * only_earlier) as f32 / pairs as f32;
+pub(super) fn freshness(x: &[u64], earlier: Votes<'_>) -> f32 {
+    let pairs = split_pairs(x, earlier.members).max(1);
+    let shared = psi_split_by(x, earlier, psi(earlier)) as u32 as f32 / pairs as f32;
     (1.0 - shared * (1.0 - SPLIT_BEFORE)) / (0.5 * (1.0 + SPLIT_BEFORE))
 }

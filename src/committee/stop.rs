@@ -6,12 +6,9 @@
 //! and otherwise asks for more rows and fresh draws of the committee until it is sure.
 //! Before a stop, `learner/spot_check.rs` also tests the model against new labels.
 
-use crate::base::label::Counts;
+use super::census::Census;
 use crate::kernel::math::{max, min};
 
-/// Answers of one class after which the search for the other ends. That many random rows meet a class
-/// of 1% with a chance of 99%. Labels that were not asked for may have been picked for their class.
-const ONE_CLASS_ANSWERS: usize = 459;
 /// The fewest and the most rows that a stop rests on, where the pool has so many.
 const FEWEST_ROWS: u32 = 4096;
 const MOST_ROWS: u32 = 65_536;
@@ -21,9 +18,7 @@ const DIVIDING_ROWS: f32 = 64.0;
 /// What has been measured since the last label. "Open" rows are those that could be asked about.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Evidence {
-    pub labels: Counts,
-    /// Those of them that dbal asked for.
-    pub answers: Counts,
+    pub census: Census,
     pub members: usize,
     pub pool_rows: u32,
     /// Draws of the committee so far, the current one included.
@@ -35,8 +30,6 @@ pub(crate) struct Evidence {
     /// The average diameter over open rows, and over those together with skipped ones.
     pub open_diameter: f32,
     pub unlabelled_diameter: f32,
-    /// The share of all rows that the committee gives to the rarer class.
-    pub minority: f32,
     /// Whether some members name different hypotheses that no open row has yet told apart, in a
     /// class whose user wants the hypothesis itself.
     pub rivals: bool,
@@ -76,18 +69,20 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
     if epsilon == 0.0 || seen.open_rows == 0 {
         return Verdict::Continue;
     }
-    let (few, many) = (seen.labels.minority(), seen.answers.total() - seen.answers.minority());
-    let searched = many >= ONE_CLASS_ANSWERS.max(3 * few);
-    if few == 0 {
-        return if searched { Verdict::OneClass } else { Verdict::Continue };
+    let (census, searched) = (seen.census, seen.census.counted < 2);
+    if census.awaits_a_label {
+        return Verdict::Continue;
+    }
+    if searched && census.unexplained == 0 {
+        return Verdict::OneClass;
     }
 
-    let target = target(epsilon, seen.minority);
+    let target = target(epsilon, census.minority);
     if seen.open_diameter > target || seen.open_ambiguity >= epsilon {
         return Verdict::Continue;
     }
-    // The committee takes the other class's labels for noise, or else that class is very rare.
-    if seen.minority == 0.0 {
+    // The committee takes some class's labels for noise, or else that class is very rare.
+    if census.minority == 0.0 {
         let (rows, verdict) = if searched {
             (MOST_ROWS, Verdict::OneClass)
         } else {
@@ -126,17 +121,17 @@ pub(crate) fn judge(seen: &Evidence, epsilon: f32) -> Verdict {
 /// The rule for designed trials, where any two sets of literals can be told apart. `ambiguity` is
 /// the chance, over `draws` of the committee, that two members name different sets.
 pub(crate) fn judge_trials(
-    labels: Counts,
+    [labels, failures]: [usize; 2],
     members: usize,
     draws: u32,
     ambiguity: f32,
     epsilon: f32,
 ) -> Verdict {
-    if ambiguity >= epsilon || labels.total() == 0 {
+    if ambiguity >= epsilon || labels == 0 {
         Verdict::Continue
     } else if draws < draws_to_stop(epsilon, members) {
         Verdict::FreshDraw
-    } else if labels.of(1) == 0 {
+    } else if failures == 0 {
         Verdict::OneClass
     } else {
         Verdict::Converged

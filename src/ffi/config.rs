@@ -6,7 +6,10 @@ use super::paper::dbal_paper_config;
 use super::pointer::{attempt, check, input, inputs, outputs};
 use super::result::{DBAL_ERROR_CONFIG_SIZE, DBAL_OK, Refusal, dbal_result};
 use crate::class::{Class, Predictor};
-use crate::{Config, Curve, Disjunction, Error, Separator, SmallCurve, SmallSeparator, Source};
+use crate::{
+    Config, Curve, Disjunction, Error, Separator, SmallCurve, SmallMulticlassCurve,
+    SmallMulticlassSeparator, SmallSeparator, Source,
+};
 
 /// A hypothesis class, such as DBAL_SEPARATOR or DBAL_DISJUNCTION.
 pub struct dbal_class {
@@ -50,6 +53,20 @@ pub extern "C" fn dbal_small_curve() -> *const dbal_class {
     &raw const CLASS
 }
 
+/// The small separator, for any number of classes.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_small_multiclass_separator() -> *const dbal_class {
+    static CLASS: dbal_class = dbal_class::of(&SmallMulticlassSeparator);
+    &raw const CLASS
+}
+
+/// The small curve, for any number of classes.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_small_multiclass_curve() -> *const dbal_class {
+    static CLASS: dbal_class = dbal_class::of(&SmallMulticlassCurve);
+    &raw const CLASS
+}
+
 /// The class of monotone disjunctions. A program that never calls this holds none of its code.
 #[unsafe(no_mangle)]
 pub extern "C" fn dbal_disjunction() -> *const dbal_class {
@@ -57,14 +74,21 @@ pub extern "C" fn dbal_disjunction() -> *const dbal_class {
     &raw const CLASS
 }
 
-/// Separators, for a program that only predicts from an exported one. It holds no code to learn.
+/// Separators of two classes, for a program that only predicts from an exported one. It holds no code to learn.
 #[unsafe(no_mangle)]
 pub extern "C" fn dbal_exported_separator() -> *const dbal_class {
+    static CLASS: dbal_class = dbal_class { predictor: &SmallSeparator, class: None };
+    &raw const CLASS
+}
+
+/// The same for any number of classes.
+#[unsafe(no_mangle)]
+pub extern "C" fn dbal_exported_multiclass_separator() -> *const dbal_class {
     static CLASS: dbal_class = dbal_class { predictor: &Separator, class: None };
     &raw const CLASS
 }
 
-/// The same for curves, small or not.
+/// The same for curves, small or not, of any number of classes.
 #[unsafe(no_mangle)]
 pub extern "C" fn dbal_exported_curve() -> *const dbal_class {
     static CLASS: dbal_class = dbal_class { predictor: &Curve, class: None };
@@ -120,7 +144,7 @@ pub struct dbal_config {
     pub dim: u32,
     /// The same seed, settings and calls give the same questions on every machine.
     pub seed: u64,
-    /// DBAL_SEPARATOR, DBAL_CURVE, DBAL_DISJUNCTION, DBAL_SMALL_SEPARATOR or DBAL_SMALL_CURVE.
+    /// DBAL_SEPARATOR, DBAL_CURVE, DBAL_DISJUNCTION, or one of the DBAL_SMALL_ classes.
     pub model: *const dbal_class,
     /// DBAL_POOL, DBAL_STREAM or DBAL_TRIALS.
     pub source: *const dbal_source,
@@ -165,6 +189,10 @@ pub struct dbal_config {
     pub max_items: u32,
     /// Not used. It takes the place of padding, so that a new field must change the struct's size.
     pub reserved: u32,
+    /// Separator or curve: how many classes there are. Labels run from 0.
+    pub classes: u32,
+    /// Not used, and zero.
+    pub unused: u32,
 }
 
 /// From `epsilon` on, the fields are the settings' words.
@@ -297,6 +325,6 @@ mod tests {
         let names: Vec<_> = declarations.filter_map(|line| line.split(' ').nth(1)).collect();
         assert_eq!(size_of::<dbal_config>(), HEAD + 4 * names.len());
         assert_eq!(Vec::from_iter((0..NAMES.len()).map(|setting| names[place_of(setting)])), NAMES);
-        assert_eq!(place_of(NAMES.len()), names.len(), "the next setting goes at the end");
+        assert_eq!(names[place_of(NAMES.len())..], ["unused"], "the next setting goes at the end");
     }
 }

@@ -5,7 +5,7 @@ use super::pointer::{attempt, inputs, outcome, output, outputs};
 use super::result::dbal_result;
 use super::rows::{dbal_rows, read_rows};
 use crate::learner::rank;
-use crate::{Answer, Error};
+use crate::{Answer, Error, Suspect};
 
 /// An entry's label while it has been asked for and not given.
 pub const DBAL_PENDING: i32 = -1;
@@ -18,7 +18,7 @@ pub const DBAL_SKIPPED: i32 = -2;
 pub struct dbal_entry {
     /// The row's index in the pool, or from DBAL_FIRST_ID up, its id.
     pub index: u32,
-    /// 0, 1, DBAL_PENDING or DBAL_SKIPPED.
+    /// A class from 0 up, DBAL_PENDING or DBAL_SKIPPED.
     pub label: i32,
     /// 1 if it is held out for an audit; otherwise 0.
     pub audit: u32,
@@ -30,8 +30,20 @@ pub struct dbal_entry {
 pub struct dbal_suspect {
     /// The row's index in the pool, or its id.
     pub index: u32,
-    /// Roughly the chance that the best hypothesis gives this row the other label.
+    /// Roughly the chance that the best hypothesis gives this row another label.
     pub chance: f32,
+}
+
+/// A label that may be wrong, with the one that the committee would give.
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+#[repr(C)]
+pub struct dbal_correction {
+    /// The row's index in the pool, or its id.
+    pub index: u32,
+    /// Roughly the chance that the best hypothesis gives this row another label.
+    pub chance: f32,
+    /// The label that most of the committee would give it, which may be the one that it has.
+    pub label: i32,
 }
 
 /// Says that a row cannot be labelled, so that neither it nor a copy is asked about again. Any label
@@ -65,7 +77,7 @@ pub unsafe extern "C" fn dbal_add(
             unsafe { (writer(learner)?, read_rows(rows)?, output(first_id)?) };
         // SAFETY: the module's contract.
         id.write(learner.add(&rows, unsafe { inputs(labels, rows.count())? })?);
-        Ok(after_answer(learner.status().state))
+        Ok(after_answer(learner.state()))
     })
 }
 
@@ -139,14 +151,43 @@ pub unsafe extern "C" fn dbal_suspects(
     capacity: usize,
     count: *mut usize,
 ) -> dbal_result {
+    let convert = |it: Suspect| dbal_suspect { index: it.row as u32, chance: it.chance };
+    // SAFETY: the module's contract.
+    unsafe { rank_suspects(learner, suspects, capacity, count, convert, |it| it.chance) }
+}
+
+/// dbal_suspects, with the label that the committee would give each.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dbal_corrections(
+    learner: *mut dbal_learner,
+    corrections: *mut dbal_correction,
+    capacity: usize,
+    count: *mut usize,
+) -> dbal_result {
+    let convert =
+        |Suspect { row, chance, label }| dbal_correction { index: row as u32, chance, label };
+    // SAFETY: the module's contract.
+    unsafe { rank_suspects(learner, corrections, capacity, count, convert, |it| it.chance) }
+}
+
+/// # Safety
+///
+/// The module's contract, for the learner, `capacity` items of `out`, and `count`.
+unsafe fn rank_suspects<T: bytemuck::Pod>(
+    learner: *mut dbal_learner,
+    out: *mut T,
+    capacity: usize,
+    count: *mut usize,
+    convert: fn(Suspect) -> T,
+    chance: fn(&T) -> f32,
+) -> dbal_result {
     attempt(|| {
         // SAFETY: the module's contract.
         let (learner, out, count) =
-            unsafe { (writer(learner)?, outputs(suspects, capacity)?, output(count)?) };
+            unsafe { (writer(learner)?, outputs(out, capacity)?, output(count)?) };
         let mut ranked = 0;
         learner.for_each_suspect(&mut |suspect| {
-            let suspect = dbal_suspect { index: suspect.row as u32, chance: suspect.chance };
-            ranked = rank(out, ranked, suspect, |suspect| suspect.chance);
+            ranked = rank(out, ranked, convert(suspect), chance)
         })?;
         count.write(ranked);
         Ok(())

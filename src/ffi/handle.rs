@@ -24,7 +24,7 @@ pub(super) const fn bytes_for<L>(words: usize) -> usize {
     size_of::<Handle<L>>() + words * size_of::<u64>()
 }
 
-/// Starts a handle at the front of `memory`, if that is aligned and has room for `words` more. Returns
+/// Starts a handle at the front of `memory`, if that is aligned and has room for at least `words` more. Returns
 /// the place for its learner, which must be filled next.
 ///
 /// # Safety
@@ -48,7 +48,8 @@ pub(super) unsafe fn place<L>(
     // SAFETY: the buffer is aligned and large enough. The words after the handle may hold any
     // bits, and a learner reads none of them before writing it.
     unsafe {
-        ((*handle).magic, (*handle).words) = (magic, words);
+        ((*handle).magic, (*handle).words) =
+            (magic, (bytes.min(isize::MAX as usize) - bytes_for::<L>(0)) / size_of::<u64>());
         Ok(&raw mut (*handle).learner)
     }
 }

@@ -28,7 +28,8 @@ impl From<Interval> for dbal_interval {
 #[derive(bytemuck::Zeroable)]
 #[repr(C)]
 pub struct dbal_split {
-    /// The share of members that vote 1 on x.
+    /// The share of members that vote 1 on x. With more than two classes, the label with the most
+    /// votes stands for 1 here, and whichever other keeps the most of psi stands for 0.
     pub support: f32,
     /// psi(E+(x))/n: what the pairs that both vote 1 add to the average diameter.
     pub plus: f32,
@@ -75,7 +76,8 @@ pub unsafe extern "C" fn dbal_estimate_split(
 }
 
 /// Writes the committee's votes on each row, in (committee + 63) / 64 words a row. Bit m % 64 of
-/// word m / 64 is set if member m predicts 1.
+/// word m / 64 is set if member m predicts 1. With more than two classes, as many words again follow for
+/// each further label.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_votes(
     learner: *mut dbal_learner,

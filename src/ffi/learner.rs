@@ -4,12 +4,13 @@ use core::ffi::c_void;
 
 use super::config::{dbal_config, with_config};
 use super::handle::{Handle, bytes_for, place, widen};
+use super::model::write_list;
 use super::pointer::{attempt, outcome, output};
 use super::result::{
     DBAL_CONTRADICTION, DBAL_MORE_WORK, DBAL_OK, Refusal, dbal_result, state_code,
 };
 use super::rows::{dbal_rows, read_rows};
-use crate::learner::{Plan, Progress};
+use crate::learner::{Plan, Progress, Room};
 use crate::{Config, Learner, Rows, State};
 
 /// The status's conflict when there is none.
@@ -25,7 +26,7 @@ pub(super) type Placed = Learner<'static, [u64; 0]>;
 
 const MAGIC: u32 = u32::from_le_bytes(*b"dbal");
 // The header's DBAL_MEMORY_SIZE allows this much.
-const _: () = assert!(bytes_for::<Placed>(0) <= if usize::BITS > 32 { 1024 } else { 616 });
+const _: () = assert!(bytes_for::<Placed>(0) <= if usize::BITS > 32 { 1024 } else { 624 });
 
 /// # Safety
 ///
@@ -62,7 +63,8 @@ pub unsafe extern "C" fn dbal_memory_size(
     })
 }
 
-/// Makes a learner in `memory`, whose contents do not matter. The config is copied.
+/// Makes a learner in `memory`, whose contents do not matter. The config is copied. Any bytes beyond
+/// those that it needs are room for dbal_add_class.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_init(
     config: *const dbal_config,
@@ -111,22 +113,15 @@ pub(super) unsafe fn place_for(
     // SAFETY: the module's contract. Each field is written where it lies, since a whole learner would
     // not fit on a small stack. Naming them all in the pattern ensures that none is left out.
     unsafe {
-        let _ = |Placed {
-                     config: _,
-                     plan: _,
-                     pool: _,
-                     progress: _,
-                     grow: _,
-                     wanted_labels: _,
-                     memory: _,
-                 }| ();
+        let _ =
+            |Placed { config: _, plan: _, pool: _, progress: _, grow: _, wanted: _, memory: _ }| ();
         let learner: *mut Placed = place(memory, bytes, MAGIC, plan.words()?)?;
         (&raw mut (*learner).config).write(*config);
         (&raw mut (*learner).plan).write(plan);
         (&raw mut (*learner).pool).write(Rows::EMPTY);
         (&raw mut (*learner).progress).write(Progress::fresh());
         (&raw mut (*learner).grow).write(None);
-        (&raw mut (*learner).wanted_labels).write(0);
+        (&raw mut (*learner).wanted).write(Room::default());
     }
     Ok(())
 }
@@ -165,11 +160,11 @@ pub unsafe extern "C" fn dbal_ask(learner: *mut dbal_learner, index: *mut usize)
         if let Some(row) = learner.ask()? {
             index.write(row);
         }
-        Ok(state_code(learner.status().state))
+        Ok(state_code(learner.state()))
     })
 }
 
-/// Learns the label, 0 or 1, of any row of the pool, asked for or not; or of a row with an id.
+/// Learns the label, a class from 0 up, of any row of the pool, asked for or not; or of a row with an id.
 /// Telling a row again replaces its label. Its outcomes are DBAL_CONTRADICTION (the label is stored) and DBAL_LOG_FULL (it is not).
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_tell(
@@ -215,6 +210,34 @@ pub unsafe extern "C" fn dbal_set_epsilon(learner: *mut dbal_learner, epsilon: f
     attempt(|| Ok(unsafe { writer(learner)? }.set_epsilon(epsilon)?))
 }
 
+/// Takes on one more class, and writes its label. Every label is kept, and learned again. The learner's
+/// memory must be enough for a config with that many classes.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dbal_add_class(
+    learner: *mut dbal_learner,
+    label: *mut i32,
+) -> dbal_result {
+    attempt(|| {
+        // SAFETY: the module's contract.
+        let (learner, label) = unsafe { (writer(learner)?, output(label)?) };
+        label.write(learner.add_class()?);
+        Ok(())
+    })
+}
+
+/// Writes how many of the labels to learn from each class has, and how many classes there are. A
+/// capacity of DBAL_MAX_CLASSES is always enough.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dbal_labels_by_class(
+    learner: *const dbal_learner,
+    labels: *mut usize,
+    capacity: usize,
+    classes: *mut usize,
+) -> dbal_result {
+    // SAFETY: the module's contract.
+    attempt(|| unsafe { write_list(reader(learner)?.labels_by_class(), labels, capacity, classes) })
+}
+
 /// Where a learner stands. The estimates are those of the last finished update.
 #[derive(bytemuck::Zeroable)]
 #[repr(C)]
@@ -223,7 +246,7 @@ pub struct dbal_status {
     pub state: dbal_result,
     /// Labels to learn from.
     pub labels: u32,
-    /// How many of them are 1.
+    /// How many of them are 1. dbal_labels_by_class gives those of each class.
     pub positives: u32,
     /// Entries in the log, of max_labels: those labels, and any unanswered, skipped or audit rows.
     pub entries: u32,

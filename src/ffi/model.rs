@@ -7,7 +7,7 @@ use super::result::{Refusal, dbal_result};
 use super::rows::{dbal_rows, read_rows};
 use crate::{Error, Model, Rows};
 
-/// Runs a prediction that writes one item for each row.
+/// Runs a prediction that writes so many items for each row.
 ///
 /// # Safety
 ///
@@ -16,13 +16,16 @@ unsafe fn for_rows<'a, T: bytemuck::Pod>(
     model: Result<Model<'a>, Refusal>,
     rows: *const dbal_rows,
     out: *mut T,
+    each: fn(&Model<'a>) -> usize,
     predict: fn(&Model<'a>, &Rows<'_>, &mut [T]) -> Result<(), Error>,
 ) -> dbal_result {
     attempt(|| {
         // SAFETY: the module's contract.
         let (model, rows) = (model?, unsafe { read_rows(rows)? });
         // SAFETY: the module's contract.
-        Ok(predict(&model, &rows, unsafe { outputs(out, rows.count())? })?)
+        Ok(predict(&model, &rows, unsafe {
+            outputs(out, rows.count().saturating_mul(each(&model)))?
+        })?)
     })
 }
 
@@ -31,7 +34,7 @@ unsafe fn for_rows<'a, T: bytemuck::Pod>(
 /// # Safety
 ///
 /// The module's contract, for `capacity` items of `out` and for `count`.
-unsafe fn write_list(
+pub(super) unsafe fn write_list(
     items: impl Iterator<Item = usize> + Clone,
     out: *mut usize,
     capacity: usize,
@@ -45,7 +48,7 @@ unsafe fn write_list(
     Ok(())
 }
 
-/// Writes the label, 0 or 1, of each row. `labels` has room for rows->count. In a table of more than
+/// Writes the label of each row. `labels` has room for rows->count. In a table of more than
 /// 16,384 values, a bad one may be refused only after the rows before it have been written.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_predict(
@@ -55,12 +58,19 @@ pub unsafe extern "C" fn dbal_predict(
 ) -> dbal_result {
     // SAFETY: the module's contract.
     unsafe {
-        for_rows(reader(learner).map(|learner| learner.model()), rows, labels, Model::predict)
+        for_rows(
+            reader(learner).map(|learner| learner.model()),
+            rows,
+            labels,
+            |_| 1,
+            Model::predict,
+        )
     }
 }
 
 /// Writes, for each row, the chance that it would be labelled 1. `chances` has room for
-/// rows->count.
+/// rows->count. With more than two classes it writes the chance of each in turn, and needs room for
+/// rows->count * classes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_predict_proba(
     learner: *const dbal_learner,
@@ -73,13 +83,14 @@ pub unsafe extern "C" fn dbal_predict_proba(
             reader(learner).map(|learner| learner.model()),
             rows,
             chances,
+            Model::chances_a_row,
             Model::predict_proba,
         )
     }
 }
 
 /// Writes a separator's dim weights and its bias, in the caller's own units: the label is 1 where
-/// weights . row + bias > 0.
+/// weights . row + bias > 0. With more than two classes, use dbal_class_weights.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_weights(
     learner: *const dbal_learner,
@@ -92,6 +103,25 @@ pub unsafe extern "C" fn dbal_weights(
         let (learner, weights, bias) =
             unsafe { (reader(learner)?, outputs(weights, capacity)?, output(bias)?) };
         bias.write(learner.model().weights(weights)?);
+        Ok(())
+    })
+}
+
+/// dbal_weights for one of any number of classes: a row's label is that of the largest
+/// weights . row + bias. With two classes, those of the label 0 are zeros.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dbal_class_weights(
+    learner: *const dbal_learner,
+    label: i32,
+    weights: *mut f64,
+    capacity: usize,
+    bias: *mut f64,
+) -> dbal_result {
+    attempt(|| {
+        // SAFETY: the module's contract.
+        let (learner, weights, bias) =
+            unsafe { (reader(learner)?, outputs(weights, capacity)?, output(bias)?) };
+        bias.write(learner.model().class_weights(label, weights)?);
         Ok(())
     })
 }
@@ -125,7 +155,7 @@ pub unsafe extern "C" fn dbal_twins(
     attempt(|| unsafe { write_list(reader(learner)?.twins(feature)?, twins, capacity, count) })
 }
 
-/// How many words dbal_export writes. It never changes for one learner.
+/// How many words dbal_export writes. Only adding a class changes that.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_export_size(
     learner: *const dbal_learner,
@@ -162,6 +192,22 @@ unsafe fn exported<'a>(
     Ok(unsafe { Model::open(input(model)?.predictor, inputs(words, count)?) }?)
 }
 
+/// Writes how many classes an exported model has.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dbal_model_classes(
+    model: *const dbal_class,
+    words: *const u32,
+    count: usize,
+    classes: *mut usize,
+) -> dbal_result {
+    attempt(|| {
+        // SAFETY: the module's contract.
+        let (model, classes) = unsafe { (exported(model, words, count)?, output(classes)?) };
+        classes.write(model.classes());
+        Ok(())
+    })
+}
+
 /// dbal_predict for an exported model of the class `model`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn dbal_model_predict(
@@ -172,7 +218,7 @@ pub unsafe extern "C" fn dbal_model_predict(
     labels: *mut i32,
 ) -> dbal_result {
     // SAFETY: the module's contract.
-    unsafe { for_rows(exported(model, words, count), rows, labels, Model::predict) }
+    unsafe { for_rows(exported(model, words, count), rows, labels, |_| 1, Model::predict) }
 }
 
 /// dbal_predict_proba for an exported model of the class `model`.
@@ -185,5 +231,13 @@ pub unsafe extern "C" fn dbal_model_predict_proba(
     chances: *mut f32,
 ) -> dbal_result {
     // SAFETY: the module's contract.
-    unsafe { for_rows(exported(model, words, count), rows, chances, Model::predict_proba) }
+    unsafe {
+        for_rows(
+            exported(model, words, count),
+            rows,
+            chances,
+            Model::chances_a_row,
+            Model::predict_proba,
+        )
+    }
 }

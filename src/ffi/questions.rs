@@ -22,7 +22,7 @@ pub unsafe extern "C" fn dbal_ask_batch(
         let (learner, indices, count) =
             unsafe { (writer(learner)?, outputs(indices, capacity)?, output(count)?) };
         count.write(learner.ask_batch(indices)?);
-        Ok(state_code(learner.status().state))
+        Ok(state_code(learner.state()))
     })
 }
 
@@ -40,7 +40,7 @@ pub unsafe extern "C" fn dbal_offer(
     outcome(|| {
         // SAFETY: the module's contract.
         let (learner, row, out) = unsafe { (writer(learner)?, read_rows(row)?, output(id)?) };
-        Ok(match (learner.offer(&row)?, learner.status().state) {
+        Ok(match (learner.offer(&row)?, learner.state()) {
             (Some(id), _) => {
                 out.write(id);
                 DBAL_OK
@@ -65,6 +65,6 @@ pub unsafe extern "C" fn dbal_ask_trial(
         // SAFETY: the module's contract.
         let (learner, items) = unsafe { (writer(learner)?, outputs(items, capacity)?) };
         learner.ask_trial(items)?;
-        Ok(state_code(learner.status().state))
+        Ok(state_code(learner.state()))
     })
 }

@@ -130,6 +130,8 @@ pub const DBAL_ERROR_ALLOWANCE: dbal_result = -115;
 pub const DBAL_ERROR_DROP_OLDEST: dbal_result = -116;
 /// The setting max_items is out of range.
 pub const DBAL_ERROR_MAX_ITEMS: dbal_result = -117;
+/// The setting classes is out of range, or the model takes only two.
+pub const DBAL_ERROR_CLASSES: dbal_result = -118;
 
 /// A refused call, as its code.
 pub(super) struct Refusal(pub dbal_result);
@@ -208,6 +210,7 @@ codes! {
         DBAL_ERROR_ALLOWANCE = Allowance,
         DBAL_ERROR_DROP_OLDEST = DropOldest,
         DBAL_ERROR_MAX_ITEMS = MaxItems,
+        DBAL_ERROR_CLASSES = Classes,
         DBAL_ERROR_NOISE = Noise,
         DBAL_ERROR_FORMAT = ReservoirFormat,
     }

@@ -4,9 +4,9 @@ use core::ffi::c_void;
 
 use super::config::{
     FIRST_SIZE, dbal_config, dbal_curve, dbal_disjunction, dbal_pool, dbal_separator,
-    dbal_small_curve, dbal_stream, dbal_trials, write_config,
+    dbal_small_multiclass_curve, dbal_stream, dbal_trials, write_config,
 };
-use super::learner::{dbal_learner, writer};
+use super::learner::{dbal_learner, reader, writer};
 use super::pointer::{attempt, inputs, output, outputs};
 use super::result::{DBAL_ERROR_CONTENTS, DBAL_ERROR_NULL, Refusal, dbal_result};
 use crate::class::Predictor;
@@ -104,6 +104,23 @@ pub unsafe extern "C" fn dbal_restore(
     attempt(|| Ok(unsafe { writer(learner)?.restore(inputs(snapshot.cast(), bytes)?) }?))
 }
 
+/// Writes how many classes a snapshot has. A firmware can dbal_add_class until it has as many, and then
+/// restore it, with none of the code that dbal_config_from_snapshot brings.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn dbal_snapshot_classes(
+    learner: *const dbal_learner,
+    snapshot: *const c_void,
+    bytes: usize,
+    classes: *mut usize,
+) -> dbal_result {
+    // SAFETY: the module's contract.
+    attempt(|| unsafe {
+        output(classes)?
+            .write(reader(learner)?.config().classes_in(inputs(snapshot.cast(), bytes)?)?);
+        Ok(())
+    })
+}
+
 /// Fills `config` with the settings that a snapshot was saved with. A program that calls this holds
 /// the code of every class and source. Like dbal_config_default, it is also a macro.
 #[unsafe(no_mangle)]
@@ -131,7 +148,7 @@ pub unsafe extern "C" fn dbal_config_from_snapshot_sized(
         let is_small = config.model.own_row_words(&config.parameters()).is_some();
         let model = match config.model.tag() {
             tag if tag == Separator.tag() => dbal_separator(),
-            tag if tag == Curve.tag() && is_small => dbal_small_curve(),
+            tag if tag == Curve.tag() && is_small => dbal_small_multiclass_curve(),
             tag if tag == Curve.tag() => dbal_curve(),
             _ => dbal_disjunction(),
         };

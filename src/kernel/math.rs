@@ -4,6 +4,10 @@
 pub(crate) use super::cpu::sqrt;
 use crate::base::random::Random;
 
+/// Which of some scores is largest, once each has standard normal noise, is nearly a softmax of so
+/// many times the scores: pi over the root of 6.
+pub(crate) const SOFTMAX: f32 = 1.28;
+
 /// The larger of two numbers. Unlike `f32::max`, this is one instruction or two on every target.
 #[inline(always)]
 pub(crate) fn max(a: f32, b: f32) -> f32 {
@@ -14,6 +18,12 @@ pub(crate) fn max(a: f32, b: f32) -> f32 {
 #[inline(always)]
 pub(crate) fn min(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
+}
+
+/// An `if` that never becomes a branch, which would keep a loop from becoming vectors.
+#[inline(always)]
+pub(crate) fn choose(condition: bool, then: f32, otherwise: f32) -> f32 {
+    core::hint::select_unpredictable(condition, then, otherwise)
 }
 
 /// The least of some numbers that are not negative. Those are in the order of their bits, which
@@ -59,6 +69,14 @@ super::small_functions! {
         let square = s * s;
         let series = s * ((square * 0.4 + 2.0 / 3.0) * square + 2.0);
         exponent as f32 * core::f32::consts::LN_2 + series
+    }
+
+    /// Within 3% of `exp(-x)` from 0 to 3, and never so small that it is subnormal.
+    pub(crate) fn decay(x: f32) -> f32 {
+        let part = min(x, 64.0) * 0.125;
+        let root = 1.0 / ((0.5 * part + 1.0) * part + 1.0);
+        let fourth = (root * root) * (root * root);
+        fourth * fourth
     }
 
     /// The standard normal distribution function, to about 1e-6, and never zero.

@@ -47,7 +47,9 @@ pub(crate) struct Sums<S: Simd> {
 impl<S: Simd> Sums<S> {
     #[inline(always)]
     pub(crate) fn new(simd: S) -> Self {
-        Self { simd, lanes: [0.0; LANES] }
+        // Plain zeros would link a firmware's memset for just this.
+        let zero = if VECTORS { 0.0 } else { core::hint::black_box(0.0) };
+        Self { simd, lanes: [zero; LANES] }
     }
 
     #[inline(always)]

@@ -1,22 +1,25 @@
 //! Several questions at once, which split the committee jointly.
 
-use super::Learner;
 use super::round::Round;
 use super::source::Kind;
 use super::stage::Stage;
 use super::stage::{Choose, Task};
 use super::status::State;
+use super::{Config, Learner};
 use crate::base::error::Error;
 use crate::base::limits::MAX_LABELS;
-use crate::base::slices::{first, put, run_mut};
+use crate::base::slices::{after, first, put, run_mut};
+use crate::class::block::ROWS;
 use crate::committee::select::worth_beside;
-use crate::committee::votes::{Votes, words_for};
+use crate::committee::votes::words_for;
 use crate::log::mark::Mark;
 use crate::rows::Row;
 
-/// Words for the votes on a batch's latest rows: 64 rows of the default committee. Each new row
-/// is set against only those, so the time for a batch grows with its size and no faster.
-const REMEMBERED: usize = 64;
+/// Each new row of a batch is set against only its latest so many, so the time for a batch grows with
+/// its size and no faster.
+pub(super) fn remembered_rows(config: &Config) -> usize {
+    config.shortlist.min(64 / words_for(config.committee).max(1))
+}
 
 impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// Fills `rows` with rows to get labelled together, best first, and returns how many. None
@@ -47,17 +50,15 @@ impl Round<'_, '_> {
             if has_room && self.may_ask(self.pool, question, print, true) {
                 self.append_pool_row(question, Mark::PENDING);
                 self.progress.batch = 1;
-            } else if !self.extend_batch(&[]) {
+            } else if !self.extend_batch(0) {
                 // Nothing else is left, so unanswered rows are needed again.
                 self.release_pending(usize::MAX);
             }
         }
 
-        let width = words_for(self.config.committee).max(1);
-        let (mut chosen, remembered) = ([0; REMEMBERED], (REMEMBERED / width).max(1));
+        let (width, remembered) = (self.config.vote_words(), remembered_rows(self.config).max(1));
         for count in 0..rows.len() {
-            let chosen_so_far = first(&chosen, count.min(remembered) * width);
-            if count == self.progress.batch && !self.extend_batch(chosen_so_far) {
+            if count == self.progress.batch && !self.extend_batch(count.min(remembered)) {
                 if count == 0 {
                     self.progress.state = State::PoolUsedUp;
                 }
@@ -65,14 +66,15 @@ impl Round<'_, '_> {
             }
             let row = self.log.key(self.progress.entries - self.progress.batch + count);
             put(rows, count, row);
-            self.posterior
-                .vote(Row::Given(self.pool, row), run_mut(&mut chosen, count % remembered, width));
+            let votes = run_mut(self.arrays.block, ROWS + count % remembered, width);
+            self.posterior.vote(Row::Given(self.pool, row), votes);
         }
         rows.len()
     }
 
-    /// Adds one more row to the batch, if there is one and room for it.
-    fn extend_batch(&mut self, chosen: &[u64]) -> bool {
+    /// Adds one more row to the batch, if there is one and room for it. The votes on so many
+    /// `chosen` rows are in the scratch.
+    fn extend_batch(&mut self, chosen: usize) -> bool {
         if self.progress.entries == self.config.max_labels {
             return false;
         }
@@ -83,13 +85,15 @@ impl Round<'_, '_> {
         true
     }
 
-    fn select_beside(&mut self, chosen: &[u64]) -> Option<usize> {
+    fn select_beside(&mut self, chosen: usize) -> Option<usize> {
         let mut choose = Choose { batched: true, ..Choose::default() };
         while !matches!(choose.task, Task::Select) {
             let Stage::Choose(next) = self.choose(choose) else { return None };
             choose = next;
         }
-        let chosen = Votes { bits: chosen, members: self.config.committee };
+        let width = self.config.vote_words();
+        let chosen =
+            self.config.votes(first(after(self.arrays.block, ROWS * width), chosen * width));
         let place = self.select_from_shortlist(&|x, worth| worth_beside(x, worth, chosen));
         place.map(|place| self.arrays.shortlist.row(place))
     }

@@ -7,8 +7,9 @@ use super::update::Order;
 use crate::base::random::Random;
 use crate::base::slices::{run, run_mut};
 use crate::class::Block;
+use crate::committee::census::Tally;
 use crate::committee::stop::{Evidence, Verdict, judge};
-use crate::committee::votes::{ayes, words_for};
+use crate::committee::votes::{Outcome, count_votes, outcome};
 use crate::kernel::dispatch;
 use crate::log::mark::Mark;
 use crate::rows::{Row, Rows};
@@ -27,10 +28,10 @@ impl Round<'_, '_> {
         let left = before(sample).min(before(self.pool.count()));
         let (count, any_skips) =
             (Block::rows_a_step(self.config.committee, left), self.has_skips());
-        let block = &mut Block::new(self.config.committee, count);
+        let mut block = self.take_block(count);
         for _ in Block::starts(count) {
             block.fill_from(&mut self.progress.sample_walk, self.pool);
-            self.posterior.poll(self.pool, block, None);
+            self.posterior.poll(self.pool, &mut block, None);
             let logged = self.log.which_of(self.progress.entries, block.rows());
             dispatch!(_ => for (place, &row) in block.rows().iter().enumerate() {
                 self.arrays.keep_votes(self.progress.sampled, block.votes_on(place));
@@ -39,6 +40,7 @@ impl Round<'_, '_> {
                 self.tally(row, mark, random);
             });
         }
+        self.hand_back(block);
         count == left || self.is_plainly_large()
     }
 
@@ -71,9 +73,9 @@ impl Round<'_, '_> {
         let diameter = open.mean(self.config.committee);
         // A rare class takes every row to notice.
         (all.rows as usize) < self.config.sample_rows
-            && check.minority() > 0.0
             && diameter > 2.0 * self.config.epsilon
             && diameter * open.rows as f32 >= ENOUGH_DISAGREEMENT
+            && self.census().predicted >= 2
     }
 
     /// Clears what was kept of the last draw, if this one has yet to vote.
@@ -84,13 +86,13 @@ impl Round<'_, '_> {
         }
     }
 
-    /// Puts the votes on a row at the end of the sample, and returns how many say 1.
-    pub(super) fn vote(&mut self, row: Row<'_>) -> u32 {
+    /// Puts the votes on a row at the end of the sample, and returns them.
+    pub(super) fn vote(&mut self, row: Row<'_>) -> &[u64] {
         self.begin_draw();
-        let width = words_for(self.config.committee);
+        let width = self.config.vote_words();
         let votes = run_mut(self.arrays.votes, self.progress.sampled, width);
         self.posterior.vote(row, votes);
-        ayes(votes)
+        votes
     }
 
     /// The chance that two members name different hypotheses, where that matters.
@@ -103,13 +105,12 @@ impl Round<'_, '_> {
     pub(super) fn tally(&mut self, row: usize, mark: Mark, random: &mut Random) -> bool {
         let (members, progress) = (self.config.committee, &mut *self.progress);
         let check = &mut progress.check;
-        let votes = run(self.arrays.votes, progress.sampled, words_for(members));
-        let ayes = ayes(votes);
-        let divides = (1..members as u32).contains(&ayes);
-        let open = mark == Mark::PENDING;
+        let votes = run(self.arrays.votes, progress.sampled, self.config.vote_words());
+        let Outcome { label, split_pairs: pairs, .. } = outcome(votes, members);
+        let (divides, open) = (pairs > 0, mark == Mark::PENDING);
 
         let counted = 1 + usize::from(open || mark == Mark::SKIPPED) + usize::from(open);
-        check.diameters.iter_mut().take(counted).for_each(|diameter| diameter.add(ayes, members));
+        check.diameters.iter_mut().take(counted).for_each(|diameter| diameter.add(pairs));
         if divides
             && check.rivalry > 0.0
             && let Some(design) = self.posterior.design()
@@ -117,8 +118,15 @@ impl Round<'_, '_> {
             design.note(votes, open, random);
         }
         check.rows_this_draw += 1;
-        check.positive_rows += u32::from(2 * ayes > members as u32);
+        let tallies = &mut *self.arrays.tallies;
+        tallies.get_mut(label).into_iter().for_each(|it| it.rows += 1);
         if divides {
+            count_votes(votes, members, |label, count| {
+                let add = |it: &mut Tally| {
+                    it.psi = it.psi.saturating_add(count * (members as u32 - count))
+                };
+                tallies.get_mut(label).into_iter().for_each(add);
+            });
             // A unanimous row adds to no distance, so the next row may overwrite its votes.
             progress.sampled = (progress.sampled + 1).min(self.config.sample_rows);
             check.witness = if open { Some(row) } else { check.witness };
@@ -139,8 +147,7 @@ impl Round<'_, '_> {
         }
         let ([all, unlabelled, open], draws) = (&check.diameters, check.draws + 1);
         let evidence = Evidence {
-            labels: self.progress.logged,
-            answers: self.progress.answers,
+            census: self.config.census(self.arrays.tallies),
             members,
             pool_rows,
             draws,
@@ -149,7 +156,6 @@ impl Round<'_, '_> {
             open_rows: open.rows,
             open_diameter: open.mean(members),
             unlabelled_diameter: unlabelled.mean(members),
-            minority: check.minority(),
             rivals,
             ambiguity: ambiguities[0] / draws as f32,
             open_ambiguity: ambiguities[1] / draws as f32,

@@ -6,7 +6,7 @@ use super::status::State;
 use crate::base::slices::{after, first, run};
 use crate::class::Block;
 use crate::committee::select::select;
-use crate::committee::votes::{Votes, is_divided, words_for};
+use crate::committee::votes::is_divided;
 use crate::log::mark::Mark;
 use crate::rows::{Row, Rows};
 
@@ -49,7 +49,7 @@ impl Round<'_, '_> {
     fn divides(&self, place: usize) -> bool {
         let members = self.config.committee;
         is_divided(
-            run(self.arrays.votes, self.progress.sampled + place, words_for(members)),
+            run(self.arrays.votes, self.progress.sampled + place, self.config.vote_words()),
             members,
         )
     }
@@ -77,7 +77,7 @@ impl Round<'_, '_> {
     #[inline(never)]
     fn try_rows(&mut self, most: usize, carried: Option<usize>, choose: Choose) -> usize {
         let count = Block::rows_a_step(self.config.committee, most);
-        let block = &mut Block::new(self.config.committee, count);
+        let mut block = self.take_block(count);
         let mut bar = self.arrays.shortlist.bar();
         let first_bar = f32::from_bits(bar.min(f32::MAX.to_bits()));
         for start in Block::starts(count) {
@@ -86,7 +86,7 @@ impl Round<'_, '_> {
                 Some(first) => block.fill(|place| self.arrays.shortlist.row(first + place)),
                 None => block.fill_from(&mut self.progress.scan_walk, self.pool),
             }
-            self.posterior.poll(self.pool, block, Some(first_bar));
+            self.posterior.poll(self.pool, &mut block, Some(first_bar));
             for (place, &row) in block.rows().iter().enumerate() {
                 let score = block.score(place).to_bits();
                 let print = carried.map(|first| self.arrays.shortlist.print(first + place));
@@ -95,6 +95,7 @@ impl Round<'_, '_> {
                 }
             }
         }
+        self.hand_back(block);
         count
     }
 
@@ -105,9 +106,10 @@ impl Round<'_, '_> {
         let is_taken =
             self.config.shortlist == 1 && self.progress.shortlisted == 1 && self.divides(0);
         if let Some(row) = self.progress.check.witness.filter(|_| !is_taken) {
-            let block = &mut Block::new(self.config.committee, 1);
+            let mut block = self.take_block(1);
             self.posterior.vote(Row::Given(self.pool, row), block.votes(0));
             self.list(row, None, self.arrays.shortlist.bar(), block.votes_on(0), choose);
+            self.hand_back(block);
         }
     }
 
@@ -170,12 +172,12 @@ impl Round<'_, '_> {
         &self,
         discount: &dyn Fn(&[u64], f32) -> f32,
     ) -> Option<usize> {
-        let (members, listed) = (self.config.committee, self.progress.shortlisted);
+        let listed = self.progress.shortlisted;
         // Late in a run few random rows divide the committee, so the shortlist's measure it too.
-        let (sampled, width) = (self.progress.sampled, words_for(members));
+        let (sampled, width) = (self.progress.sampled, self.config.vote_words());
         let sample = first(self.arrays.votes, (sampled + listed) * width);
         let candidates = after(sample, sampled * width);
-        let votes = |bits| Votes { bits, members };
+        let votes = |bits| self.config.votes(bits);
         select(votes(candidates), self.arrays.shortlist.scores(), votes(sample), discount)
     }
 }

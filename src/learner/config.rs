@@ -3,9 +3,12 @@
 use super::settings::{Config, RULES};
 use super::source::Kind;
 use crate::base::error::{Error, Setting};
+use crate::base::label::Label;
 use crate::base::limits::MAX_DIM;
 use crate::class::disjunction;
 use crate::class::parameters::{Disjunctions, Parameters, Separators};
+use crate::committee::census::{Census, SEARCH_ANSWERS, Tally};
+use crate::committee::votes::{Votes, row_words};
 
 impl Config {
     /// What the class is told.
@@ -14,6 +17,7 @@ impl Config {
         let drift = self.source.drift;
         Parameters {
             dim,
+            classes: self.classes,
             members: self.committee,
             capacity: self.max_labels,
             noise,
@@ -24,6 +28,32 @@ impl Config {
                 designed: self.source.kind == Kind::Trials,
             },
         }
+    }
+
+    /// A label as the caller gives it, if it is one of the classes.
+    pub(super) fn label(&self, label: i32) -> Result<Label, Error> {
+        if (label as u32 as usize) < self.classes { Ok(label as Label) } else { Err(Error::Label) }
+    }
+
+    /// What the tallies come to. A short log that drops its labels could never hold a whole search.
+    /// With two classes, the search goes on, as there is nothing else to learn.
+    #[inline(never)]
+    pub(super) fn census(&self, tallies: &[Tally]) -> Census {
+        let is_short = self.drop_oldest && self.classes > 2;
+        let most = if is_short { self.max_labels as u32 / 4 * 3 } else { SEARCH_ANSWERS };
+        Census::of(tallies, most.min(SEARCH_ANSWERS))
+    }
+
+    /// Words in the votes on one row.
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn vote_words(&self) -> usize {
+        row_words(self.committee, self.classes)
+    }
+
+    /// These words, as the committee's votes.
+    #[inline(always)]
+    pub(super) fn votes<'a>(&self, bits: &'a [u64]) -> Votes<'a> {
+        Votes { bits, members: self.committee, classes: self.classes }
     }
 
     /// Bytes in one row of the reservoir.
@@ -42,6 +72,7 @@ impl Config {
         let kind = self.source.kind;
         require(self.literals.unwrap_or(0) <= self.dim, Setting::Literals)?;
         require(self.committee.is_multiple_of(8), Setting::Committee)?;
+        require(self.classes == 2 || self.model.scorer().is_some(), Setting::Classes)?;
         let can_design = self.model.tag() == disjunction::summary::TAG;
         require(kind != Kind::Trials || can_design, Setting::Source)?;
         require(kind == Kind::Stream || !self.drop_oldest, Setting::DropOldest)

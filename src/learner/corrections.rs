@@ -1,13 +1,12 @@
 //! Putting the log right: skipping, forgetting, adding examples, and finding likely mistakes.
 
 use super::Learner;
-use super::record::label_of;
 use super::round::Round;
 use super::source::Kind;
 use crate::base::error::Error;
 use crate::base::slices::{first, up_to_mut};
 use crate::class::predictor::check_rows;
-use crate::committee::votes::ayes;
+use crate::committee::votes::{count_votes, outcome};
 use crate::log::mark::{Answer, Mark, Standing};
 use crate::rows::Rows;
 
@@ -28,8 +27,10 @@ pub struct Entry {
 pub struct Suspect {
     /// The row's index in the pool, or its id.
     pub row: usize,
-    /// Roughly the chance that the best hypothesis gives this row the other label.
+    /// Roughly the chance that the best hypothesis gives this row another label.
     pub chance: f32,
+    /// The label that most of the committee would give it, which may be the one that it has.
+    pub label: i32,
 }
 
 impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
@@ -63,7 +64,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         if labels.len() != rows.count() {
             return Err(Error::LabelCount);
         }
-        labels.iter().try_for_each(|&label| label_of(label).map(drop))?;
+        labels.iter().try_for_each(|&label| self.config.label(label).map(drop))?;
         self.reserve(rows.count())?;
         self.in_round(|round| round.record_examples(rows, labels))
     }
@@ -85,7 +86,7 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     pub(crate) fn for_each_suspect(&mut self, visit: &mut dyn FnMut(Suspect)) -> Result<(), Error> {
         self.in_round(|round| {
             round.finish_learning();
-            (0..round.progress.logged.total()).for_each(|slot| visit(round.suspect(slot)));
+            (0..round.progress.logged).for_each(|slot| visit(round.suspect(slot)));
             Ok(())
         })
     }
@@ -124,7 +125,7 @@ impl Round<'_, '_> {
             let slot = self.append(rows, row, first_id + row, Mark::PENDING);
             self.set_mark(
                 slot,
-                Mark { label: label_of(label)?, standing: Standing::VOLUNTEERED },
+                Mark { label: self.config.label(label)?, standing: Standing::VOLUNTEERED },
                 0,
             );
         }
@@ -135,13 +136,16 @@ impl Round<'_, '_> {
         let members = self.config.committee;
         let votes = self.arrays.spare_votes(self.config);
         let score = self.posterior.score(self.log.row(slot), f32::INFINITY, votes);
-        let ayes = ayes(votes) as usize;
-        let against = if self.log.mark(slot).label == 1 { members - ayes } else { ayes };
+        let (given, mut against) = (usize::from(self.log.mark(slot).label), members);
+        count_votes(votes, members, |label, count| {
+            against -= usize::from(label == given) * count as usize
+        });
+        let label = outcome(votes, members).label as i32;
         // One more member is imagined, who is the likelier to dissent the closer the call. That
         // ranks the many rows on which the vote is unanimous.
         let dissent = 1.0 / (2.0 + score);
         let imagined = if 2 * against > members { 1.0 - dissent } else { dissent };
         let chance = (against as f32 + imagined) / (members + 1) as f32;
-        Suspect { row: self.log.key(slot), chance }
+        Suspect { row: self.log.key(slot), chance, label }
     }
 }

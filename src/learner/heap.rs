@@ -19,7 +19,7 @@ impl<'pool> Learner<'pool, Vec<u64>> {
     /// oldest labels. For one that stays at `max_labels`, use [`new`](Self::new).
     pub fn growing(config: Config) -> Result<Self, Error> {
         let mut learner = Self::new(config, vec![0; config.memory_words()?])?;
-        learner.allow_growth(Self::grow_by);
+        learner.grow = Some(Self::grow_by);
         Ok(learner)
     }
 
@@ -29,10 +29,10 @@ impl<'pool> Learner<'pool, Vec<u64>> {
         learner.restore(snapshot).map(|()| learner)
     }
 
-    fn grow_by(&mut self, more: usize) -> Result<(), Error> {
-        let Some(max_labels) = self.larger_size(more) else { return Ok(()) };
-        let config = Config { max_labels, ..self.config };
-        let mut larger = Self::unstarted(config, vec![0; config.memory_words()?]);
+    fn grow_by(&mut self, more: usize, classes: usize) -> Result<(), Error> {
+        let Some(room) = self.larger_room(more, classes) else { return Ok(()) };
+        let (config, words) = room.for_config(&self.config)?;
+        let mut larger = Self::unstarted(config, vec![0; words]);
         larger.take_over(self);
         *self = larger;
         Ok(())

@@ -3,23 +3,24 @@
 use super::round::Round;
 use super::{Learner, State};
 use crate::base::error::Error;
-use crate::base::limits::MAX_COMMITTEE;
-use crate::base::slices::{first, first_mut};
+use crate::base::limits::{MAX_CLASSES, MAX_COMMITTEE};
+use crate::base::slices::{at, certain, first_mut, put};
 use crate::class::predictor::{check_pool, check_rows};
-use crate::committee::estimate::{Interval, Split, Spread, psi_of_sides, split_pairs};
-use crate::committee::votes::{RowVotes, Votes, ayes, words_for};
+use crate::committee::estimate::{Interval, Split, Spread, psi_by_side, split_pairs};
+use crate::committee::votes::{count_votes, outcome};
 use crate::rows::{Row, Rows};
 
 /// These calls need the learner's scratch memory, and first finish any update that is under way,
 /// as [`work`](Learner::work) would. Beyond that they do not change what is asked next.
 impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
     /// The committee's votes on each row, in `committee.div_ceil(64)` words a row. Bit `m % 64` of
-    /// word `m / 64` is set if member `m` predicts 1.
+    /// word `m / 64` is set if member `m` predicts 1. With more than two classes, as many words again
+    /// follow for each further label.
     pub fn votes(&mut self, rows: &Rows<'_>, votes: &mut [u64]) -> Result<(), Error> {
-        let width = words_for(self.config.committee);
+        let width = self.config.vote_words();
         let votes =
             votes.get_mut(..rows.count().saturating_mul(width)).ok_or(Error::OutputTooSmall)?;
-        self.inspect(rows, &mut |round| {
+        self.inspect(rows, false, &mut |round| {
             for (row, votes) in votes.chunks_exact_mut(width.max(1)).enumerate() {
                 round.posterior.vote(Row::Given(rows, row), votes);
             }
@@ -34,7 +35,13 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         let members = self.config.committee;
         let mut distances = [0; MAX_COMMITTEE];
         let mut spread = Spread::new(first_mut(&mut distances, members));
-        self.for_each_vote(rows, &mut |votes| spread.add(votes))?;
+        self.inspect(rows, true, &mut |round| {
+            let votes = round.arrays.spare_votes(round.config);
+            for row in 0..rows.count() {
+                round.posterior.vote(Row::Given(rows, row), votes);
+                spread.add(votes);
+            }
+        })?;
         let interval = spread.interval();
         let no_sample = self.status().state == State::Contradiction;
         Ok(if no_sample { Interval { low: 0.0, high: 1.0, ..interval } } else { interval })
@@ -48,43 +55,42 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         rows: &Rows<'_>,
     ) -> Result<Split, Error> {
         let point = &points.only(point)?;
-        // Check both before either can start any work.
-        check_pool(self.config.model, self.config.dim, rows)?;
-        let (members, mut x) = (self.config.committee, RowVotes::default());
-        self.votes(point, &mut x)?;
-        let (x, mut psi) = (first(&x, words_for(members)), [0; 3]);
-        self.for_each_vote(rows, &mut |bits| {
-            let [plus, minus] = psi_of_sides(x, Votes { bits, members });
-            psi[0] += u64::from(split_pairs(ayes(bits), members as u32));
-            (psi[1], psi[2]) = (psi[1] + plus, psi[2] + minus);
-        })?;
-        Ok(Split::new(ayes(x), psi, members, rows.count()))
-    }
-
-    fn for_each_vote(
-        &mut self,
-        rows: &Rows<'_>,
-        visit: &mut dyn FnMut(&[u64]),
-    ) -> Result<(), Error> {
-        if rows.count() == 0 {
-            return Err(Error::EmptyPool);
-        }
-        let mut votes = RowVotes::default();
-        let votes = first_mut(&mut votes, words_for(self.config.committee));
-        self.inspect(rows, &mut |round| {
+        check_rows(self.config.model, self.config.dim, point)?;
+        let (config, members) = (self.config, self.config.committee);
+        let (mut all, mut sides, mut lead) = (0, [0; MAX_CLASSES], (1, 0));
+        self.inspect(rows, true, &mut |round| {
+            let (x, rest) = certain(round.arrays.block.split_at_mut_checked(config.vote_words()));
+            let votes = first_mut(rest, x.len());
+            round.posterior.vote(Row::Given(point, 0), x);
+            lead.0 = if config.classes == 2 { 1 } else { outcome(x, members).label };
+            count_votes(x, members, |label, count| lead.1 += u32::from(label == lead.0) * count);
             for row in 0..rows.count() {
                 round.posterior.vote(Row::Given(rows, row), votes);
-                visit(votes);
+                all += u64::from(split_pairs(votes, members));
+                psi_by_side(x, config.votes(votes), |label, psi| {
+                    let sum = at(&sides, label) + psi;
+                    put(&mut sides, label, sum);
+                });
             }
-        })
+        })?;
+        let others = (0..).zip(sides).filter(|side| side.0 != lead.0).map(|side| side.1);
+        Ok(Split::new(
+            lead.1,
+            [all, at(&sides, lead.0), others.max().unwrap_or(0)],
+            members,
+            rows.count(),
+        ))
     }
 
+    /// A `sample` needs at least one row.
     fn inspect(
         &mut self,
         rows: &Rows<'_>,
+        sample: bool,
         look: &mut dyn FnMut(&mut Round<'_, '_>),
     ) -> Result<(), Error> {
-        check_rows(self.config.model, self.config.dim, rows)?;
+        let check = if sample { check_pool } else { check_rows };
+        check(self.config.model, self.config.dim, rows)?;
         self.in_round(|round| {
             round.finish_learning();
             look(round);

@@ -1,15 +1,17 @@
 //! What lies where in a learner's memory.
 
+use super::batch::remembered_rows;
 use super::progress::Progress;
 use super::round::{Arrays, Job, Round};
 use super::settings::Config;
 use super::shortlist::Shortlist;
 use super::source::Kind;
+use super::spot_check::Extreme;
 use crate::base::arena::{Arena, Layout};
 use crate::base::error::Error;
 use crate::base::slices::{after, after_mut};
-use crate::class::Parameters;
-use crate::committee::votes::words_for;
+use crate::class::{Parameters, block};
+use crate::committee::census::Tally;
 use crate::log::Log;
 use crate::log::mark::Mark;
 use crate::rows::Rows;
@@ -22,6 +24,7 @@ const LINE: usize = if usize::BITS > 32 { 8 } else { 2 };
 const SUMMARY: usize = 0;
 const RESERVOIR: usize = 1;
 const LOG: usize = 2;
+const TALLIES: usize = LOG + 4;
 
 /// All that follows from the settings about a learner's memory. It is worked out once.
 #[derive(Clone, Copy, Debug)]
@@ -47,12 +50,14 @@ impl Plan {
             only_for(Kind::Stream, config.reservoir).saturating_mul(config.reservoir_width()),
         );
         Log::plan(layout, config.max_labels, log_width);
+        layout.add::<Tally>(config.classes);
         Shortlist::plan(layout, config.shortlist);
         layout.add::<f32>(config.committee);
-        layout
-            .add::<u64>((config.sample_rows + config.shortlist + 1) * words_for(config.committee));
+        layout.add::<u64>((config.sample_rows + config.shortlist + 1) * config.vote_words());
+        layout.add::<Extreme>(config.classes);
         layout.add::<u8>(only_for(Kind::Trials, config.dim.div_ceil(8)));
-        layout.add_unwritten::<u64>(layout.words().wrapping_neg() % LINE);
+        let scratch = (block::ROWS + remembered_rows(config)) * config.vote_words();
+        layout.add_unwritten::<u64>(scratch + (layout.words() + scratch).wrapping_neg() % LINE);
         config.model.plan(parameters, layout);
         plan
     }
@@ -74,6 +79,12 @@ impl Plan {
         self.layout.copy(after(memory, self.misalignment), &larger.layout, to);
     }
 
+    /// Becomes the plan for more classes, in the same memory.
+    pub(super) fn stretch(&mut self, larger: &Self, memory: &mut [u64]) {
+        self.layout.stretch(&larger.layout, after_mut(memory, self.misalignment));
+        *self = Self { misalignment: self.misalignment, ..*larger };
+    }
+
     /// Runs `run` over the memory, and over this pool unless there is a reservoir in its place.
     #[inline(always)]
     pub(super) fn open(
@@ -93,7 +104,6 @@ impl Plan {
         let (log, arrays) = (&mut Log::default(), &mut Arrays::default());
         log.take(arena, self.log_width);
         arrays.take(arena);
-        arena.take::<u64>();
         let parameters = &self.parameters;
         config.model.open(parameters, summary, arena, &mut |posterior| {
             run.run(&mut Round { config, parameters, pool, progress, posterior, log, arrays });
@@ -106,6 +116,10 @@ impl Plan {
 
     pub(super) fn summary_mut<'m>(&self, memory: &'m mut [u64]) -> &'m mut [u32] {
         self.layout.array_mut(after_mut(memory, self.misalignment), SUMMARY)
+    }
+
+    pub(super) fn tallies<'m>(&self, memory: &'m [u64]) -> &'m [Tally] {
+        self.layout.array(after(memory, self.misalignment), TALLIES)
     }
 
     /// A stream's recent rows, as the caller gave them.

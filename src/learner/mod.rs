@@ -10,6 +10,7 @@ mod audit;
 mod batch;
 mod check;
 mod choose;
+mod classes;
 mod config;
 mod corrections;
 #[cfg_attr(not(any(feature = "alloc", feature = "capi")), expect(dead_code))]
@@ -43,9 +44,10 @@ pub use audit::Audit;
 #[cfg(feature = "capi")]
 pub(crate) use corrections::rank;
 pub use corrections::{Entry, Suspect};
+#[cfg(feature = "capi")]
+pub(crate) use growth::Room;
 pub(crate) use layout::Plan;
 pub(crate) use progress::Progress;
-use record::label_of;
 use round::{Job, Round};
 pub use settings::Config;
 pub use snapshot::Contents;
@@ -66,9 +68,9 @@ pub struct Learner<'pool, M: ?Sized> {
     pub(crate) progress: Progress,
     /// Only a log that can grow has this.
     pub(crate) grow: Option<growth::Grow<Self>>,
-    /// The `max_labels` for which the C interface has asked its caller to find memory.
+    /// What the C interface has asked its caller to find memory for.
     #[cfg(feature = "capi")]
-    pub(crate) wanted_labels: usize,
+    pub(crate) wanted: Room,
     pub(crate) memory: M,
 }
 
@@ -82,7 +84,7 @@ impl<'pool, M> Learner<'pool, M> {
             progress: Progress::fresh(),
             grow: None,
             #[cfg(feature = "capi")]
-            wanted_labels: 0,
+            wanted: Room::default(),
             memory,
         }
     }
@@ -114,7 +116,7 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
         self.progress = Progress::fresh();
     }
 
-    /// Learns the label, 0 or 1, of any row of the pool, whether it was asked for or not; or of a
+    /// Learns the label, a class from 0 up, of any row of the pool, whether it was asked for or not; or of a
     /// row with an id. Telling a row again replaces its label. Returns the state afterwards.
     pub fn tell(&mut self, row: usize, label: i32) -> Result<State, Error> {
         self.record(row, label)?;
@@ -136,7 +138,7 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     #[inline(never)]
     pub fn record(&mut self, row: usize, label: i32) -> Result<(), Error> {
         self.reserve(1)?;
-        self.in_round(|round| round.answer(row, Some(label_of(label)?)))
+        self.in_round(|round| round.answer(row, Some(round.config.label(label)?)))
     }
 
     /// Does up to `steps` small steps of the work that comes before the next question, and returns
@@ -166,13 +168,22 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     }
 
     /// Where the learner stands.
+    #[inline(always)]
     pub fn status(&self) -> Status {
-        self.progress.status(self.config.model, &self.plan.parameters)
+        let tallies = self.plan.tallies(self.memory.as_ref());
+        self.progress.status(&self.config, &self.plan.parameters, tallies)
+    }
+
+    /// Only the state, for less flash than the whole status.
+    #[cfg(feature = "capi")]
+    pub(crate) fn state(&self) -> State {
+        self.progress.state
     }
 
     /// The last finished model. It knows nothing until the first label has been learned.
     pub fn model(&self) -> Model<'_> {
-        Model::new(self.config.model, self.config.dim, self.plan.summary(self.memory.as_ref()))
+        let Config { model, dim, classes, .. } = self.config;
+        Model::new(model, dim, classes, self.plan.summary(self.memory.as_ref()))
     }
 
     fn expect(&self, kind: Kind) -> Result<(), Error> {
@@ -230,12 +241,10 @@ impl<'pool, M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'pool, M> {
     }
 }
 
-impl<M: ?Sized> core::fmt::Debug for Learner<'_, M> {
+impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> core::fmt::Debug for Learner<'_, M> {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         let mut fields = f.debug_struct("Learner");
         fields.field("config", &self.config).field("pool", &self.pool);
-        fields
-            .field("status", &self.progress.status(self.config.model, &self.plan.parameters))
-            .finish()
+        fields.field("status", &self.status()).finish()
     }
 }

@@ -127,7 +127,7 @@ impl Round<'_, '_> {
                 self.forget(slot);
             }
         }
-        for slot in 0..self.progress.logged.total() {
+        for slot in 0..self.progress.logged {
             if self.has_moved(slot) {
                 let (id, log) = (self.new_ids(1), &mut *self.log);
                 if self.progress.conflict == Some(log.key(slot)) {
@@ -139,13 +139,13 @@ impl Round<'_, '_> {
         }
     }
 
-    /// A search of one pool says nothing of the classes in another.
-    fn retire_answers(&mut self) {
-        for slot in 0..self.progress.logged.total() {
+    /// A search of one pool says nothing of the classes in another, nor of a class that is new.
+    pub(super) fn retire_answers(&mut self) {
+        for slot in 0..self.progress.logged {
             let mark = Mark { standing: Standing::VOLUNTEERED, ..self.log.mark(slot) };
             self.log.set_mark(slot, mark);
         }
-        self.progress.answers = Default::default();
+        self.arrays.tallies.iter_mut().for_each(|tally| tally.answers = 0);
     }
 
     /// Takes on `self.pool`. When `resuming` from a snapshot with the same pool, nothing changes.
@@ -165,7 +165,7 @@ impl Round<'_, '_> {
 
         self.posterior.survey(self.pool, 0..self.config.dim);
         let progress = &mut *self.progress;
-        if self.posterior.fit(self.pool, self.log, progress.entries, progress.logged.total()) {
+        if self.posterior.fit(self.pool, self.log, progress.entries, progress.logged) {
             progress.rebuild();
         }
         progress.fit.reopen();

@@ -1,18 +1,20 @@
 //! All that changes in a learner, apart from its arrays.
 
+use super::settings::Config;
 use super::spot_check::Aim;
 use super::stage::{Stage, Update};
 use super::status::{State, Status};
-use crate::base::label::Counts;
 use crate::base::random::Random;
-use crate::class::{Class, Parameters};
+use crate::base::slices::at;
+use crate::class::Parameters;
+use crate::committee::census::Tally;
 use crate::committee::estimate::Diameter;
 use crate::rows::walk::Walk;
 
 /// The fit is judged once this many labels have outweighed the prior.
 const POOR_FIT_LABELS: usize = 20;
-/// A model of one class is a poor fit to so many labels of the other.
-const UNEXPLAINED_LABELS: usize = 4;
+/// A model is a poor fit to so many labels of a class that it never predicts.
+const UNEXPLAINED_LABELS: u32 = 4;
 /// Rows that must arrive before there is a scale to ask by.
 pub(super) const FIRST_ROWS: usize = 16;
 
@@ -43,10 +45,8 @@ pub(crate) struct Progress {
     pub(super) steps: u64,
     /// The log's entries, its labels to learn from, and those that the committee has taken in.
     pub(super) entries: usize,
-    pub(super) logged: Counts,
-    pub(super) learned: Counts,
-    /// The labels to learn from that dbal asked for.
-    pub(super) answers: Counts,
+    pub(super) logged: usize,
+    pub(super) learned: usize,
     pub(super) ledger: Ledger,
     /// The log's last so many entries are a batch, of which nothing has been heard.
     pub(super) batch: usize,
@@ -91,8 +91,7 @@ impl Progress {
     /// Starts again from the prior, to learn the whole log anew.
     #[inline(never)]
     pub(super) fn rebuild(&mut self) {
-        (self.learned, self.state, self.stage) =
-            (Counts::default(), State::Learning, Stage::default());
+        (self.learned, self.state, self.stage) = (0, State::Learning, Stage::default());
         (self.fit.reviewed, self.fit.is_summarised) = (0, false);
     }
 
@@ -106,29 +105,45 @@ impl Progress {
     }
 
     #[inline(never)]
-    pub(super) fn is_noisy(&self, class: &dyn Class, parameters: &Parameters) -> bool {
-        let labels = self.learned.total();
-        labels >= POOR_FIT_LABELS && self.noise > class.poor_noise(parameters, labels)
+    pub(super) fn is_noisy(&self, config: &Config, parameters: &Parameters) -> bool {
+        let labels = self.learned;
+        labels >= POOR_FIT_LABELS && self.noise > config.model.poor_noise(parameters, labels)
     }
 
-    pub(super) fn is_poor_fit(&self, class: &dyn Class, parameters: &Parameters) -> bool {
+    pub(super) fn is_poor_fit(
+        &self,
+        config: &Config,
+        parameters: &Parameters,
+        tallies: &[Tally],
+    ) -> bool {
         match (self.state, self.fit.finding) {
             (State::Contradiction, _) | (_, Finding::Refuted | Finding::PoorWhenSaved) => true,
             // They may be flukes, or a class that no hypothesis can describe.
-            (State::OneClass, _) if self.learned.minority() >= UNEXPLAINED_LABELS => true,
-            (_, finding) => finding == Finding::Open && self.is_noisy(class, parameters),
+            (State::OneClass | State::Converged, _)
+                if config.census(tallies).unexplained >= UNEXPLAINED_LABELS =>
+            {
+                true
+            }
+            (_, finding) => finding == Finding::Open && self.is_noisy(config, parameters),
         }
     }
 
-    pub(super) fn status(&self, class: &dyn Class, parameters: &Parameters) -> Status {
+    #[inline(always)]
+    pub(super) fn status(
+        &self,
+        config: &Config,
+        parameters: &Parameters,
+        tallies: &[Tally],
+    ) -> Status {
         Status {
             state: self.state,
-            labels: self.logged.total(),
-            positives: self.logged.of(1),
+            labels: self.logged,
+            positives: at(tallies, 1).labels as usize,
+            unseen: tallies.iter().rfold(0, |bits, it| bits << 1 | u64::from(it.labels == 0)),
             entries: self.entries,
             diameter: self.diameter.unwrap_or(1.0),
             noise: self.noise,
-            poor_fit: self.is_poor_fit(class, parameters),
+            poor_fit: self.is_poor_fit(config, parameters, tallies),
             conflict: self.conflict.filter(|_| self.state == State::Contradiction),
         }
     }
@@ -139,8 +154,6 @@ impl Progress {
 pub(super) struct Check {
     /// Over all rows, over those with no label, and over those that could be asked about.
     pub diameters: [Diameter; 3],
-    /// Rows on which most members vote 1.
-    pub positive_rows: u32,
     /// Finished draws of the committee, and the sums of their ambiguities over all and open rows.
     pub draws: u32,
     pub ambiguities: [f32; 2],
@@ -149,15 +162,6 @@ pub(super) struct Check {
     pub rivalry: f32,
     /// The last open row that divided a draw.
     pub witness: Option<usize>,
-}
-
-impl Check {
-    /// The share of the rows that the committee gives to the rarer class.
-    #[inline(never)]
-    pub(super) fn minority(&self) -> f32 {
-        let rows = self.diameters[0].rows;
-        self.positive_rows.min(rows.saturating_sub(self.positive_rows)) as f32 / rows.max(1) as f32
-    }
 }
 
 /// What the labels say of the model.

@@ -6,7 +6,7 @@ use super::stage::Stage;
 use super::stage::Update;
 use super::status::State;
 use crate::base::error::Error;
-use crate::base::label::{CLASSES, Label};
+use crate::base::label::Label;
 use crate::base::limits::FIRST_ID;
 use crate::log::mark::{Mark, Standing};
 use crate::rows::Rows;
@@ -17,11 +17,6 @@ const IDS: u32 = (1 << 31) - 1;
 const SPREAD_SWEEPS: u32 = 4;
 /// With more sweeps owed than this, so much has been withdrawn that starting again is safer.
 const MOST_OWED: u32 = 16;
-
-/// A label as the caller gives it, if it is one of the classes.
-pub(super) fn label_of(label: i32) -> Result<Label, Error> {
-    if (0..CLASSES as i32).contains(&label) { Ok(label as Label) } else { Err(Error::Label) }
-}
 
 impl Round<'_, '_> {
     /// The entry for a pool index or an id. Only a pool row may have none yet.
@@ -71,7 +66,7 @@ impl Round<'_, '_> {
         // A row that is named twice is counted twice, which can only err towards refusing.
         let mut needed = 0;
         for (&key, &label) in keys.iter().zip(labels) {
-            label_of(label)?;
+            self.config.label(label)?;
             needed += usize::from(self.find(key)?.is_none_or(|slot| self.is_releasable(slot)));
         }
         if needed > self.room() {
@@ -79,7 +74,7 @@ impl Round<'_, '_> {
         }
         keys.iter()
             .zip(labels)
-            .try_for_each(|(&key, &label)| self.answer(key, Some(label_of(label)?)))
+            .try_for_each(|(&key, &label)| self.answer(key, Some(self.config.label(label)?)))
     }
 
     /// Drops the question, which may no longer be open. A finding about the labels stands.
@@ -170,26 +165,28 @@ impl Round<'_, '_> {
         if old.label != mark.label {
             self.posterior.relabel(slot, mark.label);
         }
-        if old.is(Standing::ANSWERED) {
-            self.progress.answers.remove(old.label);
-        }
-        if mark.is(Standing::ANSWERED) {
-            self.progress.answers.add(mark.label);
+        for (mark, change) in [(old, -1), (mark, 1)] {
+            if let Some(tally) = self.arrays.tallies.get_mut(usize::from(mark.label)) {
+                tally.labels = tally.labels.wrapping_add_signed(change * i32::from(mark.trains()));
+                tally.answers = tally
+                    .answers
+                    .wrapping_add_signed(change * i32::from(mark.is(Standing::ANSWERED)));
+            }
         }
         if old.trains() {
-            if slot < self.progress.learned.total() {
-                self.unlearn(old.label, sweeps);
+            if slot < self.progress.learned {
+                self.unlearn(sweeps);
             }
-            self.progress.logged.remove(old.label);
+            self.progress.logged -= 1;
             // The labels after it keep their order.
-            while slot < self.progress.logged.total() {
+            while slot < self.progress.logged {
                 slot = self.swap(slot, slot + 1);
             }
             self.progress.check_again();
         }
         if mark.trains() {
-            slot = self.swap(slot, self.progress.logged.total());
-            self.progress.logged.add(mark.label);
+            slot = self.swap(slot, self.progress.logged);
+            self.progress.logged += 1;
             self.try_again_to_fit();
             self.progress.check_again();
         }
@@ -213,9 +210,9 @@ impl Round<'_, '_> {
     }
 
     /// Members that fitted the labels still fit fewer of them. They only need time to spread.
-    fn unlearn(&mut self, label: Label, sweeps: u32) {
+    fn unlearn(&mut self, sweeps: u32) {
         let progress = &mut *self.progress;
-        progress.learned.remove(label);
+        progress.learned -= 1;
         progress.fit.reviewed = 0;
         // A correction may change which map is best. The loss of an old label only brings that nearer.
         let next = progress.fit.next_weighing.saturating_sub(1);
@@ -227,7 +224,7 @@ impl Round<'_, '_> {
             _ if progress.state == State::Contradiction => MOST_OWED,
             _ => 0,
         };
-        if owed + sweeps > MOST_OWED || progress.learned.total() == 0 {
+        if owed + sweeps > MOST_OWED || progress.learned == 0 {
             progress.rebuild();
         } else {
             progress.state = State::Learning;

@@ -162,4 +162,6 @@ settings! { dim =>
     drop_oldest: bool = false, Tuning;
     /// Designed trials: at most so many items in one.
     max_items: Option<usize> = None, Tuning, 0..=MAX_DIM => MaxItems;
+    /// Separator or curve: how many classes there are. Labels run from 0.
+    classes: usize = 2, Meaning, 2..=MAX_CLASSES => Classes;
 }

@@ -1,5 +1,7 @@
 //! What a learner reports about itself.
 
+use crate::base::slices::set_bits;
+
 /// Whether the learner has a question, and if not, why.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -10,14 +12,14 @@ pub enum State {
     /// The plausible hypotheses agree on nearly all the unlabelled rows, so more labels would
     /// change few predictions. This is no promise of accuracy: see [`Status::noise`].
     Converged,
-    /// A long search met only one class, or nothing of the other but what looks like noise.
+    /// A long search met only one class, or nothing of the others but what looks like noise.
     OneClass,
     /// Every row that could still settle anything is labelled or skipped.
     PoolUsedUp,
     /// The log holds `max_labels` entries. A snapshot can be restored into a larger one.
     LogFull,
     /// With `noise = none`, no hypothesis was found that fits every label. Tell a wrong one again
-    /// with the other label to go on.
+    /// with the right label to go on.
     Contradiction,
 }
 
@@ -59,6 +61,9 @@ pub struct Status {
     pub labels: usize,
     /// How many of them are 1.
     pub positives: usize,
+    /// Bit `k` is set if class `k` has no label. A learner that has stopped searched long for such a
+    /// class, and knows nothing of it.
+    pub unseen: u64,
     /// Entries in the log, of `max_labels`: those labels, and any unanswered, skipped or audit rows.
     pub entries: usize,
     /// The share of all rows on which two plausible hypotheses disagree, on average. It is 1
@@ -80,6 +85,10 @@ pub struct Status {
 impl core::fmt::Display for Status {
     fn fmt(&self, f: &mut core::fmt::Formatter<'_>) -> core::fmt::Result {
         write!(f, "{} labels ({})", self.labels, self.state)?;
+        let unseen = set_bits([self.unseen].into_iter()).filter(|_| self.state == State::Converged);
+        for (place, class) in unseen.enumerate() {
+            write!(f, "{} class {class}", if place == 0 { "; never met:" } else { "," })?;
+        }
         if self.poor_fit {
             f.write_str("; poor fit: the labels contradict the model, so do not trust it")?;
             f.write_str(" (if it is a separator, try a curve)")?;

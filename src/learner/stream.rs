@@ -16,7 +16,8 @@ use crate::base::random::Random;
 use crate::base::slices::run_mut;
 use crate::class::predictor::check_rows;
 use crate::committee::estimate::split_share;
-use crate::committee::stop::{Verdict, target};
+use crate::committee::stop::Verdict;
+use crate::committee::votes::outcome;
 use crate::log::mark::{Mark, Trial};
 use crate::rows::walk::Walk;
 use crate::rows::{Format, Row, Rows};
@@ -24,7 +25,7 @@ use crate::rows::{Format, Row, Rows};
 /// In the long run one row in so many enters the reservoir. Neighbouring rows are often alike, so
 /// it should span many more than it holds.
 const THINNING: usize = 16;
-/// A row is worth a label if this share of the members is on its smaller side.
+/// A row is worth a label if this share of the members is outside its largest side.
 const EVEN_SHARE: f32 = 0.35;
 /// It takes a smaller share once so many rows have divided the committee less evenly.
 const PASSED_ROWS: f32 = 24.0;
@@ -105,8 +106,8 @@ impl Round<'_, '_> {
             return false;
         }
         let given = Row::Given(row, 0);
-        let ayes = self.vote(given);
-        let share = split_share(ayes, members);
+        let votes = self.vote(given);
+        let (share, most) = (split_share(votes, members), outcome(votes, members).votes);
         if let Some(diameter) = &mut self.progress.diameter {
             *diameter += (share - *diameter) / RECENT_ROWS;
         }
@@ -116,8 +117,7 @@ impl Round<'_, '_> {
             let mark = if self.has_skips() { self.mark_of_unlogged(row, 0) } else { Mark::PENDING };
             let share = if mark == Mark::PENDING { share } else { 0.0 };
             // Page's cumulative sum: it stays near zero while the diameter is below its target.
-            let expected = target(self.config.epsilon, self.progress.check.minority());
-            self.progress.listening.doubt = (doubt + share - expected).max(0.0);
+            self.progress.listening.doubt = (doubt + share - self.target()).max(0.0);
             if doubt > ALARM && state != State::LogFull {
                 self.progress.state = State::Learning;
                 self.progress.stage = self.heed(Verdict::Continue);
@@ -135,14 +135,14 @@ impl Round<'_, '_> {
         self.progress.listening.passed = passed.saturating_add((share > 0.0).into());
         let patience = (PASSED_ROWS / passed as f32).min(1.0);
         let standard = EVEN_SHARE * patience * patience;
-        let smaller_side = ayes.min(members as u32 - ayes) as f32 / members as f32;
+        let dissent = (members as u32 - most) as f32 / members as f32;
         let wanted = if wish == Wish::Test {
             // With no aim, any row will do.
             let aim = self.progress.fit.aim;
-            (!aim.is_set() || aim.is_met_by(self.posterior.certainty(given)))
+            (!aim.is_set() || aim.is_met_by(self.posterior.belief(given)))
                 && self.novelty(given) >= self.progress.listening.novelty
         } else {
-            smaller_side >= standard
+            dissent >= standard
         };
         wanted && {
             let print = self.posterior.fingerprint(row, 0);
@@ -232,7 +232,7 @@ impl Round<'_, '_> {
             return Stage::Survey { column: column + 1 };
         }
         progress.probe_walk = Walk::new(self.pool.count(), random);
-        if self.posterior.fit(self.pool, self.log, progress.entries, progress.logged.total()) {
+        if self.posterior.fit(self.pool, self.log, progress.entries, progress.logged) {
             progress.fit.reopen();
             progress.rebuild();
             return progress.stage;

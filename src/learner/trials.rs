@@ -12,7 +12,7 @@ use crate::base::limits::MAX_ROWS;
 use crate::base::random::Random;
 use crate::base::slices::{at, first_mut, put, run_mut};
 use crate::committee::stop::{Verdict, judge_trials};
-use crate::committee::votes::{RowVotes, ayes, common, is_divided, words_for};
+use crate::committee::votes::{Mask, ayes, common, is_divided, words_for};
 use crate::rows::walk::Walk;
 use crate::rows::{Format, Row, Rows};
 
@@ -66,7 +66,7 @@ impl Round<'_, '_> {
 
     #[inline(never)]
     fn enlist_trial(&mut self, seed: usize) {
-        let mut votes = RowVotes::default();
+        let mut votes = Mask::default();
         let votes = first_mut(&mut votes, words_for(self.config.committee));
         let trial = &Rows::packed(self.arrays.trial, Format::Bits, 1, self.config.dim);
         let score = self.posterior.score(Row::Given(trial, 0), f32::INFINITY, votes);
@@ -90,7 +90,8 @@ impl Round<'_, '_> {
         let check = &progress.check;
         let draws = check.draws + 1;
         let ambiguity = check.ambiguities[0] / draws as f32;
-        let verdict = judge_trials(progress.logged, members, draws, ambiguity, self.config.epsilon);
+        let labels = [progress.logged, at(self.arrays.tallies, 1).labels as usize];
+        let verdict = judge_trials(labels, members, draws, ambiguity, self.config.epsilon);
         if verdict != Verdict::FreshDraw {
             (progress.diameter, progress.shortlisted) = (Some(ambiguity), 0);
         }
@@ -127,17 +128,14 @@ impl Round<'_, '_> {
     /// Whether an item that most members leave out has yet to be in a trial that passed.
     fn is_untried(&mut self, item: usize) -> bool {
         2 * (ayes(self.backers(item)) as usize) < self.config.committee
-            && self
-                .posterior
-                .design()
-                .is_some_and(|it| !it.is_cleared(item, self.progress.logged.total()))
+            && self.posterior.design().is_some_and(|it| !it.is_cleared(item, self.progress.logged))
     }
 
     /// Adds items along the walk until half of the members predict a failure. Returns false if the
     /// limit ended it.
     fn gather(&mut self, mut walk: Walk, passes: &[Pass]) -> bool {
         let members = self.config.committee as u32;
-        let mut failing = RowVotes::default();
+        let mut failing = Mask::default();
         let failing = first_mut(&mut failing, words_for(self.config.committee));
         let mut room = self.config.max_items.unwrap_or(usize::MAX);
         self.arrays.trial.fill(0);

@@ -19,6 +19,8 @@ use crate::map::Trouble;
 const EVEN_ENOUGH: f32 = 0.7;
 /// After a label that leaves the weights worth less than this share, every member moves.
 const ORDINARY: f32 = 0.36;
+/// A question seldom divides the committee among more labels than this.
+const MOST_SIDES: usize = 5;
 /// Sweeps that restore variety to a committee descended from one member.
 const MOST_SWEEPS: u32 = 12;
 /// Sweeps of repair that may pass with no headway before the labels count as a contradiction.
@@ -40,7 +42,7 @@ impl Round<'_, '_> {
     pub(super) fn update(&mut self, update: Update, random: &mut Random) -> Stage {
         let (learned, members) = (self.progress.learned, self.config.committee);
         let choose_map = self.config.source.choose_map;
-        let examples = &Examples { log: self.log, counts: learned };
+        let examples = &Examples { log: self.log, count: learned };
         Stage::Update(match update {
             Update::Draw { member } if member < members => {
                 self.posterior.draw(member, random);
@@ -49,8 +51,8 @@ impl Round<'_, '_> {
             }
             Update::Draw { .. } | Update::Move { sweeps: 0, .. } => Update::Weigh { in_hand: 0 },
 
-            Update::Weigh { in_hand } if learned.total() < self.progress.logged.total() => {
-                let is_due = self.progress.logged.total() >= self.progress.fit.next_weighing;
+            Update::Weigh { in_hand } if learned < self.progress.logged => {
+                let is_due = self.progress.logged >= self.progress.fit.next_weighing;
                 if is_due && choose_map(self, Trouble::None) {
                     return self.progress.stage;
                 }
@@ -59,6 +61,7 @@ impl Round<'_, '_> {
             Update::Weigh { .. } => {
                 self.summarise();
                 self.progress.check = Check::default();
+                self.arrays.tallies.iter_mut().for_each(|it| (it.rows, it.psi) = (0, 0));
                 return Stage::Check;
             }
 
@@ -87,7 +90,7 @@ impl Round<'_, '_> {
                 }
                 _ if choose_map(self, Trouble::NoFit) => return self.progress.stage,
                 _ => {
-                    self.progress.conflict = Some(self.log.key(learned.total().saturating_sub(1)));
+                    self.progress.conflict = Some(self.log.key(learned.saturating_sub(1)));
                     self.summarise(); // the nearest miss is the best model that there is
                     return self.progress.stop(State::Contradiction);
                 }
@@ -99,7 +102,7 @@ impl Round<'_, '_> {
     #[inline(never)]
     pub(super) fn choose_map(&mut self, trouble: Trouble) -> bool {
         let (examples, entries) =
-            (&Examples { log: self.log, counts: self.progress.logged }, self.progress.entries);
+            (&Examples { log: self.log, count: self.progress.logged }, self.progress.entries);
         let changed =
             self.posterior.choice().is_some_and(|it| it.choose(examples, entries, trouble));
         if changed {
@@ -127,7 +130,7 @@ impl Round<'_, '_> {
             member = member.wrapping_add_signed(stride);
         }
         let Some(&first) = few.first() else { return (0, 0) };
-        let examples = &Examples { log: self.log, counts: self.progress.learned };
+        let examples = &Examples { log: self.log, count: self.progress.learned };
         let moved = match order {
             Order::Leaping => self.posterior.leap(&few, examples, random),
             _ => self.posterior.step(&few, examples, random),
@@ -144,9 +147,9 @@ impl Round<'_, '_> {
     }
 
     fn weigh_next_label(&mut self, in_hand: usize, random: &mut Random) -> Update {
-        let (learned, weights) = (&mut self.progress.learned, &mut *self.arrays.weights);
-        learned.add(self.log.mark(learned.total()).label);
-        self.posterior.weigh(&Examples { log: self.log, counts: *learned }, weights);
+        self.progress.learned += 1;
+        let (learned, weights) = (self.progress.learned, &mut *self.arrays.weights);
+        self.posterior.weigh(&Examples { log: self.log, count: learned }, weights);
         let heaviest = weights.iter().fold(0.0, |most, &weight| max(most, weight));
         if heaviest == 0.0 {
             return Update::START_REPAIR;
@@ -156,11 +159,13 @@ impl Round<'_, '_> {
         // Labels that every member gets equally wrong leave the weights even too, so the number
         // taken in with no move is also limited.
         let share = effective_share(weights);
-        let more = learned.total() < self.progress.logged.total();
-        if more && share >= EVEN_ENOUGH && in_hand < learned.total() / 8 {
+        let more = learned < self.progress.logged;
+        if more && share >= EVEN_ENOUGH && in_hand < learned / 8 {
             return Update::Weigh { in_hand };
         }
         self.resample(random);
+        // An even split among more classes leaves fewer members, and their flights are the longer for it.
+        let share = share * 0.5 * self.config.classes.min(MOST_SIDES) as f32;
         // After an ordinary label, half of the members can stay just as they are.
         if in_hand == 1 && heaviest >= 0.5 && share >= ORDINARY {
             return Update::Part { member: 0 };
@@ -184,7 +189,7 @@ impl Round<'_, '_> {
     /// Publishes the committee as the model that reads see.
     pub(super) fn summarise(&mut self) {
         // The same rows each time, so that the reported noise moves only with the labels.
-        let examples = &Examples { log: self.log, counts: self.progress.learned };
+        let examples = &Examples { log: self.log, count: self.progress.learned };
         let most = (self.config.sample_rows / 2).clamp(8, 32);
         let probes = &mut Probes::new(self.pool, self.progress.probe_walk, examples, most);
         self.progress.noise = self.posterior.summarise(examples, probes);

@@ -1,12 +1,15 @@
 //! An entry's label, and its state.
 
-use crate::base::label::{CLASSES, Label};
+use crate::base::label::Label;
+use crate::base::limits::MAX_CLASSES;
+
+const LABELS: u8 = MAX_CLASSES as u8;
 
 /// What is known of a logged row's label.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Answer {
-    /// It is 0 or 1.
+    /// It is this class, counted from 0.
     Label(i32),
     /// It has been asked for.
     Pending,
@@ -32,7 +35,7 @@ impl Standing {
 }
 
 /// What the model predicted for a row when it was logged, and so before learning its label. The
-/// number is the one in a snapshot: twice the kind of [`Trial`], plus the label. With zero it was
+/// number is the one in a snapshot: four times the label, plus the kind of [`Trial`]. With zero it was
 /// not sure.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, bytemuck::Pod, bytemuck::Zeroable)]
 #[repr(transparent)]
@@ -44,22 +47,20 @@ pub(crate) enum Trial {
     /// Labels that are more blurred than they seem show just off the boundary.
     #[default]
     Ordinary = 1,
-    /// A rule outside the class shows in the row that is farthest from the boundary, on either side.
+    /// A rule outside the class shows in the row that is farthest from the boundary, in each class.
     Extreme = 2,
     /// The other maps doubt it.
     Doubted = 3,
 }
 
 impl Forecast {
-    pub(crate) const MOST: u8 = 7;
-
     pub(crate) fn sure(trial: Trial, label: Label) -> Self {
-        Self(2 * trial as u8 + label)
+        Self(4 * label + trial as u8)
     }
 
     /// The label, if the model was sure of it.
     pub(crate) fn label(self) -> Option<Label> {
-        (self.0 >= 2).then_some(self.0 % 2)
+        (!self.0.is_multiple_of(4)).then_some(self.0 / 4)
     }
 }
 
@@ -94,9 +95,30 @@ impl Mark {
     }
 
     /// Whether dbal could have written this.
-    pub(crate) fn is_sound(self) -> bool {
-        let labels = if self.is_labelled() { CLASSES } else { 1 };
+    pub(crate) fn is_sound(self, classes: usize) -> bool {
+        let labels = if self.is_labelled() { classes } else { 1 };
         usize::from(self.label) < labels && self.standing.0 <= Standing::PENDING_AUDIT.0
+    }
+
+    /// The mark in one byte: a label under one of three standings, or else any other standing.
+    pub(super) fn pack(self) -> u8 {
+        match self.standing {
+            Standing::VOLUNTEERED => self.label,
+            Standing::ANSWERED => LABELS + self.label,
+            Standing::AUDITED => 2 * LABELS + self.label,
+            Standing(other) => 3 * LABELS + other,
+        }
+    }
+
+    #[cfg_attr(target_os = "none", inline(never))]
+    pub(super) fn unpack(byte: u8) -> Self {
+        let label = byte % LABELS;
+        match byte / LABELS {
+            0 => Self { label, standing: Standing::VOLUNTEERED },
+            1 => Self { label, standing: Standing::ANSWERED },
+            2 => Self { label, standing: Standing::AUDITED },
+            _ => Self { label: 0, standing: Standing(label) },
+        }
     }
 
     pub(crate) fn answer(self) -> Answer {

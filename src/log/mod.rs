@@ -6,27 +6,21 @@
 pub(crate) mod mark;
 
 use crate::base::arena::{Arena, Layout};
-use crate::base::label::{Counts, Label};
+use crate::base::label::Label;
 use crate::base::slices::{at, cast, certain, first, put, run, run_mut, swap};
 use crate::kernel::dispatch;
 use crate::kernel::double::{difference, widen};
 use crate::kernel::search::{contains, find};
 use crate::rows::{Format, Row, Rows};
-use mark::{Forecast, Mark, Standing};
-
-/// An entry's forecast shares a byte with its standing, above so many bits.
-const STANDING_BITS: u32 = 4;
-
-fn without_forecast(mark: Mark) -> Mark {
-    Mark { standing: Standing(mark.standing.0 % (1 << STANDING_BITS)), ..mark }
-}
+use mark::{Forecast, Mark};
 
 /// The labelled rows, and those that await a label.
 #[derive(Debug, Default)]
 pub struct Log<'a> {
     /// Each entry's index in the pool, or its id if it came from elsewhere.
     keys: &'a mut [u32],
-    marks: &'a mut [Mark],
+    /// Each entry's mark, packed, and its forecast.
+    marks: &'a mut [[u8; 2]],
     /// A hash of each entry's row, to know that row again.
     prints: &'a mut [u32],
     /// The rows. A double holds a value of any format exactly.
@@ -39,7 +33,7 @@ pub struct Log<'a> {
 impl<'a> Log<'a> {
     pub(crate) fn plan(layout: &mut Layout, capacity: usize, width: usize) {
         layout.add_unwritten::<u32>(capacity);
-        layout.add_unwritten::<Mark>(capacity);
+        layout.add_unwritten::<[u8; 2]>(capacity);
         layout.add_unwritten::<u32>(capacity);
         layout.add_unwritten::<f64>(capacity.saturating_mul(width));
     }
@@ -60,7 +54,9 @@ impl<'a> Log<'a> {
         start: usize,
     ) -> impl Iterator<Item = (usize, Mark)> + Clone + use<'a> {
         let (keys, marks) = (layout.array::<u32>(memory, start), layout.array(memory, start + 1));
-        keys.iter().zip(marks).map(|(&key, &mark)| (key as usize, without_forecast(mark)))
+        keys.iter()
+            .zip(marks)
+            .map(|(&key, &[mark, _]): (_, &[u8; 2])| (key as usize, Mark::unpack(mark)))
     }
 
     #[cfg_attr(target_os = "none", inline(never))]
@@ -74,11 +70,11 @@ impl<'a> Log<'a> {
 
     #[cfg_attr(target_os = "none", inline(never))]
     pub(crate) fn mark(&self, slot: usize) -> Mark {
-        without_forecast(at(self.marks, slot))
+        Mark::unpack(at(self.marks, slot)[0])
     }
 
     pub(crate) fn forecast(&self, slot: usize) -> Forecast {
-        Forecast(at(self.marks, slot).standing.0 >> STANDING_BITS)
+        Forecast(at(self.marks, slot)[1])
     }
 
     /// Whether the model was sure of another label than a labelled entry got.
@@ -135,8 +131,7 @@ impl<'a> Log<'a> {
     }
 
     fn put_mark(&mut self, slot: usize, mark: Mark, forecast: Forecast) {
-        let standing = Standing(mark.standing.0 | forecast.0 << STANDING_BITS);
-        put(self.marks, slot, Mark { standing, ..mark });
+        put(self.marks, slot, [mark.pack(), forecast.0]);
     }
 
     /// Exchanges two different entries.
@@ -181,13 +176,13 @@ impl<'a> Log<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Examples<'a> {
     pub(crate) log: &'a Log<'a>,
-    pub(crate) counts: Counts,
+    pub(crate) count: usize,
 }
 
 impl<'a> Examples<'a> {
     /// How many there are. Their slots run from 0.
     pub fn count(&self) -> usize {
-        self.counts.total()
+        self.count
     }
 
     /// One example's row.

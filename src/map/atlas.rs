@@ -281,8 +281,16 @@ impl<'a> Atlas<'a> {
         let spreads = (0..options.dim).filter(counts).map(|k| at(moments.spreads, k));
         let alike = !options.standardize || effective_columns(spreads) >= ALIKE_COLUMNS;
         let shared = &Options { standardize: !alike, ..*options };
-        let changed = rescale(shared, &moments, &mut Given(self.standard, logged))
-            | (options.standardize && rescale(options, &medians, &mut Given(self.robust, logged)));
+        let standard = rescale(shared, &moments, &mut Given(self.standard, logged));
+        let robust =
+            options.standardize && rescale(options, &medians, &mut Given(self.robust, logged));
+        // A stream's medians can jump between two clusters for ever, which must not unsettle another map.
+        let is_idle =
+            options.drift.is_some() && options.labels > 0 && !self.is_robust(self.in_use());
+        let changed = standard || (robust && !is_idle);
+        if robust {
+            self.landmarks().change_head(|head| head.rows = 0.0);
+        }
         if changed {
             self.set_head(Head { alike: alike.into(), ruled_out: 0, ..self.head() });
             self.forget_pool();

@@ -6,7 +6,7 @@ use super::evidence::{Assumed, Filter};
 use super::landmarks::MOST_LANDMARKS;
 use super::linear::cap_length;
 use crate::base::label::Noise;
-use crate::base::slices::{at, certain, first_mut, put};
+use crate::base::slices::{after, at, certain, first_mut, put};
 use crate::kernel::math::{max, normal_cdf};
 use crate::kernel::{LANES, padded};
 use crate::log::Examples;
@@ -25,14 +25,15 @@ const FLIP_RATES: [f32; 2] = [0.02, 0.002];
 const LEAST_SAY: f32 = 0.03;
 
 /// The floats of scratch that a [`Jury`] needs.
-pub(crate) fn scratch_size(dim: usize, capacity: usize) -> usize {
+pub(crate) fn scratch_size(dim: usize, capacity: usize, classes: usize) -> usize {
     let width = dim + 1 + MOST_LANDMARKS;
-    Filter::size(capacity.min(MOST_LABELS), width).saturating_add(padded(width))
+    Filter::size(capacity.min(MOST_LABELS), width, classes).saturating_add(padded(width))
 }
 
 pub(crate) struct Jury<'a, 'm> {
     pub atlas: Atlas<'m>,
     pub examples: &'a Examples<'a>,
+    pub classes: usize,
     pub noise: Noise,
     pub bias: bool,
     pub scratch: &'a mut [f32],
@@ -66,8 +67,7 @@ impl Jury<'_, '_> {
     pub(crate) fn weigh(&mut self, wanted: impl Fn(Shape) -> bool) -> Findings {
         let in_use = self.atlas.in_use();
         let shapes = Shape::ALL.map(|it| (self.atlas.is_offered(it) && wanted(it)).then_some(it));
-        let any_other = (self.examples.counts.minority() >= FEWEST_OF_A_CLASS
-            || !self.atlas.is_offered(in_use))
+        let any_other = (self.has_two_classes() || !self.atlas.is_offered(in_use))
             && shapes.iter().flatten().any(|&shape| shape != in_use);
         let own = shapes.into_iter().flatten().find(|&shape| shape == in_use);
         let flip_rate = FLIP_RATES[usize::from(self.noise == Noise::None)];
@@ -92,8 +92,17 @@ impl Jury<'_, '_> {
         Findings(findings)
     }
 
+    fn has_two_classes(&self) -> bool {
+        let is_common = |class: &usize| {
+            let mut slots = (0..self.examples.count())
+                .filter(|&slot| usize::from(self.examples.label(slot)) == *class);
+            slots.nth(FEWEST_OF_A_CLASS - 1).is_some()
+        };
+        (0..self.classes).filter(is_common).nth(1).is_some()
+    }
+
     /// Adds to `risks`, for each of some rows of the pool, the chance that the other maps give to
-    /// its label not having the sign that is expected.
+    /// its label not being the one that is expected.
     pub(crate) fn doubt(
         &mut self,
         findings: Findings,
@@ -119,9 +128,9 @@ impl Jury<'_, '_> {
                             filter.set_unlabelled(lane, features)
                         });
                     }
-                    for (place, certainty) in (start..start + rows.len()).zip(filter.certainties())
-                    {
-                        let chance = normal_cdf(-certainty * at(expected, place));
+                    let certainties = filter.certainties(after(expected, start));
+                    for (place, certainty) in (start..start + rows.len()).zip(certainties) {
+                        let chance = normal_cdf(-certainty);
                         put(risks, place, at(risks, place) + say * chance);
                     }
                 }
@@ -143,11 +152,10 @@ impl Jury<'_, '_> {
             cap_length(first_mut(features, padded(width)));
             then(features);
         };
-        let filter = &mut Filter::new(scratch, labels.min(MOST_LABELS), width);
+        let filter = &mut Filter::new(scratch, labels.min(MOST_LABELS), width, self.classes);
         let is_kept = |slot: &usize| (*slot).min(labels - 1 - slot) < MOST_LABELS / 2;
         for slot in (0..labels).filter(is_kept) {
-            let sign = if self.examples.label(slot) == 1 { 1.0 } else { -1.0 };
-            map(logged, slot, &mut |features| filter.push(features, sign));
+            map(logged, slot, &mut |features| filter.push(features, self.examples.label(slot)));
         }
         body(filter, map);
     }

@@ -3,13 +3,17 @@
 //! The weights' posterior is taken as Gaussian, and updated one label at a time: assumed-density
 //! filtering (Opper, 1998). That needs only the rows' products with one another, so each label is one
 //! step of an elimination, and the cost does not grow with the square of the features.
+//!
+//! With more than two classes, each has a mean of its own, and they share one covariance.
 
+use core::f32::consts::FRAC_1_SQRT_2;
 use core::ops::Range;
 
 use fearless_simd::{f32x16, prelude::*};
 
-use crate::base::slices::{at, certain, first_mut, put, within_mut};
-use crate::kernel::math::{ln, max, normal_cdf, sqrt};
+use crate::base::label::{Label, scores_for};
+use crate::base::slices::{at, certain, first_mut, put, run, run_mut, within_mut};
+use crate::kernel::math::{SOFTMAX, decay, ln, max, normal_cdf, sqrt};
 use crate::kernel::panel::{Line, Panel, weighted_sum};
 use crate::kernel::vector::square;
 use crate::kernel::{LANES, dispatch, padded};
@@ -30,8 +34,10 @@ pub(crate) struct Filter<'a> {
     gains: &'a mut [f32],
     /// For one tile of rows: their margins' covariances with each label's, just before it was learned.
     covariances: &'a mut [Line],
-    /// By label: its sign, and how much of a covariance it adds to a mean and takes from a covariance.
-    signs: &'a mut [f32],
+    /// For the same tile: its mean margins, or with more than two classes, its mean scores by class.
+    means: &'a mut [Line],
+    /// By label: its class, and how much of a covariance it adds to each mean and takes from a covariance.
+    classes: &'a mut [f32],
     pulls: &'a mut [f32],
     shrinks: &'a mut [f32],
     spare: &'a mut [f32],
@@ -50,20 +56,27 @@ const fn gains_of(label: usize) -> Range<usize> {
 }
 
 impl<'a> Filter<'a> {
-    /// The floats that it takes, for so many labels and features.
-    pub(crate) const fn size(labels: usize, width: usize) -> usize {
-        padded(labels).saturating_mul(width + padded(labels) + 2 * LANES)
+    /// The floats that it takes, for so many labels, features and classes.
+    pub(crate) const fn size(labels: usize, width: usize, classes: usize) -> usize {
+        let by_class = (padded(labels) + LANES) * scores_for(classes);
+        padded(labels).saturating_mul(width + padded(labels) + 2 * LANES).saturating_add(by_class)
     }
 
-    pub(crate) fn new(mut scratch: &'a mut [f32], most_labels: usize, width: usize) -> Self {
+    pub(crate) fn new(
+        mut scratch: &'a mut [f32],
+        most_labels: usize,
+        width: usize,
+        classes: usize,
+    ) -> Self {
         let mut next = |length| certain(scratch.split_off_mut(..length));
         let room = padded(most_labels);
         let features = Panel::over(next(room * width), width);
-        let [products, covariances] =
-            [lines_before(room / LANES), room].map(|lines| next(lines * LANES).as_chunks_mut().0);
+        let scores = scores_for(classes);
+        let [products, covariances, means] = [lines_before(room / LANES), room, scores]
+            .map(|lines| next(lines * LANES).as_chunks_mut().0);
         products.fill([0.0; LANES]);
-        let [signs, pulls, shrinks, spare, gains] =
-            [room, room, room, room, room * room / 2].map(next);
+        let [classes, pulls, shrinks, spare, gains] =
+            [room, room * scores, room, room, room * room / 2].map(next);
         let squares = [0.0; LANES];
         Self {
             labels: 0,
@@ -71,7 +84,8 @@ impl<'a> Filter<'a> {
             products,
             gains,
             covariances,
-            signs,
+            means,
+            classes,
             pulls,
             shrinks,
             spare,
@@ -80,10 +94,10 @@ impl<'a> Filter<'a> {
     }
 
     /// Adds a labelled row.
-    pub(crate) fn push(&mut self, features: &[f32], sign: f32) {
+    pub(crate) fn push(&mut self, features: &[f32], label: Label) {
         let (place, tile) = (self.labels, self.labels / LANES);
         self.features.push(place, features, 1.0);
-        put(self.signs, place, sign);
+        put(self.classes, place, label.into());
         self.labels += 1;
         let products = first_mut(self.spare, padded(self.labels));
         self.features.dots(features, products);
@@ -95,7 +109,7 @@ impl<'a> Filter<'a> {
     pub(crate) fn learn(&mut self, assumed: Assumed) -> f32 {
         let mut evidence = 0.0;
         dispatch!(simd => for tile in 0..self.labels.div_ceil(LANES) {
-            let mut means = [0.0; LANES];
+            self.means.fill([0.0; LANES]);
             for label in 0..self.labels.min(LANES * (tile + 1)) {
                 let (gains, lane) = (within_mut(self.gains, gains_of(label)), label % LANES);
                 let is_new = label >= LANES * tile;
@@ -107,17 +121,40 @@ impl<'a> Filter<'a> {
                 let line = eliminate(simd, products, gains, self.covariances);
                 put(self.covariances, label, line);
                 if is_new {
-                    let sign = at(self.signs, label);
-                    let [chance, pull, shrink] = assumed.update(sign * means[lane], line[lane]);
-                    evidence += ln(chance);
-                    put(self.pulls, label, sign * pull);
-                    put(self.shrinks, label, shrink);
+                    evidence += ln(self.take_in(label, line[lane], assumed));
                 }
-                let pull = at(self.pulls, label);
-                means.iter_mut().zip(line).for_each(|(mean, it)| *mean += pull * it);
+                self.pull_means(label, line);
             }
         });
         evidence
+    }
+
+    /// Works out what a label does, given its margin's variance. Returns the chance that it had.
+    fn take_in(
+        &mut self,
+        label: usize,
+        variance: f32,
+        Assumed { blur, flip_rate }: Assumed,
+    ) -> f32 {
+        let (scores, spread) = (self.means.len(), sqrt(max(variance, 0.0) + blur * blur));
+        let pulls = run_mut(self.pulls, label, scores);
+        let z = lead(self.means, label % LANES, at(self.classes, label) as usize, spread, pulls);
+        let honest = 1.0 - 2.0 * flip_rate;
+        let chance = 2.0 * flip_rate / scores.max(2) as f32 + honest * normal_cdf(z);
+        let density = libm::expf(max(-0.5 * z * z, -30.0)) / sqrt(core::f32::consts::TAU);
+        let slope = honest * density / chance;
+        pulls.iter_mut().for_each(|pull| *pull *= slope / spread);
+        // A label that looks flipped would widen the Gaussian, which can run away.
+        put(self.shrinks, label, max(slope * (slope + z), 0.0) / (spread * spread));
+        chance
+    }
+
+    #[inline(always)]
+    fn pull_means(&mut self, label: usize, covariances: Line) {
+        let pulls = run(self.pulls, label, self.means.len());
+        for (means, pull) in self.means.iter_mut().zip(pulls) {
+            means.iter_mut().zip(covariances).for_each(|(mean, it)| *mean += pull * it);
+        }
     }
 
     /// After [`learn`](Self::learn), notes a row with no label in one of the lanes.
@@ -128,35 +165,42 @@ impl<'a> Filter<'a> {
         self.squares[lane % LANES] = square(features);
     }
 
-    /// The margins of those rows, in standard deviations.
-    pub(crate) fn certainties(&mut self) -> Line {
-        let (mut means, mut variances) = ([0.0; LANES], self.squares);
+    /// By how many standard deviations those rows are on the side of these labels.
+    pub(crate) fn certainties(&mut self, labels: &[f32]) -> Line {
+        let mut variances = self.squares;
+        self.means.fill([0.0; LANES]);
         dispatch!(simd => for label in 0..self.labels {
             let gains = within_mut(self.gains, gains_of(label));
             let line = eliminate(simd, at(self.covariances, label), gains, self.covariances);
             put(self.covariances, label, line);
-            let (pull, shrink) = (at(self.pulls, label), at(self.shrinks, label));
-            for ((mean, variance), it) in means.iter_mut().zip(&mut variances).zip(line) {
-                (*mean, *variance) = (*mean + pull * it, *variance - shrink * it * it);
-            }
+            self.pull_means(label, line);
+            let shrink = at(self.shrinks, label);
+            variances.iter_mut().zip(line).for_each(|(variance, it)| *variance -= shrink * it * it);
         });
-        core::array::from_fn(|lane| at(&means, lane) / sqrt(max(at(&variances, lane), 1e-8)))
+        for (lane, (variance, &label)) in variances.iter_mut().zip(labels).enumerate() {
+            *variance = lead(self.means, lane, label as usize, sqrt(max(*variance, 1e-8)), &mut []);
+        }
+        variances
     }
 }
 
-impl Assumed {
-    /// For a margin on its label's side, of this mean and variance: the label's chance, and the first
-    /// derivative of its logarithm by the mean, and minus the second.
-    #[inline(always)]
-    fn update(self, mean: f32, variance: f32) -> [f32; 3] {
-        let spread = sqrt(max(variance, 0.0) + self.blur * self.blur);
-        let (z, honest) = (mean / spread, 1.0 - 2.0 * self.flip_rate);
-        let chance = self.flip_rate + honest * normal_cdf(z);
-        let density = libm::expf(max(-0.5 * z * z, -30.0)) / sqrt(core::f32::consts::TAU);
-        let slope = honest * density / chance;
-        // A label that looks flipped would widen the Gaussian, which can run away.
-        [chance, slope / spread, max(slope * (slope + z), 0.0) / (spread * spread)]
+/// By how many spreads a label leads the others in one lane of the `means`. It writes how much each
+/// of those adds to that lead.
+fn lead(means: &[Line], lane: usize, label: usize, spread: f32, slopes: &mut [f32]) -> f32 {
+    let score = |line: &Line| line[lane % LANES] / spread;
+    if let [margins] = means {
+        let sign = if label == 1 { 1.0 } else { -1.0 };
+        slopes.fill(sign);
+        return sign * score(margins);
     }
+    let rivals = || (0..).zip(means).filter(|it| it.0 != label).map(|it| score(it.1));
+    let best = rivals().fold(f32::MIN, max);
+    let weight = |score: f32| decay(SOFTMAX * (best - score));
+    let total: f32 = rivals().map(weight).sum();
+    for (class, (slope, line)) in slopes.iter_mut().zip(means).enumerate() {
+        *slope = FRAC_1_SQRT_2 * if class == label { 1.0 } else { -weight(score(line)) / total };
+    }
+    FRAC_1_SQRT_2 * (score(&at(means, label)) - best - ln(total) / SOFTMAX)
 }
 
 /// Takes out of some rows' products with a labelled one what the `earlier` labels have settled.
@@ -210,12 +254,12 @@ mod tests {
             let signs = Vec::from_iter(
                 rows[..labels].iter().map(|row| (row[0] + row[1] * row[2]).signum()),
             );
-            let mut scratch = vec![f32::NAN; Filter::size(labels, LANES)];
-            let mut filter = Filter::new(&mut scratch, labels, LANES);
-            rows.iter().zip(&signs).for_each(|(row, &sign)| filter.push(row, sign));
+            let mut scratch = vec![f32::NAN; Filter::size(labels, LANES, 2)];
+            let mut filter = Filter::new(&mut scratch, labels, LANES, 2);
+            rows.iter().zip(&signs).for_each(|(row, &sign)| filter.push(row, (sign > 0.0).into()));
             let evidence = filter.learn(Assumed { blur: 0.1, flip_rate: 0.02 });
             filter.set_unlabelled(3, &rows[labels]);
-            let found = [evidence, filter.certainties()[3]];
+            let found = [evidence, filter.certainties(&[1.0; LANES])[3]];
             for (found, truth) in found.into_iter().zip(reference(&rows, &signs, 0.1, 0.02)) {
                 assert!((f64::from(found) - truth).abs() < 0.01, "{labels}: {found}, not {truth}");
             }

@@ -42,10 +42,10 @@ impl Scaled for InPlace<'_, '_> {
         self.rows.map_coordinate(k, self.entries, |slot, value| {
             clamp(value * factor - sign_of(at(signs, slot)) * shift, LIMIT)
         });
-        let weight = summary.get(Array::Weight, k);
-        let intercept = summary.scalar(Scalar::Intercept) + weight * clamp(moved * old.scale, 1e10);
-        summary.set_scalar(Scalar::Intercept, clamp(intercept, 1e20));
-        summary.set(Array::Weight, k, clamp(weight * ratio(old.scale, new.scale), 1e10));
+        let [weight, intercept] =
+            follow([summary.get(Array::Weight, k), summary.scalar(Scalar::Intercept)], old, new);
+        summary.set_scalar(Scalar::Intercept, intercept);
+        summary.set(Array::Weight, k, weight);
         summary.set_column(k, new);
     }
 
@@ -93,6 +93,13 @@ impl InPlace<'_, '_> {
         let fewest = if self.noise == Noise::None { 1 } else { (rows / 6).max(2) };
         (ones.min(rows - ones) >= fewest).then_some(code.abs())
     }
+}
+
+/// A column's weight and the intercept that predict the same after a change of its scaling.
+#[inline(always)]
+pub(crate) fn follow([weight, intercept]: [f32; 2], old: Scale, new: Scale) -> [f32; 2] {
+    let intercept = intercept + weight * clamp(old.distance_to(new) * old.scale, 1e10);
+    [clamp(weight * ratio(old.scale, new.scale), 1e10), clamp(intercept, 1e20)]
 }
 
 /// One copy of this serves all its uses here.

@@ -5,14 +5,13 @@
 
 use super::directions::Sample;
 use super::linear::{Array, LIMIT, Linear, Scale};
-use crate::base::slices::{at, certain, first_mut, put, up_to_mut};
+use crate::base::slices::{after, at, certain, first_mut, put, up_to_mut};
 use crate::kernel::math::{clamp, least, max, min, sqrt};
 use crate::kernel::panel::Panel;
 use crate::kernel::rank::Largest;
 use crate::kernel::vector::{Sums, blend, square};
 use crate::kernel::{LANES, dispatch, each, padded, small_functions};
 use crate::rows::Rows;
-use crate::rows::read::PIECE;
 
 pub(crate) const MOST_LANDMARKS: usize = 96;
 /// A near bump is as wide as the gap from the nearest landmark to the one of this rank.
@@ -145,20 +144,38 @@ impl<'a> Landmarks<&'a [f32]> {
         Self::cut(words.len(), dim, |length| certain(words.split_off(..length)))
     }
 
-    /// The weights of a summary times the features of one of the caller's rows, with no scratch
-    /// memory but the stack.
+    /// The weights of a summary times the features of one of the caller's rows.
     pub(crate) fn product(&self, linear: &Linear, rows: &Rows<'_>, row: usize) -> f32 {
-        let (mut piece, mut bumps) = ([0.0; PIECE], [0.0; MOST_LANDMARKS]);
-        let bumps = up_to_mut(&mut bumps, self.count());
         dispatch!(simd => {
-            let (mut product, mut squares) = (Sums::new(simd), Sums::new(simd));
-            for (start, weights) in (0..).step_by(PIECE).zip(linear.array(Array::Weight).chunks(PIECE)) {
-                let piece = up_to_mut(&mut piece, weights.len());
-                let values = up_to_mut(piece, self.dim.saturating_sub(start));
-                let Some(scaling) = linear.scaling().columns(start..start + values.len()) else { break };
-                rows.read_inline(row, start, scaling, values);
+            let mut product = Sums::new(simd);
+            self.features(simd, linear, rows, row, #[inline(always)] |start, features| {
+                let weights = start.map_or(self.weights, |start| after(linear.array(Array::Weight), start));
+                product.add_products(weights, features);
+            });
+            product.total()
+        })
+    }
+
+    /// Hands `visit` a row's features in padded pieces, with no scratch memory but the stack: its
+    /// columns, with the place of each piece's first, and then its bumps.
+    #[inline(always)]
+    pub(crate) fn features(
+        &self,
+        simd: impl fearless_simd::Simd,
+        linear: &Linear,
+        rows: &Rows<'_>,
+        row: usize,
+        mut visit: impl FnMut(Option<usize>, &[f32]),
+    ) {
+        let (mut bumps, mut squares) = ([0.0; MOST_LANDMARKS], Sums::new(simd));
+        let bumps = up_to_mut(&mut bumps, self.count());
+        linear.read_in_pieces(
+            rows,
+            row,
+            #[inline(always)]
+            |start, piece| {
                 self.squash(start, piece);
-                product.add_products(weights, piece);
+                visit(Some(start), piece);
                 squares.add_products(piece, piece);
                 let tiles = self.places.as_chunks::<LANES>().0.chunks_exact(self.dim.max(1));
                 for (out, lines) in bumps.as_chunks_mut::<LANES>().0.iter_mut().zip(tiles) {
@@ -168,12 +185,11 @@ impl<'a> Landmarks<&'a [f32]> {
                     }
                     *out = sums;
                 }
-            }
-            self.distances(squares.total(), bumps);
-            self.bumps(simd, self.head().mix, bumps);
-            product.add_products(self.weights, bumps);
-            product.total()
-        })
+            },
+        );
+        self.distances(squares.total(), bumps);
+        self.bumps(simd, self.head().mix, bumps);
+        visit(None, bumps);
     }
 }
 

@@ -3,12 +3,14 @@
 
 use bytemuck::TransparentWrapper;
 
-use crate::base::slices::{after, after_mut, at, cast, cast_mut, copy, first_mut, put, run};
+use crate::base::slices::{
+    after, after_mut, at, cast, cast_mut, copy, first_mut, put, run, up_to_mut,
+};
 use crate::kernel::math::sqrt;
 use crate::kernel::vector::square;
 use crate::kernel::{VECTORS, dispatch, padded, small_functions};
 use crate::rows::Rows;
-use crate::rows::read::Scaling;
+use crate::rows::read::{PIECE, Scaling};
 
 /// Scaled values are clamped here, far beyond any in the pool, so that no product overflows.
 pub(crate) const LIMIT: f32 = 1e6;
@@ -127,6 +129,24 @@ impl Linear {
     /// Reads one row, scaled, and with the bias's feature if there is one.
     pub(crate) fn read(&self, rows: &Rows<'_>, row: usize, bias: bool, out: &mut [f32]) {
         dispatch!(_ => read(rows, row, self.scaling(), bias, out));
+    }
+
+    /// Hands `visit` one scaled row in padded pieces, each with the place of its first column. The
+    /// padding may hold stale values.
+    #[inline(always)]
+    pub(crate) fn read_in_pieces(
+        &self,
+        rows: &Rows<'_>,
+        row: usize,
+        mut visit: impl FnMut(usize, &mut [f32]),
+    ) {
+        let mut piece = [0.0; PIECE];
+        for start in (0..rows.dim()).step_by(PIECE) {
+            let values = up_to_mut(&mut piece, rows.dim() - start);
+            let Some(scaling) = self.scaling().columns(start..start + values.len()) else { break };
+            rows.read_inline(row, start, scaling, values);
+            visit(start, up_to_mut(&mut piece, padded(rows.dim() - start)));
+        }
     }
 
     /// For reading whole vectors of values at a time.

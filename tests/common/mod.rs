@@ -5,6 +5,7 @@
 pub mod exact;
 pub mod far;
 pub mod hard;
+pub mod multiclass;
 
 use dbal::{Config, Disjunction, Learner, Noise, Rows, Separator, Source, State, Suspect};
 use rand::rngs::Xoshiro256PlusPlus;

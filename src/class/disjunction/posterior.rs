@@ -9,7 +9,7 @@ use crate::base::random::Random;
 use crate::base::slices::{at, bit, cast, cast_mut, copy, first, first_mut, put, run, run_mut};
 use crate::base::tape::Tape;
 use crate::class::block::Block;
-use crate::class::posterior::{Design, Posterior, poll_singly};
+use crate::class::posterior::{Belief, Design, Posterior, poll_singly};
 use crate::class::probes::Probes;
 use crate::committee::estimate::{distinct_share, sign};
 use crate::committee::votes::{ayes, clear_spare_bits};
@@ -148,17 +148,14 @@ impl Posterior for Committee<'_> {
 
     /// Any one literal may be in question, so only a row with two on is beyond all doubt, unless
     /// there is no other.
-    fn certainty(&mut self, row: Row<'_>) -> f32 {
+    fn belief(&mut self, row: Row<'_>) -> Belief {
         self.read(row);
         let (mut all, mut on) = (0, 0);
         for literal in literals(Summary::view(self.summary).seats) {
             (all, on) = (all + 1, on + u32::from(bit(self.row, literal)));
         }
-        match on {
-            0 => -1.0,
-            1 if all > 1 => 1.0,
-            _ => 8.0,
-        }
+        let is_sure = on > 1 || (on == 1 && all == 1);
+        Belief { label: (on > 0).into(), certainty: if is_sure { 8.0 } else { 1.0 } }
     }
 
     fn summarise(&mut self, examples: &Examples<'_>, probes: &mut Probes<'_>) -> f32 {

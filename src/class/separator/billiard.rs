@@ -40,13 +40,21 @@ pub(super) struct Flight {
     /// Each wall also has a noise coordinate of its own, of this length.
     blur: f32,
     /// The next wall, and the time until then.
-    wall: u32,
+    pub wall: u32,
     time: f32,
     /// The time that will be left after that. It is negative once the flight has landed.
-    remaining: f32,
+    pub remaining: f32,
 }
 
 impl Flight {
+    /// One that has yet to find its first wall.
+    #[inline(always)]
+    pub(super) fn new(member: usize, blur: f32, duration: f32) -> Self {
+        let cosine = 1.0 / sqrt(1.0 + duration * duration);
+        let (member, remaining) = (member as u32, duration);
+        Self { member, bounces: 0, cosine, blur, wall: u32::MAX, time: 0.0, remaining }
+    }
+
     #[inline(always)]
     pub(super) fn take_off(
         simd: impl Simd,
@@ -55,10 +63,7 @@ impl Flight {
         blur: f32,
         duration: f32,
     ) -> Self {
-        let cosine = 1.0 / sqrt(1.0 + duration * duration);
-        let (member, remaining) = (member as u32, duration);
-        let mut flight =
-            Self { member, bounces: 0, cosine, blur, wall: u32::MAX, time: 0.0, remaining };
+        let mut flight = Self::new(member, blur, duration);
         table.pushes.fill(0.0);
         flight.advance(simd, table.gaps, table.speeds, table.pushes, [0.0; 2]);
         flight
@@ -89,47 +94,67 @@ impl Flight {
     }
 
     small_functions! {
-        /// Moves on to the next wall, where the velocity gains `kick` times that wall's row and its own
-        /// speed becomes `rebound`. Then finds the wall after it.
-        ///
-        /// That is the one of most negative `speed / gap`, which as bits is the largest. Each wall's number
-        /// rides in the last few bits, so one maximum gives both, and ties go the same way at every level.
-        fn advance<S: Simd>(
-            &mut self,
-            simd: S,
-            gaps: &mut [f32],
-            speeds: &mut [f32],
-            products: &[f32],
-            [kick, rebound]: [f32; 2],
-        ) {
-            let number_bits = u32::MAX >> (gaps.len() as u32 | 1).leading_zeros();
-            let mut most = 0;
-            if VECTORS {
-                let (mut numbers, mut mosts) = (lane_numbers(simd), S::u32s::splat(simd, 0));
-                let pieces = lanes_mut(simd, gaps).zip(lanes_mut(simd, speeds));
-                for ((gaps, speeds), products) in pieces.zip(lanes(simd, products)) {
-                    let gap = (load(simd, gaps) + load(simd, speeds) * self.time).max(TOUCHING);
-                    let speed = load(simd, speeds) + load(simd, products) * kick;
-                    let speed = numbers.simd_eq(self.wall).select(splat(simd, rebound), speed);
-                    gap.store_slice(gaps);
-                    speed.store_slice(speeds);
-                    mosts = mosts.max(((speed / gap).bitcast::<S::u32s>() | number_bits) ^ numbers);
-                    numbers += S::u32s::LEN as u32;
-                }
-                most = mosts.reduce_max();
-            } else {
-                for (wall, ((gap, speed), product)) in
-                    (0..).zip(gaps.iter_mut().zip(speeds).zip(products))
-                {
-                    *gap = max(*gap + *speed * self.time, TOUCHING);
-                    *speed = if wall == self.wall { rebound } else { *speed + product * kick };
-                    most = most.max(((*speed / *gap).to_bits() | number_bits) ^ wall);
-                }
-            }
-            // Rounding the urgency up stops a member just short of the wall.
-            let urgency = -f32::from_bits(most | number_bits);
-            (self.wall, self.time) = (!most & number_bits, 1.0 / urgency);
-            self.remaining = if urgency > 0.0 { self.remaining - self.time } else { -1.0 };
+        /// Moves on to the next wall, bounces, and finds the wall after it.
+        fn advance(&mut self, simd: impl Simd, gaps: &mut [f32], speeds: &mut [f32], products: &[f32], bounce: [f32; 2]) {
+            let most = self.sweep(simd, gaps, speeds, products, self.wall, bounce);
+            self.aim(most, gaps.len());
         }
     }
+
+    /// Moves some walls on to the time of a bounce, where the velocity gains `kick` times the row with
+    /// these `products`, and the speed of the wall that is `hit` becomes `rebound`.
+    ///
+    /// Returns which is reached next. That is the one of most negative `speed / gap`, which as bits is the
+    /// largest. Each wall's number rides in the last few bits, so one maximum gives both, and ties go the
+    /// same way at every level.
+    #[inline(always)]
+    pub(super) fn sweep<S: Simd>(
+        &self,
+        simd: S,
+        gaps: &mut [f32],
+        speeds: &mut [f32],
+        products: &[f32],
+        hit: u32,
+        [kick, rebound]: [f32; 2],
+    ) -> u32 {
+        let number_bits = number_bits(gaps.len());
+        let mut most = 0;
+        if VECTORS {
+            let (mut numbers, mut mosts) = (lane_numbers(simd), S::u32s::splat(simd, 0));
+            let pieces = lanes_mut(simd, gaps).zip(lanes_mut(simd, speeds));
+            for ((gaps, speeds), products) in pieces.zip(lanes(simd, products)) {
+                let gap = (load(simd, gaps) + load(simd, speeds) * self.time).max(TOUCHING);
+                let speed = load(simd, speeds) + load(simd, products) * kick;
+                let speed = numbers.simd_eq(hit).select(splat(simd, rebound), speed);
+                gap.store_slice(gaps);
+                speed.store_slice(speeds);
+                mosts = mosts.max(((speed / gap).bitcast::<S::u32s>() | number_bits) ^ numbers);
+                numbers += S::u32s::LEN as u32;
+            }
+            most = mosts.reduce_max();
+        } else {
+            for (wall, ((gap, speed), product)) in
+                (0..).zip(gaps.iter_mut().zip(speeds).zip(products))
+            {
+                *gap = max(*gap + *speed * self.time, TOUCHING);
+                *speed = if wall == hit { rebound } else { *speed + product * kick };
+                most = most.max(((*speed / *gap).to_bits() | number_bits) ^ wall);
+            }
+        }
+        most
+    }
+
+    /// Heads for the wall that a sweep of so many has found.
+    #[inline(always)]
+    pub(super) fn aim(&mut self, most: u32, walls: usize) {
+        // Rounding the urgency up stops a member just short of the wall.
+        let urgency = -f32::from_bits(most | number_bits(walls));
+        (self.wall, self.time) = (!most & number_bits(walls), 1.0 / urgency);
+        self.remaining = if urgency > 0.0 { self.remaining - self.time } else { -1.0 };
+    }
+}
+
+#[inline(always)]
+fn number_bits(walls: usize) -> u32 {
+    u32::MAX >> (walls as u32 | 1).leading_zeros()
 }

@@ -7,7 +7,6 @@ use super::walls::Walls;
 use crate::base::arena::{Arena, Layout};
 use crate::base::label::Noise;
 use crate::base::slices::{at, cast_mut, certain, first_mut, put, run_mut};
-use crate::class::descriptor::Run;
 use crate::class::parameters::Parameters;
 use crate::class::posterior::ABREAST;
 use crate::kernel::panel::Panel;
@@ -70,6 +69,8 @@ pub(super) struct Committee<'a> {
     pub summary: &'a mut Linear,
     /// The rest of a curve's summary.
     pub summary_landmarks: &'a mut [f32],
+    /// With more than two classes, what follows that: see [`Scores`](super::multiclass::Scores).
+    pub class_weights: &'a mut [f32],
     /// For a curve, the members' mean. Then the words of the variant's maps.
     pub maps: &'a mut [f32],
     /// Coordinates of a member: the columns, the bias if there is one, and the map's extras.
@@ -102,7 +103,12 @@ pub(super) fn coordinates(parameters: &Parameters) -> usize {
 
 impl<'a> Committee<'a> {
     #[inline(always)]
-    pub(super) fn plan(parameters: &Parameters, variant: &impl Variant, layout: &mut Layout) {
+    pub(super) fn plan(
+        parameters: &Parameters,
+        variant: &impl Variant,
+        scores: usize,
+        layout: &mut Layout,
+    ) {
         let [most_extras, maps, spare] = variant.sizes(parameters);
         let (dim, with_gram) =
             (coordinates(parameters) + most_extras, variant.gram_labels(parameters));
@@ -111,13 +117,17 @@ impl<'a> Committee<'a> {
         // Whole cache lines come first, so that they keep the arena's alignment.
         layout.add::<Motion>(1);
         let (width, by_label) = (padded(dim), labels.max(members).max(lanes * padded(with_gram)));
-        let by_member = [members.saturating_mul(dim), members, members, members, members];
-        for length in by_member.into_iter().chain([width, lanes * width, width, labels]) {
+        let by_member =
+            [(scores * members).saturating_mul(dim), members, members, scores * members, members];
+        // A flight among more than two classes has a position for each, and walls by class and label.
+        let (positions, tables) =
+            if scores > 1 { (scores + 1, 2 * scores * labels) } else { (lanes, 0) };
+        for length in by_member.into_iter().chain([width, positions * width, width, labels]) {
             layout.add::<f32>(length);
         }
         layout.add_unwritten::<f32>(4 * by_label);
         Walls::plan(layout, parameters.capacity, with_gram, dim);
-        layout.add_unwritten::<f32>(padded(spare));
+        layout.add_unwritten::<f32>(padded(spare).max(tables));
         layout.add::<f32>(maps);
         layout.add::<f32>(5 * parameters.dim);
         layout.add::<Flight>(lanes);
@@ -129,7 +139,7 @@ impl<'a> Committee<'a> {
         variant: &'static impl Variant,
         summary: &'a mut [u32],
         arena: &mut Arena<'m>,
-        run: Run<'_>,
+        run: impl FnOnce(&mut Self),
     ) {
         let [motion, ..]: &mut [Motion] = arena.take() else { return };
         let dim = coordinates(parameters) + motion.extras as usize;
@@ -140,6 +150,7 @@ impl<'a> Committee<'a> {
             variant,
             summary: Linear::of_mut(summary),
             summary_landmarks: cast_mut(rest),
+            class_weights: &mut [],
             maps: &mut [],
             spare: &mut [],
             dim,

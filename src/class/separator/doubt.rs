@@ -2,8 +2,7 @@
 
 use super::committee::{Arrays, Committee};
 use crate::base::slices::{at, cast, cast_mut, certain, first, first_mut, put};
-use crate::class::posterior::Posterior;
-use crate::committee::votes::{RowVotes, ayes, is_divided, words_for};
+use crate::committee::votes::{Outcome, outcome, row_words};
 use crate::kernel::math::{least, max, sign_of};
 use crate::kernel::panel::Panel;
 use crate::kernel::vector::square;
@@ -41,9 +40,9 @@ impl Committee<'_> {
         let count = self.list_agreed_rows(examples, entries, pool);
         let (mut jury, lists) = self.jury(examples, LISTS);
         let lists = &mut Arrays(lists);
-        let [rows, signs, risks, _] = lists.fronts(count);
+        let [rows, labels, risks, _] = lists.fronts(count);
         risks.fill(0.0);
-        jury.doubt(findings, pool.rows, cast(rows), signs, risks);
+        jury.doubt(findings, pool.rows, cast(rows), labels, risks);
         let place = if risks.iter().sum::<f32>() > tolerable * PROBES.min(pool.rows.count()) as f32
         {
             (0..count).max_by_key(|&place| at(risks, place).to_bits())
@@ -57,7 +56,7 @@ impl Committee<'_> {
         at(cast::<_, u32>(self.spare), place) as usize
     }
 
-    /// Lists random rows that are new to the log, each with the sign that all members give it.
+    /// Lists random rows that are new to the log, each with the label that all members give it.
     fn list_agreed_rows(
         &mut self,
         examples: &Examples<'_>,
@@ -65,17 +64,20 @@ impl Committee<'_> {
         pool: Pool<'_>,
     ) -> usize {
         let (Pool { rows, mut walk }, members, mut count) = (pool, self.parameters.members, 0);
-        let votes = &mut RowVotes::default();
-        let votes = first_mut(votes, words_for(members));
+        let spare = core::mem::take(&mut self.spare);
+        let (lists, rest) = certain(spare.split_at_mut_checked(LISTS));
+        let votes = cast_mut(first_mut(rest, 2 * row_words(members, self.parameters.classes)));
         for row in (0..PROBES.min(rows.count())).map(|_| walk.next()) {
-            self.vote(Row::Given(rows, row), votes);
+            self.as_posterior(&mut |it| it.vote(Row::Given(rows, row), votes));
+            let Outcome { label, split_pairs, .. } = outcome(votes, members);
             let is_new = || examples.log.copies(entries, rows.fingerprint(row)).next().is_none();
-            if !is_divided(votes, members) && is_new() {
-                put(cast_mut(self.spare), count, row as u32);
-                put(self.spare, PROBES + count, if ayes(votes) > 0 { 1.0 } else { -1.0 });
+            if split_pairs == 0 && is_new() {
+                put(cast_mut(lists), count, row as u32);
+                put(lists, PROBES + count, label as f32);
                 count += 1;
             }
         }
+        self.spare = spare;
         count
     }
 
@@ -90,8 +92,12 @@ impl Committee<'_> {
     ) -> Option<usize> {
         // A label that the model gets wrong vouches for none of its neighbours.
         for slot in 0..entries {
-            let is_wrong = slot < examples.count()
-                && self.certainty(examples.row(slot)) * sign_of(at(self.squares, slot)) < 0.0;
+            let mut is_wrong = false;
+            if slot < examples.count() {
+                self.as_posterior(&mut |it| {
+                    is_wrong = it.belief(examples.row(slot)).label != examples.label(slot)
+                });
+            }
             let [_, handicaps, ..] = self.by_label.fronts(entries);
             put(handicaps, slot, if is_wrong { f32::MAX } else { 0.0 });
         }

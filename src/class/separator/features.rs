@@ -46,7 +46,7 @@ impl Committee<'_> {
     }
 
     /// Puts there a wall, without the sign of its label.
-    fn read_wall(&mut self, slot: usize) {
+    pub(super) fn read_wall(&mut self, slot: usize) {
         let sign = sign_of(at(self.squares, slot));
         for (out, value) in self.row.iter_mut().zip(self.walls.rows.vector(slot)) {
             *out = value * sign;

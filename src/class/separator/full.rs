@@ -10,6 +10,7 @@ use super::variant::{Logged, Variant};
 use crate::base::label::Noise;
 use crate::base::slices::{after_mut, at, certain, copy, first, first_mut, within_mut};
 use crate::class::parameters::Parameters;
+use crate::committee::votes::row_words;
 use crate::kernel::padded;
 use crate::log::{Examples, Log};
 use crate::map::atlas::{Atlas, Shape};
@@ -40,15 +41,17 @@ fn atlas<'a>(parameters: &Parameters, maps: &'a mut [f32]) -> Atlas<'a> {
 
 impl Variant for Full {
     fn sizes(&self, parameters: &Parameters) -> [usize; 3] {
-        let Parameters { dim, capacity, .. } = *parameters;
+        let Parameters { dim, capacity, classes, .. } = *parameters;
         let extras = if self.curved { MOST_LANDMARKS } else { DIRECTIONS };
         let mean = if self.curved { padded(coordinates(parameters) + extras) } else { 0 };
         let (landmarks, clusters) = match self.doubts(parameters) {
             true => (MOST_LANDMARKS, doubt::scratch_size(dim + 1 + extras)),
             false => (0, 0),
         };
-        let weighing =
-            choose::scratch_size(dim, capacity).max(clusters).saturating_add(doubt::LISTS);
+        let weighing = choose::scratch_size(dim, capacity, classes)
+            .max(clusters)
+            .max(2 * row_words(parameters.members, classes))
+            .saturating_add(doubt::LISTS);
         [extras, mean + Atlas::words(dim, landmarks), weighing.max(directions::scratch_size(dim))]
     }
 
@@ -279,8 +282,9 @@ impl<'m> Committee<'m> {
         kept: usize,
     ) -> (Jury<'a, 'a>, &'a mut [f32]) {
         let (kept, scratch) = certain(self.spare.split_at_mut_checked(kept));
-        let (noise, bias) = (self.parameters.noise, self.parameters.separator.bias);
-        (Jury { atlas: atlas(self.parameters, self.maps), examples, noise, bias, scratch }, kept)
+        let Parameters { classes, noise, separator, .. } = *self.parameters;
+        let atlas = atlas(self.parameters, self.maps);
+        (Jury { atlas, examples, classes, noise, bias: separator.bias, scratch }, kept)
     }
 
     /// Changes to this map, if there is one, and says whether there was.

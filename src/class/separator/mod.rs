@@ -2,7 +2,8 @@
 //!
 //! A map turns each row into features of length about 1, and the bias is one more feature. The
 //! prior on the weights is then a standard Gaussian, whose direction is uniform as in the paper.
-//! A curve is the same committee, under maps that need not be linear.
+//! A curve is the same committee, under maps that need not be linear. `multiclass` has what differs
+//! with more than two classes.
 
 mod billiard;
 mod committee;
@@ -13,6 +14,7 @@ mod full;
 mod gram;
 mod mean;
 mod moves;
+mod multiclass;
 mod noise;
 mod posterior;
 mod small;
@@ -24,13 +26,15 @@ mod walls;
 
 use super::descriptor::{Class, POOR_NOISE, Run};
 use super::parameters::Parameters;
-use super::predictor::Predictor;
+use super::predictor::{Predictor, Scorer};
 use crate::base::arena::{Arena, Layout};
+use crate::base::label::scores_for;
 use crate::map::landmarks::{self, MOST_LANDMARKS};
 use crate::map::linear::Linear;
 use crate::rows::Rows;
 use committee::Committee;
 use full::Full;
+use multiclass::{Argmax, Scores};
 use small::FEW_LANDMARKS;
 
 const STEPS_BEFORE_A_STOP: usize = 8;
@@ -53,8 +57,16 @@ pub struct Curve;
 #[derive(Clone, Copy, Debug)]
 pub struct SmallCurve;
 
+/// [`SmallSeparator`] for any number of classes. A firmware that has only two is spared its code.
+#[derive(Clone, Copy, Debug)]
+pub struct SmallMulticlassSeparator;
+
+/// The same for [`SmallCurve`].
+#[derive(Clone, Copy, Debug)]
+pub struct SmallMulticlassCurve;
+
 macro_rules! class {
-    ($class:ty, $predictor:ident, $variant:expr, landmarks: $landmarks:expr, small: $small:expr) => {
+    ($class:ty, $predictor:ident, $variant:expr, landmarks: $landmarks:expr, small: $small:expr, many: $many:expr) => {
         impl Predictor for $class {
             fn tag(&self) -> u32 {
                 $predictor::TAG
@@ -72,15 +84,23 @@ macro_rules! class {
             fn probability(&self, summary: &[u32], margin: f32) -> f32 {
                 Linear::of(summary).probability(margin)
             }
+
+            fn scorer(&self) -> Option<&'static dyn Scorer> {
+                if $many { Some(&const { Argmax { curved: $landmarks > 0 } }) } else { None }
+            }
         }
 
         impl Class for $class {
-            fn summary_words(&self, &Parameters { dim, .. }: &Parameters) -> usize {
-                Linear::words(dim) + $landmarks.map_or(0, |count| landmarks::words(dim, count))
+            fn summary_words(&self, &Parameters { dim, classes, .. }: &Parameters) -> usize {
+                let landmarks = if $landmarks > 0 { landmarks::words(dim, $landmarks) } else { 0 };
+                let scores =
+                    if $many && classes > 2 { Scores::words(dim, classes, $landmarks) } else { 0 };
+                Linear::words(dim) + landmarks + scores
             }
 
             fn plan(&self, parameters: &Parameters, layout: &mut Layout) {
-                Committee::plan(parameters, &$variant, layout);
+                let scores = if $many { scores_for(parameters.classes) } else { 1 };
+                Committee::plan(parameters, &$variant, scores, layout);
             }
 
             fn open(
@@ -90,7 +110,14 @@ macro_rules! class {
                 arena: &mut Arena<'_>,
                 run: Run<'_>,
             ) {
-                Committee::open(parameters, &$variant, summary, arena, run);
+                Committee::open(parameters, &$variant, summary, arena, |committee| {
+                    if $many {
+                        committee.split_summary($landmarks);
+                        committee.as_posterior(run);
+                    } else {
+                        run(committee);
+                    }
+                });
             }
 
             fn own_row_words(&self, parameters: &Parameters) -> Option<usize> {
@@ -104,14 +131,16 @@ macro_rules! class {
 
             /// Fewer labels than dimensions always fit, so the blur is then mostly the prior's guess.
             fn poor_noise(&self, parameters: &Parameters, labels: usize) -> f32 {
-                let dim = parameters.dim + $landmarks.unwrap_or(0);
+                let dim = (parameters.dim + $landmarks) * (parameters.classes - 1);
                 if labels < dim { 2.0 * POOR_NOISE } else { POOR_NOISE }
             }
         }
     };
 }
 
-class!(Separator, summary, Full { curved: false }, landmarks: None::<usize>, small: false);
-class!(SmallSeparator, summary, small::Flat, landmarks: None::<usize>, small: true);
-class!(Curve, curve, Full { curved: true }, landmarks: Some(MOST_LANDMARKS), small: false);
-class!(SmallCurve, curve, small::Curved, landmarks: Some(FEW_LANDMARKS), small: true);
+class!(Separator, summary, Full { curved: false }, landmarks: 0, small: false, many: true);
+class!(Curve, curve, Full { curved: true }, landmarks: MOST_LANDMARKS, small: false, many: true);
+class!(SmallSeparator, summary, small::Flat, landmarks: 0, small: true, many: false);
+class!(SmallCurve, curve, small::Curved, landmarks: FEW_LANDMARKS, small: true, many: false);
+class!(SmallMulticlassSeparator, summary, small::FlatMulticlass, landmarks: 0, small: true, many: true);
+class!(SmallMulticlassCurve, curve, small::Curved, landmarks: FEW_LANDMARKS, small: true, many: true);

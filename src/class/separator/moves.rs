@@ -13,13 +13,24 @@ use crate::kernel::{dispatch, each, padded};
 pub(super) const LONGEST_FLIGHT: f32 = 4.0;
 /// A flight is given up at so many times the average number of bounces. The path back has as many,
 /// so refusing such a flight leaves the posterior as it is.
-const BOUNCE_ALLOWANCE: u32 = 6;
+pub(super) const BOUNCE_ALLOWANCE: u32 = 6;
 /// Beyond so many labels, a flight needs no more bounces.
 const MOST_PINNING: u32 = 192;
 /// Roughly the multiplications after which a flight pauses.
 const WORK_A_STEP: usize = 12_000;
 /// A repaired member must clear each wall by this angle, which rounding cannot fake.
-const CLEARANCE: f32 = 1e-6;
+pub(super) const CLEARANCE: f32 = 1e-6;
+
+impl Motion {
+    /// Flights last as long as `bounces` allows. Each one nudges the duration, by so little that about a
+    /// sweep of the committee is needed to halve or double it.
+    #[inline(always)]
+    pub(super) fn tune_duration(&mut self, flight: &Flight, bounces: usize, members: usize) {
+        let shortfall = 1.0 - flight.bounces as f32 / bounces as f32;
+        let factor = 1.0 + 1.5 * shortfall / members as f32;
+        self.duration = max(min(self.duration * factor, LONGEST_FLIGHT), 1e-7);
+    }
+}
 
 impl Committee<'_> {
     pub(super) fn draw_velocity(&mut self, random: &mut Random) {
@@ -76,7 +87,7 @@ impl Committee<'_> {
         let [gaps, speeds, pushes, spare] = self.by_label.runs(lane, padded(labels));
         dispatch!(simd => {
             let variates = Variates::new(random);
-            let chances = level.step(simd, gaps, [spare, pushes], random);
+            let chances = level.step(simd, &*gaps, [spare, pushes], random);
             level.place_walls(gaps, chances, random);
             each(speeds, [], |place, speed, []| speed + variates.normal(place) * level.blur);
         });
@@ -171,11 +182,7 @@ impl Committee<'_> {
                 course.rows.add_combination(run_mut(pushes, lane, length), position);
                 self.members.set(flight.member as usize, position, flight.cosine);
             }
-            // Flights last as long as `bounces` allows. Each one nudges the duration, by so little
-            // that about a sweep of the committee is needed to halve or double it.
-            let shortfall = 1.0 - flight.bounces as f32 / bounces as f32;
-            let factor = 1.0 + 1.5 * shortfall / self.parameters.members as f32;
-            self.motion.duration = max(min(self.motion.duration * factor, LONGEST_FLIGHT), 1e-7);
+            self.motion.tune_duration(flight, bounces, self.parameters.members);
         }
         self.motion.flyers = 0;
     }

@@ -53,6 +53,22 @@ small_functions! {
     }
 }
 
+/// A member's view of the labels, apart from its noise.
+pub(super) trait Likelihood {
+    /// Writes each label's chance at a level of noise.
+    fn chances(&self, level: Level, chances: &mut [f32]);
+}
+
+/// The padded margins on the labels' sides.
+impl Likelihood for [f32] {
+    small_functions! {
+        fn chances(&self, level: Level, chances: &mut [f32]) {
+            let sharpness = 1.0 / level.blur;
+            each(chances, [self], |_, _, [margin]| likelihood(margin * sharpness, level.flip_rate_of(margin)));
+        }
+    }
+}
+
 impl Level {
     pub(super) fn draw(random: &mut Random) -> Self {
         let [least, most] = BLUR_ROOTS;
@@ -64,19 +80,11 @@ impl Level {
 
     /// One label's own flip rate, which is zero for the padding after the last.
     #[inline(always)]
-    fn flip_rate_of(self, margin: f32) -> f32 {
+    pub(super) fn flip_rate_of(self, margin: f32) -> f32 {
         if margin == FAR { 0.0 } else { self.flip_rate }
     }
 
     small_functions! {
-        /// Each label's chance, given the padded margins on the labels' sides.
-        fn chances(self, margins: &[f32], chances: &mut [f32]) {
-            let sharpness = 1.0 / self.blur;
-            each(chances, [margins], |_, _, [margin]| {
-                likelihood(margin * sharpness, self.flip_rate_of(margin))
-            });
-        }
-
         /// The prior's density over the logarithms of both numbers.
         fn prior(self) -> f32 {
             let [least, most] = BLUR_ROOTS;
@@ -94,11 +102,11 @@ impl Level {
     pub(super) fn step<'s>(
         &mut self,
         simd: impl Simd,
-        margins: &[f32],
+        labels: &(impl Likelihood + ?Sized),
         [mut chances, mut proposed_chances]: [&'s mut [f32]; 2],
         random: &mut Random,
     ) -> &'s [f32] {
-        self.chances(margins, chances);
+        labels.chances(*self, chances);
         for _ in 0..PROPOSALS {
             let proposed = self.nudged(random);
             let prior = proposed.prior();
@@ -106,7 +114,7 @@ impl Level {
                 continue;
             }
             let bar = ln(random.uniform() * self.prior() / prior);
-            proposed.chances(margins, proposed_chances);
+            labels.chances(proposed, proposed_chances);
             if log_ratio(simd, proposed_chances, chances) > bar {
                 *self = proposed;
                 core::mem::swap(&mut chances, &mut proposed_chances);

@@ -7,7 +7,7 @@ use crate::base::random::Random;
 use crate::base::slices::at;
 use crate::base::tape::Tape;
 use crate::class::block::Block;
-use crate::class::posterior::{Posterior, REMOTE, SURE, poll_singly};
+use crate::class::posterior::{Belief, Posterior, REMOTE, SURE, poll_singly};
 use crate::class::probes::Probes;
 use crate::kernel::VECTORS;
 use crate::log::Examples;
@@ -15,6 +15,15 @@ use crate::rows::{Row, Rows};
 
 /// The weights have a length of about 1, so only a row that is far longer has such a margin.
 const REMOTE_MARGIN: f32 = 4.0;
+
+impl Committee<'_> {
+    /// How sure the summary is, given a row's margin before and after its length is capped.
+    #[inline(always)]
+    pub(super) fn certainty(&self, margin: f32, capped: f32) -> f32 {
+        let certainty = self.summary.certainty(capped);
+        if margin > REMOTE_MARGIN && certainty > 0.5 * SURE { REMOTE } else { certainty }
+    }
+}
 
 impl Posterior for Committee<'_> {
     fn start(&mut self) {
@@ -109,13 +118,12 @@ impl Posterior for Committee<'_> {
         }
     }
 
-    fn certainty(&mut self, row: Row<'_>) -> f32 {
+    fn belief(&mut self, row: Row<'_>) -> Belief {
         self.map_row(row);
         let margin = self.mean_margin();
         let capped = margin * self.variant.cap(self);
-        let certainty = self.summary.certainty(capped);
-        let is_remote = margin.abs() > REMOTE_MARGIN && certainty.abs() > 0.5 * SURE;
-        if is_remote { REMOTE.copysign(margin) } else { certainty }
+        let certainty = self.certainty(margin.abs(), capped.abs());
+        Belief { label: (margin > 0.0).into(), certainty }
     }
 
     fn summarise(&mut self, examples: &Examples<'_>, probes: &mut Probes<'_>) -> f32 {

@@ -9,7 +9,7 @@ use crate::log::Examples;
 use crate::map::Trouble;
 use crate::map::atlas::Shape;
 use crate::map::directions::Sample;
-use crate::map::in_place::InPlace;
+use crate::map::in_place::{InPlace, follow};
 use crate::map::landmarks::{self, Landmarks};
 use crate::map::linear::{Array, Linear, Scalar, Scale};
 use crate::map::rescale::{Options, Scaled, Survey, rescale};
@@ -45,6 +45,65 @@ impl Variant for Flat {
             && InPlace { summary, rows, signs: squares, entries, labels, noise }
                 .zoom_out(parameters.dim);
         committee.remap_if(changed, Logged { log: examples.log, entries, labels })
+    }
+}
+
+/// The same for any number of classes.
+pub(super) struct FlatMulticlass;
+
+impl Variant for FlatMulticlass {
+    fn fit(&self, committee: &mut Committee<'_>, _: &Rows<'_>, logged: Logged<'_>) -> bool {
+        let (weights, dim) =
+            (core::mem::take(&mut committee.class_weights), committee.parameters.dim);
+        let changed = committee.rescale_in_place(logged, |options, survey, scaled, _| {
+            rescale(options, survey, &mut ByClass { scaled, weights, dim })
+        });
+        committee.class_weights = weights;
+        committee.remap_if(changed, logged)
+    }
+
+    fn choose(
+        &self,
+        committee: &mut Committee<'_>,
+        examples: &Examples<'_>,
+        entries: usize,
+        trouble: Trouble,
+    ) -> bool {
+        committee.parameters.classes == 2 && Flat.choose(committee, examples, entries, trouble)
+    }
+}
+
+/// A scaling that each class's weights follow, so that they predict the same until they are relearned.
+struct ByClass<'a, 'b, 'm> {
+    scaled: &'a mut InPlace<'b, 'm>,
+    weights: &'a mut [f32],
+    dim: usize,
+}
+
+impl Scaled for ByClass<'_, '_, '_> {
+    fn scaling(&self) -> &Linear {
+        self.scaled.summary
+    }
+
+    fn value(&self, slot: usize, k: usize) -> f32 {
+        self.scaled.value(slot, k)
+    }
+
+    fn change(&mut self, k: usize, new: Scale) {
+        let old = self.scaled.summary.column(k);
+        for tile in
+            self.weights.as_chunks_mut::<LANES>().0.chunks_exact_mut(self.dim.saturating_add(1))
+        {
+            let Ok([weights, intercepts]) = tile.get_disjoint_mut([k, self.dim]) else { break };
+            for (weight, intercept) in weights.iter_mut().zip(intercepts) {
+                [*weight, *intercept] = follow([*weight, *intercept], old, new);
+            }
+        }
+        self.scaled.change(k, new);
+    }
+
+    fn upholds(&self, k: usize, scale: f32) -> bool {
+        self.scaled.upholds(k, scale)
     }
 }
 

@@ -1,5 +1,6 @@
 //! Predicts by the mean separator, which holds the scaling that it needs and how sure it is.
 
+use super::multiclass::Scores;
 use super::noise::likelihood;
 use crate::base::error::Error;
 use crate::base::slices::up_to_mut;
@@ -83,6 +84,17 @@ impl Linear {
         tame && done == margins.len()
     }
 
+    /// Writes weights on the scaled columns in the caller's units, and returns the bias in those.
+    fn unscale(&self, weight: impl Fn(usize) -> f32, intercept: f32, out: &mut [f64]) -> f64 {
+        let mut bias = f64::from(intercept);
+        for (k, out) in out.iter_mut().enumerate() {
+            let get = |array| f64::from(self.get(array, k));
+            *out = f64::from(weight(k)) * get(Array::Scale);
+            bias -= *out * (get(Array::Centre) + get(Array::CentreRest));
+        }
+        bias
+    }
+
     pub(super) fn probability(&self, margin: f32) -> f32 {
         likelihood(self.certainty(margin), self.scalar(Scalar::FlipRate))
     }
@@ -96,15 +108,35 @@ impl Linear {
 impl Model<'_> {
     /// A separator's weights, in the caller's own units: the label is 1 where
     /// `weights . row + bias > 0`. Writes the `dim` weights and returns the bias.
+    ///
+    /// With more than two classes, use [`class_weights`](Self::class_weights).
     pub fn weights(&self, weights: &mut [f64]) -> Result<f64, Error> {
         let summary = Linear::of(self.summary_of(TAG)?);
         let out = weights.get_mut(..self.dim()).ok_or(Error::OutputTooSmall)?;
-        let mut bias = f64::from(summary.scalar(Scalar::Intercept));
-        for (k, out) in out.iter_mut().enumerate() {
-            let get = |array| f64::from(summary.get(array, k));
-            *out = get(Array::Weight) * get(Array::Scale);
-            bias -= *out * (get(Array::Centre) + get(Array::CentreRest));
+        if self.classes() > 2 {
+            return Err(Error::WrongClass);
         }
-        Ok(bias)
+        Ok(summary.unscale(
+            |k| summary.get(Array::Weight, k),
+            summary.scalar(Scalar::Intercept),
+            out,
+        ))
+    }
+
+    /// The same for one of any number of classes: a row's label is that of the largest
+    /// `weights . row + bias`. With two classes, those of the label 0 are zeros.
+    pub fn class_weights(&self, label: i32, weights: &mut [f64]) -> Result<f64, Error> {
+        let (summary, dim) = (self.summary_of(TAG)?, self.dim());
+        let out = weights.get_mut(..dim).ok_or(Error::OutputTooSmall)?;
+        match (usize::try_from(label), self.classes()) {
+            (Ok(0), 2) => Ok(Linear::of(summary).unscale(|_| 0.0, 0.0, out)),
+            (Ok(1), 2) => self.weights(out),
+            (Ok(label), classes) if label < classes => {
+                let (linear, _, scores) = Scores::split(summary, dim, classes, false);
+                let weight = |feature| scores.weight(label, feature);
+                Ok(linear.unscale(weight, weight(dim), out))
+            }
+            _ => Err(Error::Label),
+        }
     }
 }

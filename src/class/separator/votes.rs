@@ -18,20 +18,20 @@ const WIDEST_SPREAD: f32 = 2.0;
 
 /// With a row's spread capped, its mean margin alone rules out most rows.
 #[inline(always)]
-fn widest_spread(typical: f32) -> f32 {
+pub(super) fn widest_spread(typical: f32) -> f32 {
     max(WIDEST_SPREAD * typical, f32::MIN_POSITIVE)
 }
 
 /// The mean margin over the members' spread on this row. Where the classes lie well apart, the rows
 /// in doubt are those of large spread, not of small margin.
 #[inline(always)]
-fn score(mean: f32, spread: f32, typical_spread: f32) -> f32 {
+pub(super) fn score(mean: f32, spread: f32, typical_spread: f32) -> f32 {
     mean.abs() / max(min(spread, widest_spread(typical_spread)), f32::MIN_POSITIVE)
 }
 
 small_functions! {
     /// How far the members' margins stray from the mean. It overwrites them.
-    fn spread(simd: impl Simd, mean: f32, margins: &mut [f32], shrinks: &[f32], members: usize) -> f32 {
+    pub(super) fn spread(simd: impl Simd, mean: f32, margins: &mut [f32], shrinks: &[f32], members: usize) -> f32 {
         each(margins, [shrinks], |_, margin, [shrink]| {
             if shrink > 0.0 { margin * shrink - mean } else { 0.0 }
         });

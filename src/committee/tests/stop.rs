@@ -1,17 +1,24 @@
 //! The stop rule on both sides of each boundary that docs/stopping.md states.
 
-use crate::base::label::Counts;
+use crate::committee::census::{Census, SEARCH_ANSWERS, Tally};
 use crate::committee::stop::Verdict::{self, *};
 use crate::committee::stop::{Evidence, judge, judge_trials, target};
 
-const fn labels(count: usize, positives: usize) -> Counts {
-    Counts::new([count - positives, positives])
+/// Evidence on classes, each with its labels, its answers, and the rows that it wins.
+fn among<const N: usize>(classes: [[u32; 3]; N], rest: Evidence) -> Evidence {
+    let tallies = classes.map(|[labels, answers, rows]| Tally { labels, answers, rows, psi: 0 });
+    Evidence { census: Census::of(&tallies, SEARCH_ANSWERS), ..rest }
 }
 
 /// Ample evidence of a diameter that is half of 0.01.
 const SURE: Evidence = Evidence {
-    labels: labels(100, 40),
-    answers: labels(100, 40),
+    census: Census {
+        predicted: 2,
+        counted: 2,
+        awaits_a_label: false,
+        unexplained: 0,
+        minority: 0.3,
+    },
     members: 64,
     pool_rows: 1 << 20,
     draws: 32,
@@ -20,7 +27,6 @@ const SURE: Evidence = Evidence {
     open_rows: 1 << 16,
     open_diameter: 0.005,
     unlabelled_diameter: 0.0,
-    minority: 0.3,
     rivals: false,
     ambiguity: 0.0,
     open_ambiguity: 0.0,
@@ -34,7 +40,7 @@ fn assert_verdict(evidence: Evidence, verdict: Verdict) {
 #[test]
 fn nothing_stops_with_no_epsilon_or_no_open_row() {
     assert_verdict(SURE, Converged);
-    let one_class = Evidence { labels: labels(999, 0), answers: labels(999, 0), ..SURE };
+    let one_class = among([[999, 999, 9], [0; 3]], SURE);
     for evidence in [Evidence { open_diameter: 0.0, ..SURE }, one_class] {
         assert_eq!(judge(&evidence, 0.0), Continue);
         assert_verdict(Evidence { open_rows: 0, ..evidence }, Continue);
@@ -51,8 +57,8 @@ fn a_diameter_above_the_target_ends_the_round_at_the_first_look() {
 #[test]
 fn a_class_under_a_tenth_lowers_the_target() {
     assert_eq!([0.5, 0.1, 0.025, 0.0].map(|share| target(0.5, share)), [0.5, 0.5, 0.125, 0.0]);
-    assert_verdict(Evidence { minority: 0.06, ..SURE }, Converged);
-    assert_verdict(Evidence { minority: 0.04, ..SURE }, Continue);
+    assert_verdict(among([[60, 60, 94], [40, 40, 6]], SURE), Converged);
+    assert_verdict(among([[60, 60, 96], [40, 40, 4]], SURE), Continue);
 }
 
 #[test]
@@ -82,7 +88,7 @@ fn it_takes_4_to_32_draws_that_hold_1_4_over_epsilon_members() {
         for (draws, verdict) in [(needed - 1, FreshDraw), (needed, Converged)] {
             let evidence = Evidence { members, draws, open_diameter: 0.0, ..SURE };
             assert_eq!(judge(&evidence, epsilon), verdict, "{evidence:?}");
-            assert_eq!(judge_trials(SURE.labels, members, draws, 0.0, epsilon), verdict);
+            assert_eq!(judge_trials([100, 40], members, draws, 0.0, epsilon), verdict);
         }
     }
 }
@@ -106,22 +112,36 @@ fn the_estimate_must_end_a_standard_error_below_the_target() {
 
 #[test]
 fn one_class_is_an_outcome_after_459_answers() {
-    assert_verdict(Evidence { labels: labels(999, 0), answers: labels(458, 0), ..SURE }, Continue);
+    assert_verdict(among([[999, 458, 9], [0; 3]], SURE), Continue);
     for (count, verdict) in [(0, Continue), (458, Continue), (459, OneClass)] {
-        assert_verdict(
-            Evidence { labels: labels(count, 0), answers: labels(count, 0), ..SURE },
-            verdict,
-        );
-        assert_verdict(
-            Evidence { labels: labels(count, count), answers: labels(count, count), ..SURE },
-            verdict,
-        );
+        assert_verdict(among([[count, count, 9], [0; 3]], SURE), verdict);
+        assert_verdict(among([[0; 3], [count, count, 9]], SURE), verdict);
     }
 }
 
 #[test]
+fn a_class_that_is_never_met_holds_up_the_stop_for_459_answers() {
+    for (count, verdict) in [(258, Continue), (259, Converged)] {
+        assert_verdict(among([[200, 200, 5], [0; 3], [count, count, 5]], SURE), verdict);
+    }
+    assert_verdict(among([[459, 459, 5], [0; 3], [0; 3]], SURE), OneClass);
+}
+
+#[test]
+fn a_rare_class_counts_by_its_own_part_in_the_diameter() {
+    let minority = |psi| {
+        let class = |rows, psi| Tally { labels: 9, answers: 9, rows, psi };
+        Census::of(&[class(495, 99_999), class(495, 99_999 - psi), class(10, psi)], SEARCH_ANSWERS)
+            .minority
+    };
+    // It has 1% of the rows, and is a party to all of the disagreement, or to a quarter.
+    assert!((minority(99_999) - 0.01).abs() < 1e-5);
+    assert!((minority(24_999) - 0.04).abs() < 1e-5);
+}
+
+#[test]
 fn a_committee_that_predicts_one_class_never_converges() {
-    let unanimous = Evidence { minority: 0.0, open_diameter: 0.0, ..SURE };
+    let unanimous = Evidence { open_diameter: 0.0, ..SURE };
     // The other class's labels look like noise only if they are outnumbered three to one.
     for (many, few, rows, verdict) in [
         (458, 9, 4096, Continue),
@@ -129,8 +149,7 @@ fn a_committee_that_predicts_one_class_never_converges() {
         (599, 200, 4096, Continue),
         (600, 200, 65_536, OneClass),
     ] {
-        let labels = labels(many + few, few);
-        let evidence = Evidence { labels, answers: labels, rows, ..unanimous };
+        let evidence = among([[many, many, rows], [few, few, 0]], Evidence { rows, ..unanimous });
         assert_verdict(evidence, verdict);
         assert_verdict(Evidence { rows: rows - 1, ..evidence }, MoreRows);
         assert_verdict(Evidence { rows: 500, pool_rows: 500, ..evidence }, verdict);
@@ -154,12 +173,12 @@ fn doubt_on_skipped_rows_is_not_convergence() {
 #[test]
 fn designed_trials_stop_when_rival_sets_are_less_likely_than_epsilon() {
     for (labels, ambiguity, verdict) in [
-        (labels(20, 9), 0.0099, Converged),
-        (labels(20, 9), 0.01, Continue),
-        (labels(20, 0), 0.0, OneClass),
-        (labels(0, 0), 0.0, Continue),
+        ([20, 9], 0.0099, Converged),
+        ([20, 9], 0.01, Continue),
+        ([20, 0], 0.0, OneClass),
+        ([0, 0], 0.0, Continue),
     ] {
         assert_eq!(judge_trials(labels, 64, 4, ambiguity, 0.01), verdict);
     }
-    assert_eq!(judge_trials(labels(20, 9), 64, 4, 0.0, 0.0), Continue);
+    assert_eq!(judge_trials([20, 9], 64, 4, 0.0, 0.0), Continue);
 }

@@ -3,7 +3,6 @@
 //! A checksum shows that a snapshot is whole, not that dbal wrote it. So every count that comes
 //! back is bounded, and a forged cache can give bad questions but no endless loop.
 
-use crate::base::label::Counts;
 use crate::base::limits::MAX_ROWS;
 use crate::base::tape::Tape;
 use crate::committee::votes::{clear_spare_bits, words_for};
@@ -16,7 +15,7 @@ use crate::learner::status::State;
 use crate::log::mark::Trial;
 
 /// Raise this when what is kept here changes, or its meaning. Older caches are then rebuilt.
-pub(super) const LAYOUT: u32 = 4;
+pub(super) const LAYOUT: u32 = 5;
 /// Far above any true count, and far enough below overflow.
 const PLENTY: u32 = 1 << 30;
 
@@ -38,10 +37,7 @@ impl Round<'_, '_> {
             progress.stage = decode(stage, config.committee, config.shortlist);
         }
         tape.number(&mut progress.steps);
-        let mut learned = progress.learned.total();
-        tape.count(&mut learned, progress.logged.total());
-        progress.learned = Counts::default();
-        (0..learned).for_each(|slot| progress.learned.add(self.log.mark(slot).label));
+        tape.count(&mut progress.learned, progress.logged);
         tape.count(&mut progress.batch, progress.entries);
         for walk in [&mut progress.sample_walk, &mut progress.scan_walk, &mut progress.probe_walk] {
             walk.keep(tape);
@@ -59,6 +55,7 @@ impl Round<'_, '_> {
             &mut progress.fit.aim.trial,
             &[Trial::Ordinary, Trial::Extreme, Trial::Doubted],
         );
+        tape.number(&mut progress.fit.aim.belief.label);
         tape.count(&mut progress.fit.next_weighing, PLENTY as usize);
         keep_check(&mut progress.check, tape);
 
@@ -73,7 +70,7 @@ impl Round<'_, '_> {
         for number in [
             &mut listening.doubt,
             &mut listening.novelty,
-            &mut progress.fit.aim.certainty,
+            &mut progress.fit.aim.belief.certainty,
             &mut progress.noise,
             &mut diameter,
         ] {
@@ -81,6 +78,10 @@ impl Round<'_, '_> {
         }
         progress.diameter = Some(diameter).filter(|&diameter| diameter >= 0.0);
         let arrays = &mut self.arrays;
+        for tally in arrays.tallies.iter_mut() {
+            tape.bounded(&mut tally.rows, PLENTY);
+            tape.number(&mut tally.psi);
+        }
         arrays.shortlist.keep(tape);
         tape.array(arrays.weights);
         tape.array(arrays.votes);
@@ -125,7 +126,7 @@ fn keep_check(check: &mut Check, tape: &mut dyn Tape) {
         tape.number(&mut diameter.psi);
         diameter.psi = diameter.psi.min(u64::MAX / 2);
     }
-    for count in [&mut check.positive_rows, &mut check.draws, &mut check.rows_this_draw] {
+    for count in [&mut check.draws, &mut check.rows_this_draw] {
         tape.bounded(count, PLENTY);
     }
     tape.array(&mut check.ambiguities);

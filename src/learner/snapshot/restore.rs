@@ -7,7 +7,7 @@ use crate::base::limits::FIRST_ID;
 use crate::base::slices::{cast_mut, copy};
 use crate::class::Class;
 use crate::class::disjunction::Disjunction;
-use crate::class::separator::{Curve, Separator, SmallCurve};
+use crate::class::separator::{Curve, Separator, SmallMulticlassCurve};
 use crate::learner::Learner;
 use crate::learner::progress::Finding;
 use crate::learner::round::Round;
@@ -15,7 +15,7 @@ use crate::learner::settings::{Config, RULES, Role};
 use crate::learner::source::{Kind, Source};
 use crate::learner::stage::Stage;
 use crate::learner::status::State;
-use crate::log::mark::{Forecast, Mark};
+use crate::log::mark::Mark;
 use crate::rows::{Format, Rows};
 
 /// Takes a snapshot apart. A setting that it lacks has its default.
@@ -34,6 +34,15 @@ fn read<'a>(
 }
 
 impl Config {
+    /// The `classes` that a snapshot was saved with. Unlike [`from_snapshot`](Self::from_snapshot), this
+    /// links no other model.
+    pub fn classes_in(&self, snapshot: &[u8]) -> Result<usize, Error> {
+        let (saved, mut theirs) = (&mut Saved::default(), *self);
+        read(snapshot, self.model, self.dim, saved)?;
+        theirs.set_words(&saved.setup.words).map_err(|_| Error::DamagedSnapshot)?;
+        Ok(theirs.classes)
+    }
+
     /// The settings that a snapshot was saved with, if its class is one of dbal's own.
     pub fn from_snapshot(snapshot: &[u8]) -> Result<Self, Error> {
         let saved = &mut Saved::default();
@@ -42,7 +51,8 @@ impl Config {
         read(snapshot, &Separator, saved.setup.dim as usize, saved)?;
         let Setup { class, source, dim, seed, words } = saved.setup;
         // A small curve's summary is shorter than a curve's, so only it can go on from there.
-        let curve: &dyn Class = if saved.encoding == FEATURES { &SmallCurve } else { &Curve };
+        let curve: &dyn Class =
+            if saved.encoding == FEATURES { &SmallMulticlassCurve } else { &Curve };
         let classes: [&dyn Class; 3] = [&Separator, curve, &Disjunction];
         let model = classes.into_iter().find(|it| it.tag() == class).ok_or(Error::WrongClass)?;
         let sources = [Source::POOL, Source::STREAM, Source::TRIALS];
@@ -78,9 +88,8 @@ impl<M: AsRef<[u64]> + AsMut<[u64]> + ?Sized> Learner<'_, M> {
         // Nothing can fail from here on.
         (self.config.epsilon, self.config.seed) = (epsilon, bytemuck::cast(saved.setup.seed));
         self.start();
-        let summary = self.plan.summary_mut(self.memory.as_mut());
-        copy(saved.summary, cast_mut(summary));
-        if !self.config.model.is_whole(summary, self.config.dim) {
+        copy(saved.summary, cast_mut(self.plan.summary_mut(self.memory.as_mut())));
+        if !self.model().is_whole() {
             self.start(); // only a forgery, whose model is dropped
         }
         self.open(None, &mut |round| round.read_entries(saved));
@@ -133,8 +142,10 @@ impl Round<'_, '_> {
         }
         for (EntryHead { key, print, mark, forecast, unused }, _) in saved.entries() {
             // Only rows of a pool are audited.
-            let is_sound = mark.is_sound() && !(mark.is_audit() && key as usize >= FIRST_ID);
-            if !is_sound || forecast.0 > Forecast::MOST || unused != 0 {
+            let is_sound = mark.is_sound(self.config.classes)
+                && !(mark.is_audit() && key as usize >= FIRST_ID);
+            let is_foreign = usize::from(forecast.0 / 4) >= self.config.classes;
+            if !is_sound || is_foreign || unused != 0 {
                 return Err(Error::DamagedSnapshot);
             }
             if has_pool && self.is_elsewhere(key as usize, print) {

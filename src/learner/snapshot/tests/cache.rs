@@ -110,7 +110,7 @@ fn a_cache_is_used_only_with_its_own_layout_length_and_settings() {
     let mut is_used = |snapshot: &[u8]| {
         learner.restore(snapshot).unwrap();
         assert_eq!(learner.status().labels, 3);
-        learner.progress.learned.total() == 3
+        learner.progress.learned == 3
     };
     let changed = |tag, place| forged(&snapshot, tag, place, words(&snapshot, tag)[place] + 1);
     assert!(is_used(&changed(CONF, MAX_LABELS)) && is_used(&changed(CONF, GRAM_LABELS)));

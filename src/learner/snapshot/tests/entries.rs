@@ -35,7 +35,8 @@ fn each_mark_has_its_meaning_and_no_other_is_taken() {
         learner.restore(&forged_entry(&snapshot, 2, MARK, mark)).unwrap();
         let last = learner.entries().last().unwrap();
         assert_eq!((last.row, last.answer, last.audit), (2, answer, audit));
-        assert_eq!(learner.progress.answers.total(), usize::from(mark >> 8 & 0xFF == 1));
+        let answers: u32 = learner.plan.tallies(&learner.memory).iter().map(|it| it.answers).sum();
+        assert_eq!(answers, u32::from(mark >> 8 & 0xFF == 1));
         assert_eq!(entries(&saved(&mut learner))[2][MARK], mark);
     }
     for mark in [0x002, 0x201, 0x301, 0x402, 0x501, 0x600, 8 << 16, 1 << 24] {
