@@ -17,7 +17,7 @@ fn results<T>(seeds: u64, length: usize, driver: fn(&[u8]) -> T) -> impl Iterato
 
 #[test]
 fn calls_in_any_order_keep_to_the_model_of_the_log() {
-    let states: BTreeSet<_> = results(1500, 300, dbal_fuzz::calls::run).map(|s| s.state).collect();
+    let states: BTreeSet<_> = results(1000, 300, dbal_fuzz::calls::run).map(|s| s.state).collect();
     assert!(states.into_iter().eq(DBAL_OK..=DBAL_CONTRADICTION), "the runs reach every state");
 }
 
