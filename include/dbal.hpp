@@ -28,6 +28,7 @@
 namespace dbal {
 
 using Audit = dbal_audit;
+using Correction = dbal_correction;
 using Entry = dbal_entry;
 using Interval = dbal_interval;
 using Split = dbal_split;
@@ -39,10 +40,17 @@ inline const dbal_class *separator() noexcept { return dbal_separator(); }
 inline const dbal_class *small_separator() noexcept { return dbal_small_separator(); }
 inline const dbal_class *curve() noexcept { return dbal_curve(); }
 inline const dbal_class *small_curve() noexcept { return dbal_small_curve(); }
+inline const dbal_class *small_multiclass_separator() noexcept {
+    return dbal_small_multiclass_separator();
+}
+inline const dbal_class *small_multiclass_curve() noexcept { return dbal_small_multiclass_curve(); }
 inline const dbal_class *disjunction() noexcept { return dbal_disjunction(); }
 
 /// The same for a Model, with no code to learn.
 inline const dbal_class *exported_separator() noexcept { return dbal_exported_separator(); }
+inline const dbal_class *exported_multiclass_separator() noexcept {
+    return dbal_exported_multiclass_separator();
+}
 inline const dbal_class *exported_curve() noexcept { return dbal_exported_curve(); }
 inline const dbal_class *exported_disjunction() noexcept { return dbal_exported_disjunction(); }
 
@@ -218,6 +226,13 @@ template <class T, class Call> Result<Span<T>> exactly(size_t count, Span<T> roo
     return {call(room.data()), Span<T>(room.data(), count)};
 }
 
+/// The same for `each` items a row. It divides, since the product may overflow.
+template <class T, class Call>
+Result<Span<T>> exactly(const dbal_rows &rows, size_t each, Span<T> room, Call call) {
+    if (each != 0 && room.size() / each < rows.count) return {DBAL_ERROR_OUTPUT_TOO_SMALL, {}};
+    return exactly(rows.count * each, room, call);
+}
+
 /// Turns a call that fills a Span into one that returns a vector.
 template <class T, class Fill> Result<std::vector<T>> collect(size_t most, Fill fill) {
     std::vector<T> items(most);
@@ -230,6 +245,8 @@ template <class T, class Fill> Result<std::vector<T>> collect(size_t most, Fill 
 template <class T, class Fill>
 Result<std::vector<T>> collect_rows(const dbal_rows &rows, size_t each, Fill fill) {
     if (rows.count > DBAL_MAX_ROWS) return {DBAL_ERROR_TOO_MANY_ROWS, {}};
+    if (each > 1 && rows.count > PTRDIFF_MAX / sizeof(T) / each)
+        return {DBAL_ERROR_MEMORY_OVERFLOW, {}};
     return collect<T>(rows.count * each, fill);
 }
 
@@ -337,28 +354,38 @@ struct Config : dbal_config {
 /// The predictions of a Learner, and of an exported Model.
 template <class Self> class Predictor {
   public:
-    /// The label, 0 or 1, of each row.
+    /// The label of each row.
     Result<Span<int32_t>> predict(const Rows &rows, Span<int32_t> labels) const {
-        return for_each_row(rows, labels);
+        return for_each_row(rows, 1, labels);
     }
     Result<std::vector<int32_t>> predict(const Rows &rows) const {
         return detail::collect_rows<int32_t>(rows, 1, [&](auto out) { return predict(rows, out); });
     }
 
-    /// For each row, the chance that it would be labelled 1.
+    /// For each row, the chance that it would be labelled 1. With more than two classes, the
+    /// chance of each in turn.
     Result<Span<float>> predict_proba(const Rows &rows, Span<float> chances) const {
-        return for_each_row(rows, chances);
+        return for_each_row(rows, chances_a_row(), chances);
     }
     Result<std::vector<float>> predict_proba(const Rows &rows) const {
-        return detail::collect_rows<float>(rows, 1,
-                                           [&](auto out) { return predict_proba(rows, out); });
+        size_t each = chances_a_row();
+        return detail::collect_rows<float>(rows, each,
+                                           [&](auto out) { return for_each_row(rows, each, out); });
     }
 
   private:
-    template <class T> Result<Span<T>> for_each_row(const Rows &rows, Span<T> room) const {
-        return detail::exactly(rows.count, room, [&](T *out) {
-            return static_cast<const Self &>(*this).write_predictions(rows, out);
-        });
+    const Self &self() const noexcept { return static_cast<const Self &>(*this); }
+
+    /// If the count of classes is refused, the prediction will be too.
+    size_t chances_a_row() const {
+        Result<size_t> classes = self().count_classes();
+        return classes.ok() && classes.value() > 2 ? classes.value() : 1;
+    }
+
+    template <class T>
+    Result<Span<T>> for_each_row(const Rows &rows, size_t each, Span<T> room) const {
+        return detail::exactly(rows, each, room,
+                               [&](T *out) { return self().write_predictions(rows, out); });
     }
 };
 
@@ -370,9 +397,17 @@ class Model : public Predictor<Model> {
     template <class Words, class = detail::IfOwner<Words>>
     Model(const dbal_class *, const Words &&) = delete;
 
+    /// How many classes it has. This checks the words.
+    Result<size_t> classes() const { return count_classes(); }
+
   private:
     friend Predictor;
 
+    Result<size_t> count_classes() const {
+        return detail::output<size_t>([&](auto out) {
+            return dbal_model_classes(model_, words_.data(), words_.size(), out);
+        });
+    }
     dbal_result write_predictions(const Rows &rows, int32_t *labels) const noexcept {
         return dbal_model_predict(model_, words_.data(), words_.size(), &rows, labels);
     }
@@ -387,16 +422,23 @@ class Model : public Predictor<Model> {
 /// A view of a committee's votes on some rows, laid out as dbal_ballot says.
 struct Ballot : dbal_ballot {
     /// Any call refuses it unless the words make whole rows.
-    Ballot(Span<const uint64_t> words, size_t voters) noexcept : dbal_ballot() {
-        size_t width = words_a_row(voters);
+    Ballot(Span<const uint64_t> words, size_t voters, size_t labels = 2) noexcept
+        : dbal_ballot(), classes(labels) {
+        if (classes < 2 || classes > DBAL_MAX_CLASSES || voters > DBAL_MAX_COMMITTEE) return;
+        size_t width = words_a_row(voters, classes);
         if (width == 0 || words.size() % width != 0) return;
         bits = words.data();
         rows = words.size() / width;
         members = voters;
     }
-    template <class Words, class = detail::IfOwner<Words>> Ballot(const Words &&, size_t) = delete;
+    template <class Words, class = detail::IfOwner<Words>>
+    Ballot(const Words &&, size_t, size_t = 2) = delete;
 
-    static constexpr size_t words_a_row(size_t voters) noexcept { return (voters + 63) / 64; }
+    static constexpr size_t words_a_row(size_t voters, size_t labels = 2) noexcept {
+        return (voters + 63) / 64 * (labels - 1);
+    }
+
+    size_t classes;
 };
 
 /// The choice of questions for a committee of your own. `sample` is its votes on random rows.
@@ -404,21 +446,25 @@ namespace committee {
 
 inline Result<Interval> diameter(const Ballot &sample) {
     return detail::output<Interval>(
-        [&](auto out) { return dbal_committee_diameter(&sample, out); });
+        [&](auto out) { return dbal_multiclass_diameter(sample.classes, &sample, out); });
 }
 
 /// Which of the candidates to get labelled.
 inline Result<size_t> select(const Ballot &candidates, const Ballot &sample) {
-    return detail::output<size_t>(
-        [&](auto out) { return dbal_committee_select(&candidates, &sample, out); });
+    if (candidates.classes != sample.classes) return {DBAL_ERROR_VOTES, 0};
+    return detail::output<size_t>([&](auto out) {
+        return dbal_multiclass_select(sample.classes, &candidates, &sample, out);
+    });
 }
 
 /// Distinct candidates that split the committee jointly. `scratch` has a float for each candidate.
 inline Result<Span<size_t>> select_batch(const Ballot &candidates, const Ballot &sample,
                                          Span<float> scratch, Span<size_t> indices) {
+    if (candidates.classes != sample.classes) return {DBAL_ERROR_VOTES, {}};
     if (scratch.size() < candidates.rows) return {DBAL_ERROR_OUTPUT_TOO_SMALL, {}};
     return detail::list(indices, [&](auto... out) {
-        return dbal_committee_select_batch(&candidates, &sample, scratch.data(), out...);
+        return dbal_multiclass_select_batch(sample.classes, &candidates, &sample, scratch.data(),
+                                            out...);
     });
 }
 inline Result<std::vector<size_t>> select_batch(const Ballot &candidates, const Ballot &sample,
@@ -431,7 +477,8 @@ inline Result<std::vector<size_t>> select_batch(const Ballot &candidates, const 
 
 } // namespace committee
 
-/// A separator in the caller's own units: the label is 1 where weights . row + bias > 0.
+/// A separator in the caller's own units: the label is 1 where weights . row + bias > 0. Of the
+/// weights for each class, a row has the class whose weights . row + bias is the largest.
 struct Weights {
     std::vector<double> weights;
     double bias;
@@ -445,7 +492,7 @@ class Learner : public Predictor<Learner> {
     static Result<Learner> create(const Config &config) {
         Learner learner;
         dbal_result code = learner.init_on_heap(config.complete());
-        if (code == DBAL_OK && config.max_labels == 0) code = learner.allow_growth();
+        if (code == DBAL_OK && config.max_labels == 0) code = dbal_allow_growth(learner.handle());
         return {code, std::move(learner)};
     }
 
@@ -465,7 +512,7 @@ class Learner : public Predictor<Learner> {
         if (!saved.ok()) return {saved.code(), Learner()};
         Learner learner;
         dbal_result code = learner.init_on_heap(saved.value());
-        if (code == DBAL_OK) code = learner.allow_growth();
+        if (code == DBAL_OK) code = dbal_allow_growth(learner.handle());
         if (code == DBAL_OK) code = learner.restore(snapshot).code();
         return {code, std::move(learner)};
     }
@@ -524,6 +571,14 @@ class Learner : public Predictor<Learner> {
         return log_examples(rows, labels, dbal_record_examples);
     }
 
+    /// Takes on one more class, and gives its label. Every label is kept. A learner that owns its
+    /// storage moves to more. The caller's storage must be enough for that many classes.
+    Result<int32_t> add_class() {
+        dbal_result code = grow_ && handle_ ? (this->*grow_)(classes() + 1) : DBAL_OK;
+        if (code != DBAL_OK) return {code, 0};
+        return detail::output<int32_t>([&](auto out) { return dbal_add_class(handle(), out); });
+    }
+
     /// Does up to so many small steps, and says whether any work is left.
     Result<bool> work(size_t steps) {
         dbal_result code = dbal_work(handle(), steps);
@@ -540,10 +595,20 @@ class Learner : public Predictor<Learner> {
     /// Whether the labels contradict the model. It may be so in any state, even `converged`.
     [[nodiscard]] bool poor_fit() const { return status().poor_fit != 0; }
     [[nodiscard]] size_t dim() const noexcept { return settings_.dim; }
+    [[nodiscard]] size_t classes() const { return count_classes().value(); }
     /// How many entries the log has room for now.
     [[nodiscard]] size_t capacity() const noexcept { return settings_.max_labels; }
 
     // The log.
+
+    /// How many of the labels to learn from each class has. A class with none has not been met.
+    Result<Span<size_t>> labels_by_class(Span<size_t> room) const {
+        return read_list(room, dbal_labels_by_class);
+    }
+    Result<std::vector<size_t>> labels_by_class() const {
+        return detail::collect<size_t>(DBAL_MAX_CLASSES,
+                                       [&](auto out) { return labels_by_class(out); });
+    }
 
     Result<Span<Entry>> entries(Span<Entry> room) const { return read_list(room, dbal_entries); }
     Result<std::vector<Entry>> entries() const {
@@ -559,6 +624,15 @@ class Learner : public Predictor<Learner> {
                                         [&](auto out) { return suspects(out); });
     }
 
+    /// The same, each with the label that the committee would give it.
+    Result<Span<Correction>> corrections(Span<Correction> room) {
+        return detail::list(room, [&](auto... out) { return dbal_corrections(handle(), out...); });
+    }
+    Result<std::vector<Correction>> corrections(size_t most = SIZE_MAX) {
+        return detail::collect<Correction>(std::min(most, logged()),
+                                           [&](auto out) { return corrections(out); });
+    }
+
     // The audit.
 
     Result<Span<size_t>> ask_audit(Span<size_t> rows) { return ask_rows(rows, dbal_ask_audit); }
@@ -568,14 +642,20 @@ class Learner : public Predictor<Learner> {
 
     // The model. Predictor has predict and predict_proba.
 
-    /// Writes a separator's weights, and gives its bias.
+    /// Writes the weights of a separator of two classes, and gives its bias.
     Result<double> weights(Span<double> room) const {
         return read<double>(dbal_weights, room.data(), room.size());
     }
     Result<Weights> weights() const {
-        std::vector<double> values(dim());
-        Result<double> bias = weights(values);
-        return {bias.code(), Weights{std::move(values), bias.ok() ? bias.value() : 0}};
+        return collect_weights([&](auto out) { return weights(out); });
+    }
+
+    /// The same for one of any number of classes.
+    Result<double> class_weights(int32_t label, Span<double> room) const {
+        return read<double>(dbal_class_weights, label, room.data(), room.size());
+    }
+    Result<Weights> class_weights(int32_t label) const {
+        return collect_weights([&](auto out) { return class_weights(label, out); });
     }
 
     Result<Span<size_t>> literals(Span<size_t> room) const {
@@ -618,7 +698,7 @@ class Learner : public Predictor<Learner> {
 
     /// The members' votes on each row, as the words of a Ballot.
     Result<Span<uint64_t>> votes(const Rows &rows, Span<uint64_t> room) {
-        return detail::exactly(rows.count * vote_words(), room, [&](uint64_t *words) {
+        return detail::exactly(rows, vote_words(), room, [&](uint64_t *words) {
             return dbal_votes(handle(), &rows, words, room.size());
         });
     }
@@ -669,13 +749,18 @@ class Learner : public Predictor<Learner> {
 #endif
     }
 
+    /// How many classes a snapshot has. `restore` needs the learner to have as many.
+    Result<size_t> snapshot_classes(Span<const uint8_t> snapshot) const {
+        return read<size_t>(dbal_snapshot_classes, snapshot.data(), snapshot.size());
+    }
+
     /// Becomes the learner that was saved. A log that grows makes room for it.
     Result<> restore(Span<const uint8_t> snapshot) {
         return Result<>(with_room(dbal_restore, snapshot.data(), snapshot.size()));
     }
 
-    /// For the calls of dbal.h. It changes when the log grows, which only this class's calls make
-    /// it do. Set the pool only through this class.
+    /// For the calls of dbal.h. It changes when the learner grows, which only this class's calls
+    /// make it do. Set the pool only through this class.
     dbal_learner *handle() noexcept { return handle_.get(); }
     const dbal_learner *handle() const noexcept { return handle_.get(); }
 
@@ -717,19 +802,19 @@ class Learner : public Predictor<Learner> {
         size_t bytes = 0;
         if (dbal_result code = dbal_memory_size(&settings, &bytes); code != DBAL_OK) return code;
         Handle storage = allocate(bytes);
+        grow_ = &Learner::grow;
         return storage ? init(settings, std::move(storage), bytes) : DBAL_ERROR_MEMORY_OVERFLOW;
     }
 
-    dbal_result allow_growth() {
-        grow_ = &Learner::grow;
-        return dbal_allow_growth(handle());
-    }
-
-    /// Moves to the memory that the core has asked for. After a failure, nothing has changed.
-    dbal_result grow() {
+    /// Moves to memory for so many classes, and for any larger log that the core has asked for.
+    /// After a failure, nothing has changed.
+    dbal_result grow(size_t class_count) {
+        dbal_config settings = settings_;
+        settings.classes = static_cast<uint32_t>(class_count);
         size_t bytes = 0;
-        uint32_t max_labels = 0;
-        dbal_result code = dbal_growth_size(handle(), &bytes, &max_labels);
+        dbal_result code = dbal_growth_size(handle(), &bytes, &settings.max_labels);
+        // The core asks for no memory if its log is fixed, so the size is found from the settings.
+        if (code == DBAL_OK) code = dbal_memory_size(&settings, &bytes);
         if (code != DBAL_OK) return code;
         Handle larger = allocate(bytes);
         if (!larger) return DBAL_ERROR_MEMORY_OVERFLOW;
@@ -742,7 +827,7 @@ class Learner : public Predictor<Learner> {
         if (code != DBAL_OK) return code;
 
         handle_ = std::move(larger);
-        settings_.max_labels = max_labels;
+        settings_ = settings;
         return DBAL_OK;
     }
 
@@ -751,7 +836,7 @@ class Learner : public Predictor<Learner> {
     dbal_result with_room(Call call, Arguments... arguments) {
         dbal_result code = call(handle(), arguments...);
         if (code != DBAL_ERROR_NEEDS_MEMORY || !grow_) return code;
-        code = (this->*grow_)();
+        code = (this->*grow_)(classes());
         return code == DBAL_OK ? call(handle(), arguments...) : code;
     }
 
@@ -802,6 +887,18 @@ class Learner : public Predictor<Learner> {
                                            buffer.size(), pass_on, &write));
     }
 
+    template <class Fill> Result<Weights> collect_weights(Fill fill) const {
+        std::vector<double> values(dim());
+        Result<double> bias = fill(Span<double>(values));
+        return {bias.code(), Weights{std::move(values), bias.ok() ? bias.value() : 0}};
+    }
+
+    // Outputs are sized by this, so it asks the core: a C call on handle() may have added a class.
+    Result<size_t> count_classes() const {
+        size_t labels[DBAL_MAX_CLASSES];
+        return read<size_t>(dbal_labels_by_class, labels, std::size(labels));
+    }
+
     dbal_result write_predictions(const Rows &rows, int32_t *labels) const noexcept {
         return dbal_predict(handle(), &rows, labels);
     }
@@ -812,10 +909,12 @@ class Learner : public Predictor<Learner> {
     /// For sizing an output. If the size was refused, the call that fills it will be too.
     static size_t or_zero(const Result<size_t> &size) { return size.ok() ? size.value() : 0; }
     size_t logged() const { return handle_ ? status().entries : 0; }
-    size_t vote_words() const noexcept { return Ballot::words_a_row(settings_.committee); }
+    size_t vote_words() const {
+        return Ballot::words_a_row(settings_.committee, handle_ ? classes() : 2);
+    }
 
     Handle handle_{nullptr, Release{nullptr}};
-    dbal_result (Learner::*grow_)() = nullptr;
+    dbal_result (Learner::*grow_)(size_t) = nullptr;
     dbal_config settings_{};
     dbal_rows pool_{};
 };

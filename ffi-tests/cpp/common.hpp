@@ -48,6 +48,7 @@ template <class Left, class Right> bool same(const Left &left, const Right &righ
 void test_awkward();
 void test_capabilities();
 void test_growth();
+void test_multiclass();
 void test_recorded_runs();
 void test_refusals();
 

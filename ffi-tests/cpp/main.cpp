@@ -5,6 +5,7 @@ int main() { // NOLINT(bugprone-exception-escape): an exception fails the test
     test_awkward();
     test_capabilities();
     test_growth();
+    test_multiclass();
     test_recorded_runs();
     test_refusals();
 }

@@ -1,10 +1,13 @@
+export type { Naming } from "./classes.js";
 export * as committee from "./committee.js";
 export type { ErrorCode, Refusal } from "./errors.js";
 export { FIRST_ID, version } from "./generated/abi.js";
-export type { Audit, Interval, Split, Suspect } from "./generated/abi.js";
+export type { Audit, Interval, Split } from "./generated/abi.js";
 export type { Label } from "./input.js";
 export { Learner } from "./learner.js";
 export { Model } from "./model.js";
+export type { Chances, Predictions } from "./predict.js";
 export type { FlatRows, PackedRows, Row, Rows } from "./rows.js";
 export type { AllSettings, LoadSettings, ModelName, Settings, Source } from "./settings.js";
-export type { Entry, State, Status } from "./status.js";
+export type { Entry, State, Status, Suspect } from "./status.js";
+export type { Votes } from "./votes.js";

@@ -43,6 +43,13 @@ export function toBit(value: unknown, name: string): number {
   throw typeof value === "number" ? new RangeError(message) : new TypeError(message);
 }
 
+export function toRecord(settings: unknown): Record<string, unknown> {
+  if (tagOf(settings) !== "Object") {
+    throw new TypeError(`settings must be an object, not ${shown(settings)}`);
+  }
+  return settings as Record<string, unknown>;
+}
+
 /** Indices or labels, each checked by `convert`. */
 export function toWords(
   values: unknown,

@@ -1,19 +1,11 @@
 /** The learner: each method checks its arguments and makes one call of the core. */
+import type { ClassOf, IfNamed, LabelOf } from "./classes.js";
 import { type Core, WORD } from "./core.js";
 import { nameOf } from "./errors.js";
 import * as abi from "./generated/abi.js";
 import { Handle } from "./handle.js";
-import {
-  type Label,
-  isList,
-  toBit,
-  toBytes,
-  toChoice,
-  toNumber,
-  toUint32,
-  toWords,
-} from "./input.js";
-import { predictInParts } from "./predict.js";
+import { isList, toBytes, toChoice, toNumber, toUint32, toWords } from "./input.js";
+import { type Chances, type Predictions, predict } from "./predict.js";
 import { type PackedRows, type Row, type Rows, type Table, toTable } from "./rows.js";
 import {
   type AllSettings,
@@ -23,15 +15,26 @@ import {
   sources,
   toSettings,
 } from "./settings.js";
-import { type Entry, type State, type Status, toEntry, toStatus } from "./status.js";
+import {
+  type Entry,
+  type State,
+  type Status,
+  type Suspect,
+  summarise,
+  toEntry,
+  toState,
+  toStatus,
+} from "./status.js";
 import { VOTE_WORD_BYTES, unpackVotes, voteBytes } from "./votes.js";
 
 /**
  * Says which example to get labelled next, learns from each answer, and says when to stop.
  *
  * An index names a row of the pool, and an id a row from elsewhere. Either serves for `index`.
+ *
+ * `Name` is the type of the names in `classes`. With none, the classes are 0 and 1.
  */
-export class Learner {
+export class Learner<Name = never> {
   /**
    * Is told if the labels contradict the model, when the questions end and when the model is first
    * used. Replace it to show that in your own way.
@@ -44,10 +47,10 @@ export class Learner {
   #warnedIn: State | null = null;
 
   /** A learner that picks its questions from a pool of rows, which it copies. */
-  constructor(pool: Rows, settings?: Settings);
+  constructor(pool: Rows, settings?: Settings<Name>);
   /** @internal */
   constructor(handle: Handle);
-  constructor(pool: Rows | Handle, settings: Settings = {}) {
+  constructor(pool: Rows | Handle, settings: Settings<Name> = {}) {
     if (pool instanceof Handle) {
       this.#handle = pool;
     } else {
@@ -58,25 +61,26 @@ export class Learner {
   }
 
   /** A learner for rows of `dim` features that arrive one at a time: see `offer`. */
-  static stream(dim: number, settings: Settings = {}): Learner {
-    return new Learner(Handle.create("stream", toUint32(dim, "dim"), settings));
+  static stream<Name = never>(dim: number, settings: Settings<Name> = {}): Learner<Name> {
+    return new Learner<Name>(Handle.create("stream", toUint32(dim, "dim"), settings));
   }
 
   /** A learner that designs trials, to find the culprits among `dim` items: see `askTrial`. */
-  static trials(dim: number, settings: Settings = {}): Learner {
-    return new Learner(Handle.create("trials", toUint32(dim, "dim"), settings));
+  static trials<Name = never>(dim: number, settings: Settings<Name> = {}): Learner<Name> {
+    return new Learner<Name>(Handle.create("trials", toUint32(dim, "dim"), settings));
   }
 
   /**
    * The learner that was saved, in any language. One that had a pool needs it again to go on, but
    * not to predict. `settings` replace the saved ones. The log grows unless they have `maxLabels`.
+   * A snapshot holds no names, so give `classes` again.
    */
-  static load(
+  static load<Name = never>(
     snapshot: ArrayBuffer | ArrayBufferView,
     pool?: Rows | null,
-    settings: LoadSettings = {},
-  ): Learner {
-    const learner = new Learner(Handle.load(toBytes(snapshot, "a snapshot"), settings));
+    settings: LoadSettings<Name> = {},
+  ): Learner<Name> {
+    const learner = new Learner<Name>(Handle.load(toBytes(snapshot, "a snapshot"), settings));
     if (pool !== undefined && pool !== null) learner.setPool(pool);
     return learner;
   }
@@ -126,12 +130,12 @@ export class Learner {
   // Answers
 
   /** Learns the label of any row, asked for or not. Telling a row again replaces its label. */
-  tell(index: number, label: Label): void {
+  tell(index: number, label: LabelOf<Name>): void {
     this.#answer("dbal_tell", index, label);
   }
 
   /** Learns several labels in one update: all of them or none. */
-  tellMany(indices: ArrayLike<number>, labels: ArrayLike<Label>): void {
+  tellMany(indices: ArrayLike<number>, labels: ArrayLike<LabelOf<Name>>): void {
     this.#checkCount(indices);
     const rows = toWords(indices, "indices", toUint32);
     const answers = this.#labels(labels, rows.length);
@@ -143,17 +147,22 @@ export class Learner {
   }
 
   /** Learns labelled examples from outside the pool, all of them or none. Returns their ids. */
-  add(rows: Rows, labels: ArrayLike<Label>): number[] {
+  add(rows: Rows, labels: ArrayLike<LabelOf<Name>>): number[] {
     return this.#addExamples("dbal_add", rows, labels);
   }
 
+  /** Takes on one more class, as the last of `classes`. Every label is kept. */
+  addClass(name: Name): void {
+    this.#handle.addClass(name);
+  }
+
   /** Like `tell`, but leaves the learning to `work` or the next question. */
-  record(index: number, label: Label): void {
+  record(index: number, label: LabelOf<Name>): void {
     this.#answer("dbal_record", index, label);
   }
 
   /** Like `add`, but leaves the learning to `work` or the next question. */
-  recordExamples(rows: Rows, labels: ArrayLike<Label>): number[] {
+  recordExamples(rows: Rows, labels: ArrayLike<LabelOf<Name>>): number[] {
     return this.#addExamples("dbal_record_examples", rows, labels);
   }
 
@@ -178,24 +187,24 @@ export class Learner {
   }
 
   /** The labels, likeliest to be wrong first: all of them, or at most `limit`. */
-  suspects(limit?: number): abi.Suspect[] {
+  suspects(limit?: number): Suspect<Name>[] {
     const most = limit === undefined ? Infinity : toUint32(limit, "limit");
-    const capacity = Math.min(most, this.status.labels);
+    const capacity = Math.min(most, this.#handle.status().labels);
     return this.#call(({ core, learner }) =>
-      core.structs(abi.Suspect, capacity, (out, count) =>
-        core.exports.dbal_suspects(learner, out, capacity, count),
+      core.structs(abi.Correction, capacity, (out, count) =>
+        core.exports.dbal_corrections(learner, out, capacity, count),
       ),
-    );
+    ).map((suspect) => ({ ...suspect, label: this.classes[suspect.label] }));
   }
 
   /** The log: the labels that are learned from, oldest first, and then the other entries. */
-  entries(): Entry[] {
-    const capacity = this.status.entries;
+  entries(): Entry<Name>[] {
+    const capacity = this.#handle.status().entries;
     return this.#call(({ core, learner }) =>
       core.structs(abi.Entry, capacity, (out, count) =>
         core.exports.dbal_entries(learner, out, capacity, count),
       ),
-    ).map(toEntry);
+    ).map((entry) => toEntry(entry, this.#handle.classes) as Entry<Name>);
   }
 
   /** Takes a pool that has grown. It must hold every logged row unchanged at its index. */
@@ -230,24 +239,27 @@ export class Learner {
 
   // The result
 
-  /** The label, 0 or 1, of each row. */
-  predict(rows: Rows): Int32Array {
-    return new Int32Array(this.#predict("dbal_predict", rows));
+  /** The class of each row. */
+  predict(rows: Rows): Predictions<Name> {
+    return this.#predict("labels", rows) as Predictions<Name>;
   }
 
-  /** For each row, the chance that it would be labelled 1. */
-  predictProba(rows: Rows): Float32Array {
-    return new Float32Array(this.#predict("dbal_predict_proba", rows));
+  /** For each row, the chance of each of `classes`; or with no names, the chance of 1. */
+  predictProba(rows: Rows): Chances<Name> {
+    return this.#predict("chances", rows) as Chances<Name>;
   }
 
-  /** A separator's weights, in your own units: the label is 1 where weights . row + bias > 0. */
-  get weights(): Float64Array {
-    return this.#separator().slice(0, -1);
+  /**
+   * A separator's weights for each class, in your own units: a row has the class of the largest
+   * weights . row + bias. With no names there is one set, and the label is 1 where that is above 0.
+   */
+  get weights(): IfNamed<Name, Float64Array[], Float64Array> {
+    return this.#useModel((handle) => handle.separator()).weights as this["weights"];
   }
 
-  /** A separator's intercept. */
-  get bias(): number {
-    return this.#separator()[this.dim];
+  /** A separator's intercept for each class; or with no names, the only one. */
+  get bias(): IfNamed<Name, Float64Array, number> {
+    return this.#useModel((handle) => handle.separator()).bias as this["bias"];
   }
 
   /** A disjunction's features, in rising order. */
@@ -286,23 +298,24 @@ export class Learner {
   // Where it stands
 
   /** Where the learner stands. */
-  get status(): Status {
-    return toStatus(this.#handle.status());
+  get status(): Status<Name> {
+    const handle = this.#handle;
+    return toStatus(handle.status(), handle.labelsByClass(), handle.classes) as Status<Name>;
   }
 
   /** "learning", or why there is no question. */
   get state(): State {
-    return this.status.state;
+    return toState(this.#handle.status());
   }
 
   /** The share of all rows on which two plausible hypotheses disagree. It is not the error. */
   get diameter(): number {
-    return this.status.diameter;
+    return this.#handle.status().diameter;
   }
 
   /** The labels contradict the model so often that they are very noisy, or the class is wrong. */
   get poorFit(): boolean {
-    return this.status.poorFit;
+    return this.#handle.status().poorFit !== 0;
   }
 
   /** The threshold of the stop rule. A learner that had stopped may go on once it is lowered. */
@@ -319,21 +332,25 @@ export class Learner {
     return this.#handle.config.dim;
   }
 
+  /** The classes, in the order of the chances of `predictProba`. */
+  get classes(): readonly ClassOf<Name>[] {
+    return this.#handle.classes.names as ClassOf<Name>[];
+  }
+
   /** Where its questions come from. */
   get source(): Source {
     return nameOf(sources(this.#handle.core), this.#handle.config.source);
   }
 
   /** Every setting. `maxLabels` is undefined if the log grows. */
-  get settings(): Readonly<AllSettings> {
-    const settings = toSettings(this.#handle.core, this.#handle.config);
-    return Object.freeze(this.#handle.grows ? { ...settings, maxLabels: undefined } : settings);
+  get settings(): Readonly<AllSettings<Name>> {
+    const { core, config, classes, grows } = this.#handle;
+    const settings = toSettings(core, config, classes) as AllSettings<Name>;
+    return Object.freeze(grows ? { ...settings, maxLabels: undefined } : settings);
   }
 
   toString(): string {
-    const { state, labels, diameter, poorFit } = this.status;
-    const progress = `${labels} labels, diameter ${diameter.toFixed(3)}, ${state}`;
-    return `Learner(${this.settings.model}, ${progress}${poorFit ? ", poor fit" : ""})`;
+    return `Learner(${this.settings.model}, ${summarise(this.status)})`;
   }
 
   /** @internal */
@@ -370,9 +387,9 @@ export class Learner {
   }
 
   /** For each row, what each member of the committee predicts. */
-  votes(rows: Rows): Uint8Array[] {
+  votes(rows: Rows): IfNamed<Name, Name[], Uint8Array>[] {
     const [table, members] = [toTable(rows, this.dim), this.#handle.config.committee];
-    const bytes = table.count * voteBytes(members);
+    const bytes = table.count * voteBytes(members, this.#handle.classes);
     const bits = this.#call((handle) =>
       handle.core.array(Uint8Array, bytes, (out) =>
         handle.withRows(table, (rows) =>
@@ -380,7 +397,7 @@ export class Learner {
         ),
       ),
     );
-    return unpackVotes(bits, members);
+    return unpackVotes(bits, members, this.#handle.classes) as IfNamed<Name, Name[], Uint8Array>[];
   }
 
   #call<Result>(body: (handle: Handle) => Result): Result {
@@ -394,7 +411,7 @@ export class Learner {
   /** Warns of a poor fit once while it learns and once when it stops, so as not to flood a loop. */
   #withWarning<Result>(result: Result): Result {
     const [before, status] = [this.#warnedIn, this.#handle.status()];
-    this.#warnedIn = status.poorFit ? toStatus(status).state : null;
+    this.#warnedIn = status.poorFit ? toState(status) : null;
     if (this.#warnedIn !== null && this.#warnedIn !== before) {
       const { model } = this.settings;
       const cure = model === "separator" ? '. Try model: "curve"' : "";
@@ -418,15 +435,15 @@ export class Learner {
     );
   }
 
-  #answer(call: "dbal_tell" | "dbal_record", index: number, label: Label): void {
-    const [row, answer] = [toUint32(index, "index"), toBit(label, "label")];
+  #answer(call: "dbal_tell" | "dbal_record", index: number, label: LabelOf<Name>): void {
+    const [row, answer] = [toUint32(index, "index"), this.#handle.classes.encode(label, "label")];
     this.#log((core, learner) => core.checkStored(core.exports[call](learner, row, answer)));
   }
 
   #addExamples(
     call: "dbal_add" | "dbal_record_examples",
     rows: Rows,
-    labels: ArrayLike<Label>,
+    labels: ArrayLike<LabelOf<Name>>,
   ): number[] {
     this.#checkCount(labels);
     const table = toTable(rows, this.dim);
@@ -443,29 +460,21 @@ export class Learner {
     return Array.from(answers, (_, at) => firstId + at);
   }
 
-  #predict(call: "dbal_predict" | "dbal_predict_proba", rows: Rows): ArrayBuffer {
+  #predict(kind: "labels" | "chances", rows: Rows): unknown {
     const table = toTable(rows, this.dim);
-    return this.#useModel(({ core, learner, config }) =>
-      predictInParts(core, config.model, table, (part, out) =>
-        core.exports[call](learner, part, out),
-      ),
-    );
-  }
-
-  /** The weights, and then the bias. */
-  #separator(): Float64Array {
-    return this.#useModel(({ core, learner, config: { dim } }) =>
-      core.array(Float64Array, dim + 1, (out) =>
-        core.exports.dbal_weights(learner, out, dim, out + dim * Float64Array.BYTES_PER_ELEMENT),
+    const call = kind === "labels" ? "dbal_predict" : "dbal_predict_proba";
+    return this.#useModel((handle) =>
+      predict(kind, handle, handle.config.model, table, (part, out) =>
+        handle.core.exports[call](handle.learner, part, out),
       ),
     );
   }
 
   /** C takes the number of labels on trust, so it is checked here. */
-  #labels(labels: ArrayLike<Label>, rows: number): Uint32Array {
+  #labels(labels: ArrayLike<LabelOf<Name>>, rows: number): Uint32Array {
     if (isList(labels) && labels.length !== rows)
       throw this.#handle.core.refusal(abi.ERROR_LABEL_COUNT);
-    return toWords(labels, "labels", toBit);
+    return toWords(labels, "labels", (label, name) => this.#handle.classes.encode(label, name));
   }
 
   /** Refuses more answers than any log holds, before they are copied. */

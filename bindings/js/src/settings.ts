@@ -1,8 +1,9 @@
 /** Settings, to and from the core's `dbal_config`. The core has the defaults and the ranges. */
+import type { Classes, Naming } from "./classes.js";
 import type { Core } from "./core.js";
 import { nameOf } from "./errors.js";
 import * as abi from "./generated/abi.js";
-import { shown, tagOf, toBit, toChoice, toNumber, toUint32 } from "./input.js";
+import { shown, toBit, toChoice, toNumber, toRecord, toUint32 } from "./input.js";
 
 /** A hypothesis class. */
 export type ModelName = "separator" | "curve" | "disjunction" | "small_curve";
@@ -34,21 +35,28 @@ interface Translated {
 }
 
 /** The fields that are no settings, or that follow from how a learner is made. */
-const IMPLIED = ["structSize", "reserved", "dim", "source"] as const;
+const IMPLIED = ["structSize", "reserved", "unused", "dim", "source", "classes"] as const;
+
+/** The settings that have a field each. */
+type Fields = Translated & Omit<abi.Config, keyof Translated | (typeof IMPLIED)[number]>;
 
 /** The value of every setting. */
-export interface AllSettings
-  extends Translated, Omit<abi.Config, keyof Translated | (typeof IMPLIED)[number]> {}
+export interface AllSettings<Name = never> extends Fields {
+  /** The names of the classes, unless they are just 0 and 1. */
+  classes: readonly Name[] | undefined;
+}
 
 /** Settings that differ from the defaults. */
-export type Settings = { [Name in keyof AllSettings]?: AllSettings[Name] | undefined };
+export type Settings<Name = never> = Naming<Name> & {
+  [Key in keyof Fields]?: Fields[Key] | undefined;
+};
 
 /** Settings that differ from a snapshot's. With `source`, a pool's labels can start a stream. */
-export type LoadSettings = Settings & { source?: Source | undefined };
+export type LoadSettings<Name = never> = Settings<Name> & { source?: Source | undefined };
 
 const NAMES = Object.keys(abi.Config.fields).filter(
   (name) => !IMPLIED.some((implied) => implied === name),
-) as (keyof AllSettings)[];
+) as (keyof Fields)[];
 
 interface Translation {
   toField(value: unknown, name: string, core: Core): number | bigint;
@@ -60,7 +68,8 @@ export function models({ exports }: Core): Record<ModelName, number> {
     separator: exports.dbal_separator(),
     curve: exports.dbal_curve(),
     disjunction: exports.dbal_disjunction(),
-    small_curve: exports.dbal_small_curve(),
+    // With two classes this is the small curve, but it can take on more.
+    small_curve: exports.dbal_small_multiclass_curve(),
   };
 }
 
@@ -105,7 +114,7 @@ const OPTIONAL: Translation = {
 };
 
 /** Every setting is listed, so that a new field in the header does not compile until it is here. */
-const TRANSLATIONS: Record<keyof AllSettings, Translation> = {
+const TRANSLATIONS: Record<keyof Fields, Translation> = {
   model: choice(models),
   noise: choice(() => abi.NOISE),
   reservoirFormat: choice(() => abi.FORMAT),
@@ -132,19 +141,14 @@ const TRANSLATIONS: Record<keyof AllSettings, Translation> = {
   allowance: COUNT,
 };
 
-function toRecord(settings: unknown): Record<string, unknown> {
-  if (tagOf(settings) !== "Object") {
-    throw new TypeError(`settings must be an object, not ${shown(settings)}`);
-  }
-  return settings as Record<string, unknown>;
-}
-
-/** The fields that the caller's settings change. */
+/** The fields that the caller's settings change. `Classes` reads the names of the classes. */
 export function toFields(core: Core, settings: unknown): Partial<abi.Config> {
   const fields: Record<string, number | bigint> = {};
   for (const [key, value] of Object.entries(toRecord(settings))) {
+    if (key === "classes") continue;
     const name = NAMES.find((name) => name === key);
-    if (!name) throw new TypeError(`${shown(key)} is not a setting; they are ${NAMES.join(", ")}`);
+    if (!name)
+      throw new TypeError(`${shown(key)} is not a setting; they are ${NAMES.join(", ")}, classes`);
     if (value !== undefined) fields[name] = TRANSLATIONS[name].toField(value, name, core);
   }
   return fields;
@@ -158,8 +162,8 @@ export function toLoadFields(core: Core, settings: unknown): Partial<abi.Config>
   return fields;
 }
 
-export function toSettings(core: Core, config: abi.Config): AllSettings {
-  const read = (name: keyof AllSettings): unknown =>
-    TRANSLATIONS[name].fromField(config[name], core);
-  return Object.fromEntries(NAMES.map((name) => [name, read(name)])) as unknown as AllSettings;
+export function toSettings(core: Core, config: abi.Config, classes: Classes): AllSettings<unknown> {
+  const read = (name: keyof Fields): unknown => TRANSLATIONS[name].fromField(config[name], core);
+  const fields = Object.fromEntries(NAMES.map((name) => [name, read(name)])) as unknown as Fields;
+  return { ...fields, classes: classes.isPlain ? undefined : classes.names };
 }

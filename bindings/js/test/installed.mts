@@ -13,6 +13,22 @@ const labels: Int32Array = new Model(learner.export()).predict({ data: [25, 2, 2
 const diameter: number = committee.diameter(learner.votes(pool)).value;
 console.log(version, state, labels.join(), diameter < 0.05);
 
+export function named(): [string[], Float32Array[], Float64Array, string] {
+  const sorter = new Learner(pool, { classes: ["ant", "bee"] });
+  sorter.addClass("cat");
+  sorter.tell(0, "cat");
+  // @ts-expect-error these classes are strings
+  sorter.tell(1, 0);
+  committee.diameter(sorter.votes(pool), { classes: sorter.classes });
+  const model = new Model(sorter.export(), { classes: sorter.classes });
+  const resumed = Learner.load(sorter.save(), pool, sorter.settings);
+  return [model.predict(pool), model.predictProba(pool), resumed.bias, resumed.suspects()[0].label];
+}
+
+export function plain(): [Float32Array, Float64Array, number, Uint8Array[]] {
+  return [learner.predictProba(pool), learner.weights, learner.bias, learner.votes(pool)];
+}
+
 export function mistakes(): void {
   // @ts-expect-error settings are in camel case
   new Learner(pool, { max_labels: 5 });

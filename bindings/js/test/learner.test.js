@@ -121,7 +121,12 @@ test("the log shows labels, skips, open questions and ids", () => {
   ];
   assert.deepEqual(
     learner.entries(),
-    expected.map(([index, label]) => ({ index, label, audit: false })),
+    expected.map(([index, label]) => ({
+      index,
+      label,
+      state: typeof label === "string" ? label : "labelled",
+      audit: false,
+    })),
   );
   learner.forget(FIRST_ID);
   assert.equal(learner.status.labels, 2);

@@ -1,5 +1,7 @@
 """Labels, indices and settings."""
 
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -35,11 +37,15 @@ def test_classes_name_the_labels_both_ways(classes):
 @pytest.mark.parametrize(
     "classes, error, cause",
     [
-        (["a", "b", "c"], ValueError, "'c' is a third class"),
-        (["a"], ValueError, "two different"),
-        ([1, True], ValueError, "two different"),
-        ([None, 1], ValueError, "two different"),
-        ([np.nan, 1], ValueError, "two different"),
+        (["a", "b", "a"], ValueError, "'a' is repeated"),
+        (range(65), ValueError, "64 is a class too many"),
+        (itertools.count(), ValueError, "the limit is 64"),
+        (["a"], ValueError, "two or more"),
+        ([1, True], ValueError, "True is repeated"),
+        ([None, 1], ValueError, "cannot be named None"),
+        ([np.nan, 1], ValueError, "cannot be named nan"),
+        ([[0], [1]], TypeError, "unhashable list"),
+        (3, TypeError, "such as range"),
         ("ab", TypeError, "in order"),
         ({"a", "b"}, TypeError, "in order"),
     ],
@@ -61,11 +67,11 @@ def test_bad_classes_are_refused(classes, error, cause):
         (None, 0, TypeError, "must be an integer"),
         (True, 0, TypeError, "must be an integer"),
         (np.True_, 0, TypeError, "must be an integer"),
-        (1, 2, ValueError, "label 2 would be a third class"),
+        (1, 2, ValueError, "label 2 is not a class"),
         (1, -1, ValueError, "label -1 .* classes="),
-        (1, 2**32 + 1, ValueError, "third class"),
-        (1, 0.5, ValueError, "third class"),
-        (1, "1", ValueError, "third class"),
+        (1, 2**32 + 1, ValueError, "not a class"),
+        (1, 0.5, ValueError, "not a class"),
+        (1, "1", ValueError, "not a class"),
         (1, np.nan, ValueError, "not nan"),
         (1, None, ValueError, "not None"),
         (1, pd.NA, ValueError, "not <NA>"),

@@ -33,7 +33,7 @@ def test_select_takes_even_splits_that_differ():
     [
         (np.zeros(8), "rows by members"),
         (np.zeros((8, 5)), "5 members and the sample has 8"),
-        (np.full((5, 8), 0.7), "third class"),
+        (np.full((5, 8), 0.7), "not a class"),
         (np.zeros((0, 8)), "no rows"),
     ],
 )

@@ -247,8 +247,8 @@ def test_labels_may_be_a_series(frame_of, classes):
     [
         ([1, None], "label 1 is null: skip a row"),
         ([True, None], "label 1 is null: skip a row"),
-        ([1, 2], "the label 2 would be a third class"),
-        (["1", "0"], "the label '1' would be a third class"),
+        ([1, 2], "the label 2 is not a class"),
+        (["1", "0"], "the label '1' is not a class"),
     ],
 )
 # A record batch's column is an array, not a series.

@@ -17,8 +17,10 @@ PAGES = Path(os.environ.get("DBAL_PAGES", REPOSITORY))
 MANUAL = PAGES / "docs/python.md"
 # Python describes rows itself, keeps a snapshot in memory, and predicts through a Model.
 # Its wheel always has the library's own header. The other classes only make a firmware smaller.
+# The calls for any number of classes serve for two, and a loaded config has the count of classes.
 HAS_AN_EQUIVALENT = (
-    r"dbal_(rows_\w+|save_in_parts|predict_proba|check_header|small_separator|exported_\w+)"
+    r"dbal_(rows_\w+|save_in_parts|predict_proba|check_header|small_\w*separator|exported_\w+"
+    r"|committee_\w+|suspects|weights|snapshot_classes)"
 )
 
 
@@ -36,9 +38,9 @@ def test_the_typed_settings_are_the_config_s_fields():
     header = (REPOSITORY / "include/dbal.h").read_text()
     struct = re.search(r"struct dbal_config \{(.*?)\} dbal_config;", header, re.DOTALL)[1]
     fields = set(re.findall(r"(\w+);$", re.sub(r"(?s)/\*.*?\*/", "", struct), re.MULTILINE))
-    settings = fields - {"struct_size", "reserved"}
+    settings = fields - {"struct_size", "reserved", "unused", "classes"}
     assert set(dbal.Settings.__annotations__) == settings == set(dbal.Learner([[1.0]]).settings)
-    for name in fields - settings:
+    for name in fields - settings - {"classes"}:
         with pytest.raises(TypeError, match=f"there is no setting '{name}'"):
             dbal.Learner([[1.0]], **{name: 0})
 

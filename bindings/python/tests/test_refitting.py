@@ -88,8 +88,8 @@ def test_a_stream_s_small_log_does_not_limit_the_fit():
     "labels, cause",
     [
         (None, "FrozenEstimator"),
-        (np.zeros(len(X)), "two classes, and y has 1"),
-        (np.arange(len(X)) % 3, "two classes, and y has 3"),
+        (np.zeros(len(X)), "two or more classes, and y has 1"),
+        (np.arange(len(X)) % 65, "the limit is 64"),
         (Y[:-1], r"2000 rows need labels of shape \(2000,\)"),
     ],
 )

@@ -17,8 +17,10 @@ holds_only() {
 holds_only "$1" disjunction 'separator|stream|trials|snapshot|alloc|free|operator (new|delete)'
 holds_only "$2" separator 'disjunction|(::|dbal_)(stream|trials)|paper'
 
-# The macros of dbal.h make the calls that take a config's size.
-sed -nE '/dbal_paper_|dbal_check_header|_sized\(/d; s/^[a-z].*[ *](dbal_[a-z0-9_]+)\(.*/\1/p' include/dbal.h |
+# The macros of dbal.h make the calls that take a config's size. The dbal_multiclass_ calls serve
+# for a committee of two classes.
+sed -nE '/dbal_paper_|dbal_check_header|dbal_committee_|_sized\(/d
+    s/^[a-z].*[ *](dbal_[a-z0-9_]+)\(.*/\1/p' include/dbal.h |
     while read -r name; do
         grep -qw "$name" include/dbal.hpp || fail "dbal.hpp does not wrap $name"
     done

@@ -14,6 +14,7 @@ void use(dbal::Learner &learner, const Table &table, const std::vector<float> &v
     // MISTAKE deleted: learner.set_pool({std::vector<float>(values), 2}).value();
     // MISTAKE deleted: dbal::Model(dbal::separator(), learner.export_model().value());
     // MISTAKE deleted: dbal::Ballot(learner.votes(table).value(), 64);
+    // MISTAKE deleted: dbal::Ballot(learner.votes(table).value(), 64, 3);
     // MISTAKE predict: learner.predict(table, std::vector<int32_t>(table.size())).value();
     // MISTAKE predict: learner.predict(std::vector<std::vector<float>>()).value();
 }

@@ -20,6 +20,9 @@ int main() { // NOLINT(bugprone-exception-escape): it is built without them
     learner.set_pool(dbal::Rows::bits(combinations, items)).value();
     while (auto row = learner.ask().value()) learner.tell(*row, (*row & 0x24) != 0).value();
 
+    // A disjunction takes no third class, but asking must not link the heap.
+    if (learner.add_class().code() != DBAL_ERROR_CLASSES) return 1;
+
     size_t room[DBAL_MAX_LITERALS];
     dbal::Span<size_t> literals = learner.literals(room).value();
     return literals.size() == 2 && literals[0] == 2 && literals[1] == 5 ? 0 : 1;

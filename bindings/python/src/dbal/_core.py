@@ -1,4 +1,4 @@
-"""Owns what a dbal_learner points to, and moves it to more memory when its log must grow."""
+"""Owns what a dbal_learner points to, and moves it to more memory when it must grow."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from ._native import check, ffi, lib, pointer
 from ._rows import Rows
+from ._settings import MODELS
 from ._warnings import warn
 
 _POOL_EDITED = (
@@ -35,7 +36,7 @@ class Core:
         """Makes a call that may need the log to grow."""
         result: int = function(self.handle, *arguments)
         if result == lib.DBAL_ERROR_NEEDS_MEMORY:
-            self._grow()
+            self.grow()
             result = function(self.handle, *arguments)
         return result
 
@@ -43,6 +44,11 @@ class Core:
         """A dbal_status, which the next call of this overwrites."""
         check(lib.dbal_get_status(self.handle, self._status))
         return self._status
+
+    def labels_by_class(self) -> list[int]:
+        counts, classes = ffi.new("size_t[]", lib.DBAL_MAX_CLASSES), ffi.new("size_t *")
+        check(lib.dbal_labels_by_class(self.handle, counts, len(counts), classes))
+        return list(counts[0 : classes[0]])
 
     def take_pool(self, function: Any, pool: Rows) -> None:
         # A KeyboardInterrupt can hide which pool the core ended with, so both must outlive it.
@@ -67,9 +73,13 @@ class Core:
     def restore(self, snapshot: bytes) -> None:
         check(self.call(lib.dbal_restore, snapshot, len(snapshot)))
 
-    def _grow(self) -> None:
-        size = ffi.new("size_t *")
-        check(lib.dbal_growth_size(self.handle, size, ffi.new("uint32_t *")))
+    def grow(self, *, more_classes: int = 0) -> None:
+        """Moves to memory for any larger log that the core has asked for, and for more classes."""
+        size, config = ffi.new("size_t *"), ffi.new("dbal_config *", self.config[0])
+        check(lib.dbal_growth_size(self.handle, size, ffi.addressof(config, "max_labels")))
+        # The core asks for no memory if its log is fixed, so the size is found from the settings.
+        config.classes = len(self.labels_by_class()) + more_classes
+        check(lib.dbal_memory_size(config, size))
         smaller, self.handle = self.handle, _in_new_memory(lib.dbal_grow, self.handle, size[0])
         # The old learner looks for rows edited in place, since that would change the questions.
         if self.pool is not None and (result := self._set_or_replace(smaller, self.pool.c)) < 0:
@@ -98,4 +108,6 @@ def saved_config(snapshot: bytes) -> Any:
     config = ffi.new("dbal_config *")
     size = ffi.sizeof("dbal_config")
     check(lib.dbal_config_from_snapshot_sized(config, size, snapshot, len(snapshot)))
+    if config.model == lib.dbal_small_curve():
+        config.model = MODELS["small_curve"]
     return config

@@ -1,14 +1,16 @@
-"""Translates between the caller's two classes and the core's 0 and 1."""
+"""Translates between the caller's classes and the core's labels, which count from 0."""
 
 from __future__ import annotations
 
 import enum
 import operator
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Final
 
 import numpy as np
 
 from ._arrays import as_array, as_frame
+from ._native import lib
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -26,29 +28,49 @@ SKIP: Final = _Skip.SKIP
 
 
 class Classes:
-    """Two names, of which the second is the core's 1."""
+    """Names, in the order of the core's labels. It never changes, and old pickles hold one."""
 
     def __init__(self, names: Iterable[Any]) -> None:
-        if isinstance(names, (str, bytes, set, frozenset)):
-            raise TypeError(f"classes must be two names in order, not {names!r}")
-        self.names = tuple(map(_plain, names))
-        if len(self.names) > 2:
-            raise ValueError(f"{self.names[2]!r} is a third class, and dbal learns only two")
+        if isinstance(names, (str, bytes, set, frozenset)) or not np.iterable(names):
+            raise TypeError(f"classes must be names in order, such as range(10), not {names!r}")
+        most = lib.DBAL_MAX_CLASSES
+        self.names = tuple(map(_plain, islice(names, most + 1)))
+        if len(self.names) > most:
+            raise ValueError(f"{self.names[most]!r} is a class too many: the limit is {most}")
+        if len(self.names) < 2:
+            raise ValueError(f"classes must be two or more names, not {self.names!r}")
         # Equal numbers hash alike, so True, 1.0 and NumPy's scalars all find the name 1.
-        self._codes = {name: code for code, name in enumerate(self.names)}
-        if len(self._codes) != 2 or any(map(_is_missing, self.names)):
-            raise ValueError(f"classes must be two different names, not {self.names!r}")
+        self._codes: dict[Any, int] = {}
+        for code, name in enumerate(self.names):
+            if type(name).__hash__ is None:
+                raise TypeError(f"a class cannot be named by an unhashable {type(name).__name__}")
+            if _is_missing(name):
+                raise ValueError(f"a class cannot be named {name!r}, which stands for no label")
+            if self._codes.setdefault(name, code) != code:
+                raise ValueError(f"the class {name!r} is repeated: each needs a name of its own")
 
-        first, second = self.names
-        alike = type(first) is type(second) and type(first) in (bool, int, float, str)
-        self._array = np.array(self.names) if alike else np.empty(2, dtype=object)
-        self._array[0], self._array[1] = first, second
-        self._are_codes = self._array.dtype.kind == "i" and self.names == (0, 1)
+        alike = set(map(type, self.names)) in ({bool}, {int}, {float}, {str})
+        self._array = np.array(self.names) if alike else np.empty(len(self), dtype=object)
+        # One at a time, so that a name that is a tuple stays whole.
+        for code, name in enumerate(self.names):
+            self._array[code] = name
+        self._are_codes = self._array.dtype.kind == "i" and self.names == tuple(range(len(self)))
 
     @staticmethod
     def named(names: Iterable[Any] | None) -> Classes:
         """With no names, the classes are 0 and 1."""
         return _ZERO_AND_ONE if names is None else Classes(names)
+
+    @staticmethod
+    def saved(names: Iterable[Any] | None, count: int, holder: str) -> Classes:
+        """For a snapshot or a model, which holds only a count. With no names, they are 0 and up."""
+        classes = Classes(range(count) if names is None else names)
+        if len(classes) != count:
+            raise ValueError(f"the {holder} has {count} classes, but classes= names {len(classes)}")
+        return classes
+
+    def __len__(self) -> int:
+        return len(self.names)
 
     def encode(self, label: Any) -> int:
         try:
@@ -56,7 +78,7 @@ class Classes:
             return self._codes[bool(label) if type(label) is np.bool_ else label]
         except (KeyError, TypeError):
             label = _plain(label)
-        expected = f"{self.names[0]!r} or {self.names[1]!r}"
+        expected = f"{', '.join(map(repr, self.names[:-1]))} or {self.names[-1]!r}"
         if type(label).__hash__ is None:
             raise TypeError(f"a label must be {expected}, not of type {type(label).__name__}")
         if label in self._codes:
@@ -64,8 +86,8 @@ class Classes:
         if _is_missing(label):
             raise ValueError(f"a label must be {expected}, not {label!r}: skip a row that has none")
         raise ValueError(
-            f"the label {label!r} would be a third class: a label must be {expected}, "
-            "unless classes= names another two"
+            f"the label {label!r} is not a class: a label must be {expected}, "
+            "unless classes= or add_class names another"
         )
 
     def encode_all(self, labels: ArrayLike) -> NDArray[np.int32]:

@@ -15,6 +15,7 @@ from ._labels import Classes
 from ._model import Model, Predictor
 from ._native import check, ffi, lib, pointer, refusal
 from ._results import (
+    STATES,
     Audit,
     Entry,
     Interval,
@@ -71,14 +72,15 @@ class Learner(Predictor):
         Args:
             X: The pool, as rows by features. A frame is copied. An array is borrowed, so do not
                 change it. A stream or designed trials have none, and take `source` and `dim`.
-            classes: Names for the labels 0 and 1.
+            classes: The names of the classes, from 2 to 64 of them. By default, 0 and 1.
             settings: See `Settings`. The log grows by itself unless `max_labels` is given.
         """
         names, pool = Classes.named(classes), None if X is None else Rows(X)
         dim = settings.get("dim", None if pool is None else pool.dim)
         if dim is None:
             raise TypeError("a learner needs a pool X, or dim= if it has none")
-        config = changed(default_config(settings.get("model", "separator"), dim), settings)
+        defaults = default_config(settings.get("model", "separator"), dim, len(names))
+        config = changed(defaults, settings)
         core = Core(config, fixed=settings.get("max_labels") is not None)
         if pool is not None:
             core.take_pool(lib.dbal_set_pool, pool)
@@ -179,6 +181,18 @@ class Learner(Predictor):
         """
         return self._add(self._learn, lib.dbal_add, X, labels)
 
+    def add_class(self, name: Any) -> None:
+        """Takes on one more class, as the last of `classes`. Every label is kept."""
+        with self._lock:
+            classes = Classes((*self.classes, name))
+            self._core.grow(more_classes=1)
+            try:
+                check(self._learn(lib.dbal_add_class, ffi.new("int32_t *")))
+            finally:
+                # A KeyboardInterrupt can hide that the core has taken it.
+                if len(self._core.labels_by_class()) == len(classes):
+                    self._classes = classes
+
     def record(self, index: SupportsIndex, label: Any) -> None:
         """Like `tell`, but leaves the learning to `work` or the next question."""
         row, code = as_index(index), self._classes.encode(label)
@@ -218,8 +232,8 @@ class Learner(Predictor):
     def suspects(self, count: int = 10) -> list[Suspect]:
         """Up to `count` of the labels most likely to be wrong, likeliest first."""
         count = as_count(count, "count", clip=lib.DBAL_MAX_LABELS)
-        suspects = self._list("dbal_suspect", count, lib.dbal_suspects)
-        return [Suspect(suspect.index, suspect.chance) for suspect in suspects]
+        suspects = self._list("dbal_correction", count, lib.dbal_corrections)
+        return [Suspect(it.index, it.chance, self.classes[it.label]) for it in suspects]
 
     def entries(self) -> list[Entry]:
         """The log: the labels that are learned from, oldest first, and then the other entries."""
@@ -263,14 +277,12 @@ class Learner(Predictor):
     def export(self) -> Model:
         """A copy of the model as it stands, which predicts with no learner and no pool."""
         count = ffi.new("size_t *")
-        check(self._read(lib.dbal_export_size, count))
-        words = np.empty(count[0], dtype="<u4")
         with self._lock:
+            check(self._read(lib.dbal_export_size, count))
+            words = np.empty(count[0], dtype="<u4")
             check(self._use_model(lib.dbal_export, pointer("uint32_t", words), len(words)))
-            poor_fit = self.poor_fit
-        return Model(
-            words.tobytes(), classes=self.classes, columns=self._columns, poor_fit=poor_fit
-        )
+            classes, poor_fit = self.classes, self.poor_fit
+        return Model(words.tobytes(), classes=classes, columns=self._columns, poor_fit=poor_fit)
 
     def classifier(self) -> Classifier:
         """The model as it stands, as a fitted scikit-learn classifier. Needs `dbal[sklearn]`."""
@@ -280,12 +292,16 @@ class Learner(Predictor):
 
     @property
     def weights(self) -> NDArray[np.float64]:
-        """A separator's weights, in your units: the second class is `x @ weights + bias > 0`."""
+        """A separator's weights, in your units: the second class is `x @ weights + bias > 0`.
+
+        With more than two classes they are classes by features, and the class is that of the
+        largest `weights @ x + bias`.
+        """
         return self._weights_and_bias()[0]
 
     @property
-    def bias(self) -> float:
-        """A separator's intercept, in your own units."""
+    def bias(self) -> Any:
+        """A separator's intercept, in your own units: a float, or an array with more classes."""
         return self._weights_and_bias()[1]
 
     @property
@@ -305,22 +321,26 @@ class Learner(Predictor):
     def status(self) -> Status:
         """The state, the counts and the estimates, all from one moment."""
         with self._lock:
-            return status_from(self._core.status())
+            labels_by_class = dict(zip(self.classes, self._core.labels_by_class()))
+            return status_from(self._core.status(), labels_by_class)
 
     @property
     def state(self) -> State:
         """Either "learning", or why there is no question. "converged" is no promise of accuracy."""
-        return self.status.state
+        with self._lock:
+            return STATES[self._core.status().state]
 
     @property
     def diameter(self) -> float:
         """The share of all rows on which two plausible hypotheses disagree, on average."""
-        return self.status.diameter
+        with self._lock:
+            return float(self._core.status().diameter)
 
     @property
     def poor_fit(self) -> bool:
         """Whether the labels are very noisy, or the hypothesis class is wrong."""
-        return self.status.poor_fit
+        with self._lock:
+            return bool(self._core.status().poor_fit)
 
     @property
     def history(self) -> list[tuple[int, float]]:
@@ -334,11 +354,6 @@ class Learner(Predictor):
         from ._plot import plot
 
         return plot(self.history, self.epsilon, ax)
-
-    @property
-    def classes(self) -> tuple[Any, ...]:
-        """The two classes, in the order of the columns of `predict_proba`."""
-        return self._classes.names
 
     @property
     def settings(self) -> Settings:
@@ -390,9 +405,10 @@ class Learner(Predictor):
     def votes(self, X: Data) -> NDArray[Any]:
         """The class that each member of the committee gives each row: rows by members."""
         rows, members = self._rows(X), self._core.config.committee
-        words = _votes.blank_words(rows.count, members)
-        output = pointer("uint64_t", words)
-        self._check(rows, self._call(lib.dbal_votes, rows.c, output, words.size))
+        with self._lock:
+            words = _votes.blank_words(rows.count, members, len(self._classes))
+            output = pointer("uint64_t", words)
+            self._check(rows, self._call(lib.dbal_votes, rows.c, output, words.size))
         return self._classes.decode_all(_votes.unpack(words, members))
 
     # Snapshots
@@ -422,12 +438,12 @@ class Learner(Predictor):
             snapshot: From `save`.
             X: The pool, with every logged row unchanged at its index. Without it the learner can
                 predict, and take a pool later.
-            classes: Names for the labels 0 and 1.
+            classes: A name for each of the snapshot's classes. By default, 0 and up.
             settings: Any to change. The log grows by itself unless `max_labels` is given.
         """
-        names, pool = Classes.named(classes), None if X is None else Rows(X)
-        snapshot = bytes(memoryview(snapshot))
+        snapshot, pool = bytes(memoryview(snapshot)), None if X is None else Rows(X)
         saved = saved_config(snapshot)
+        names = Classes.saved(classes, saved.classes, "snapshot")
         config = changed(saved, settings)
         if config.seed != saved.seed:
             raise ValueError(f"the seed cannot change: the snapshot's is {saved.seed}")
@@ -570,10 +586,15 @@ class Learner(Predictor):
             self._core.take_pool(function, pool)
             self._columns = self._columns or pool.columns
 
-    def _weights_and_bias(self) -> tuple[NDArray[np.float64], float]:
-        weights, bias = np.empty(self._core.config.dim), ffi.new("double *")
-        check(self._use_model(lib.dbal_weights, pointer("double", weights), len(weights), bias))
-        return weights, bias[0]
+    def _weights_and_bias(self) -> tuple[NDArray[np.float64], Any]:
+        with self._lock:
+            classes, dim = len(self._classes), self._core.config.dim
+            weights, bias = np.empty((classes, dim)), np.empty(classes)
+            for label in range(classes):
+                outputs = pointer("double", weights[label]), dim, pointer("double", bias[label:])
+                check(self._use_model(lib.dbal_class_weights, label, *outputs))
+        # Of two classes, the first has only zeros.
+        return (weights, bias) if classes > 2 else (weights[1], float(bias[1]))
 
     def _rows(self, X: Data, *, single: bool = False) -> Rows:
         return Rows(X, single=single).expect_columns(self._columns)

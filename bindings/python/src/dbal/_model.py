@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, nullcontext
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ._labels import Classes
-from ._native import check, lib, pointer
+from ._native import check, ffi, lib, pointer
 from ._rows import Data, Rows
 from ._settings import MODELS
 
@@ -23,6 +24,12 @@ class Predictor(ABC):
 
     _classes: Classes
     _columns: tuple[Any, ...] | None
+    _lock: AbstractContextManager[Any] = nullcontext()
+
+    @property
+    def classes(self) -> tuple[Any, ...]:
+        """The classes, in the order of the columns of `predict_proba`."""
+        return self._classes.names
 
     @abstractmethod
     def _predict_into(self, rows: Rows, output: Any, *, chances: bool) -> None: ...
@@ -35,12 +42,20 @@ class Predictor(ABC):
         return self._classes.decode_all(codes)
 
     def predict_proba(self, X: Data) -> NDArray[np.float64]:
-        """For each row, the chance of each of `classes`: an array of n by 2."""
+        """For each row, the chance of each of `classes`: an array of rows by classes."""
         rows = Rows(X, copy_frame=False).expect_columns(self._columns)
-        chances = np.empty(rows.count, dtype=np.float32)
-        self._predict_into(rows, pointer("float", chances), chances=True)
+        # The core trusts the size of the output, so no other thread may add a class meanwhile.
+        with self._lock:
+            classes = len(self._classes)
+            chances = np.empty((rows.count, classes if classes > 2 else 1), dtype=np.float32)
+            self._predict_into(rows, pointer("float", chances), chances=True)
+        if classes > 2:
+            # scikit-learn checks that a row sums to 1 to more digits than a float32 has.
+            wide = chances.astype(np.float64)
+            wide /= wide.sum(axis=1, keepdims=True)
+            return wide
         both = np.empty((rows.count, 2))
-        both[:, 1] = chances
+        both[:, 1:] = chances
         np.subtract(1.0, both[:, 1], out=both[:, 0])
         return both
 
@@ -65,14 +80,9 @@ class Model(Predictor):
         """Whether the labels contradicted it. A pickle keeps this, but the block does not."""
         data = bytes(memoryview(block))
         self._words = np.frombuffer(data, "<u4", count=len(data) // 4).astype(np.uint32)
-        self._classes = Classes.named(classes)
         self._columns = None if columns is None else tuple(columns)
-        self._model = self._find_model()
-
-    @property
-    def classes(self) -> tuple[Any, ...]:
-        """The two classes, in the order of the columns of `predict_proba`."""
-        return self._classes.names
+        self._model, count = self._find_model()
+        self._classes = Classes.saved(classes, count, "model")
 
     def __bytes__(self) -> bytes:
         return self._words.astype("<u4").tobytes()
@@ -81,21 +91,20 @@ class Model(Predictor):
         words = f"{self._model}, classes {self.classes}, {self._words.nbytes} bytes"
         return f"<dbal.Model: {words}{', poor fit' if self.poor_fit else ''}>"
 
-    def _call(self, function: Any, model: str, rows: Rows, output: Any) -> int:
+    def _call(self, function: Any, model: str, *arguments: Any) -> int:
         words = pointer("uint32_t", self._words)
-        return int(function(MODELS[model], words, len(words), rows.c, output))
+        return int(function(MODELS[model], words, len(words), *arguments))
 
     def _predict_into(self, rows: Rows, output: Any, *, chances: bool) -> None:
         function = lib.dbal_model_predict_proba if chances else lib.dbal_model_predict
-        rows.check(self._call(function, self._model, rows, output), MODELS[self._model])
+        rows.check(self._call(function, self._model, rows.c, output), MODELS[self._model])
 
-    def _find_model(self) -> str:
-        """The core checks a block, and its class, before it looks at the rows."""
-        rows = Rows(np.zeros((1, 1)))
+    def _find_model(self) -> tuple[str, int]:
+        """Checks the block, and gives its hypothesis class and how many classes it has."""
+        classes = ffi.new("size_t *")
         for model in MODELS:
-            result = self._call(lib.dbal_model_predict, model, rows, [0])
+            result = self._call(lib.dbal_model_classes, model, classes)
             if result != lib.DBAL_ERROR_WRONG_CLASS:
                 break
-        if result != lib.DBAL_ERROR_DIM_MISMATCH:
-            check(result)
-        return model
+        check(result)
+        return model, classes[0]

@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from ._native import lib
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 State = Literal["learning", "converged", "one_class", "pool_used_up", "log_full", "contradiction"]
 
@@ -37,6 +40,10 @@ class Status(NamedTuple):
     """Whether the labels are very noisy, or the hypothesis class is wrong."""
     conflict: int | None
     """In a contradiction, the first row whose label did not fit those before it."""
+    labels_by_class: dict[Any, int]
+    """How many of the labels each class has, in the order of `classes`."""
+    unseen_classes: tuple[Any, ...]
+    """The classes that have no label to learn from."""
 
 
 class Interval(NamedTuple):
@@ -62,23 +69,40 @@ class Entry(NamedTuple):
     row: int
     """The row's index in the pool, or its id."""
     label: Any
-    """One of the two classes, or None if the row is pending or skipped."""
+    """One of the classes, or None if the row is pending or skipped."""
     state: Literal["labelled", "pending", "skipped"]
     audit: bool
     """Whether it is held out for an audit."""
 
 
-class Suspect(NamedTuple):
-    """A label that may be wrong."""
-
+class _RowAndChance(NamedTuple):
     row: int
     """The row's index in the pool, or its id."""
     chance: float
-    """Roughly the chance that the best hypothesis gives this row the other label."""
+    """Roughly the chance that the best hypothesis gives this row another label."""
+
+
+class Suspect(_RowAndChance):
+    """A label that may be wrong. It unpacks as `row, chance`, and has `label` by name only."""
+
+    label: Any = None
+    """The class that most of the committee would give the row, which may be the one that it has."""
+
+    def __new__(cls, row: int, chance: float, label: Any = None) -> Self:
+        suspect = super().__new__(cls, row, chance)
+        suspect.label = label
+        return suspect
+
+    def __repr__(self) -> str:
+        return f"Suspect(row={self.row}, chance={self.chance}, label={self.label!r})"
 
 
 class Split(NamedTuple):
-    """How a point divides the committee."""
+    """How a point divides the committee.
+
+    With more than two classes, the one with the most votes stands for the second, and whichever
+    other keeps the most of the diameter for the first.
+    """
 
     support: float
     """The share of members that vote for the second class."""
@@ -90,10 +114,12 @@ class Split(NamedTuple):
     """Either label removes at least this share of the diameter's sum over pairs."""
 
 
-def status_from(c: Any) -> Status:
+def status_from(c: Any, labels_by_class: dict[Any, int]) -> Status:
     conflict = None if c.conflict == lib.DBAL_NO_ROW else c.conflict
     counts = c.labels, c.positives, c.entries
-    return Status(STATES[c.state], *counts, c.diameter, c.noise, bool(c.poor_fit), conflict)
+    estimates = c.diameter, c.noise, bool(c.poor_fit)
+    unseen = tuple(name for name, labels in labels_by_class.items() if not labels)
+    return Status(STATES[c.state], *counts, *estimates, conflict, labels_by_class, unseen)
 
 
 def interval_from(c: Any) -> Interval:

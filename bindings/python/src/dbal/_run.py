@@ -38,7 +38,10 @@ def answer(learner: Learner, index: int, label: Any) -> None:
 
 def summarise(status: Status) -> str:
     words = f"{status.state}, {status.labels} labels, diameter {status.diameter:.3g}"
-    return f"{words}, noise {status.noise:.2g}" + (", poor fit" if status.poor_fit else "")
+    words += f", noise {status.noise:.2g}" + (", poor fit" if status.poor_fit else "")
+    if status.unseen_classes and status.state != "learning":
+        words += f", never met {' or '.join(map(repr, status.unseen_classes))}"
+    return words
 
 
 def _label_row(learner: Learner, label_of: Callable[[int], Any]) -> bool:

@@ -51,7 +51,8 @@ MODELS = {
     "separator": lib.dbal_separator(),
     "curve": lib.dbal_curve(),
     "disjunction": lib.dbal_disjunction(),
-    "small_curve": lib.dbal_small_curve(),
+    # With two classes this is the small curve, but it can take on more.
+    "small_curve": lib.dbal_small_multiclass_curve(),
 }
 _CHOICES = {
     "model": MODELS,
@@ -59,7 +60,8 @@ _CHOICES = {
     "noise": _constants("DBAL_NOISE_"),
     "reservoir_format": _constants("DBAL_FORMAT_"),
 }
-_NOT_SETTINGS = ("struct_size", "reserved")
+# `classes` is a count in C, and follows from the names.
+_NOT_SETTINGS = ("struct_size", "reserved", "classes", "unused")
 _NAMES = [name for name, _ in ffi.typeof("dbal_config").fields if name not in _NOT_SETTINGS]
 _FLAGS = ("bias", "standardize", "drop_oldest")
 _ZERO_MEANS_UNSET = ("literals", "max_items")
@@ -67,10 +69,11 @@ _ZERO_MEANS_UNSET = ("literals", "max_items")
 _OUT_OF_RANGE = 2**32 - 1
 
 
-def default_config(model: str, dim: int) -> Any:
+def default_config(model: str, dim: int, classes: int) -> Any:
     config = ffi.new("dbal_config *")
     size = ffi.sizeof("dbal_config")
     check(lib.dbal_config_default_sized(config, size, to_c("model", model), to_c("dim", dim)))
+    config.classes = classes
     return config
 
 

@@ -40,7 +40,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def classes_(self) -> NDArray[Any]:
-        """The two classes, sorted, as scikit-learn's metrics assume."""
+        """The classes, sorted, as scikit-learn's metrics assume."""
         return np.sort(self._current.classes)
 
     @property
@@ -87,14 +87,16 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         Ensembles rename the classes to their sorted places, so the names themselves may differ.
         """
         names: NDArray[Any] = unique_labels(y)
-        if len(names) != 2:
-            raise ValueError(f"fit needs labels of two classes, and y has {len(names)}")
-        return names[np.argsort(self.model.classes)]
+        if len(names) < 2:
+            raise ValueError(f"fit needs labels of two or more classes, and y has {len(names)}")
+        if len(names) != len(self.model.classes):
+            return names
+        return names[np.argsort(np.argsort(self.model.classes))]
 
     def __sklearn_is_fitted__(self) -> bool:
         return True
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
-        tags.classifier_tags.multi_class = False
+        tags.classifier_tags.multi_class = self.model._model != "disjunction"
         return tags
