@@ -39,7 +39,7 @@ C_SOURCES = $(shell find benches examples-c ffi-tests scripts -name '*.c')
 C_HEADERS = $(shell find benches examples-c ffi-tests -name '*.h')
 C_TESTS := $(basename $(notdir $(wildcard ffi-tests/*.c)))
 C_TEST_PROGRAMS := $(C_TESTS:%=build/tests/%-static) $(C_TESTS:%=build/tests/%-shared)
-C_EXAMPLES := $(patsubst examples-c/%.c,build/%,$(wildcard examples-c/*.c))
+C_EXAMPLES := $(patsubst examples-c/%.c,build/%,$(wildcard examples-c/*.c)) build/firmware/gestures
 VENV := build/venv
 
 .PHONY: all demo test test-rust test-c lint header figures check-release clean
@@ -60,6 +60,7 @@ $(BUILD)/libdbal.so: $(BUILD)/libdbal.a
 	ln -sf libdbal.so $(BUILD)/$(SONAME)
 
 build/%: examples-c/%.c build/libdbal.a include/dbal.h
+	@mkdir -p $(@D)
 	$(LINK_PROGRAM)
 
 demo: build/quickstart build/find_culprits

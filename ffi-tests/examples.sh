@@ -21,6 +21,8 @@ beats_random() {
     / converged/ { stops++ } /moved/ { before = stops }
     END { exit !(before > 0 && stops > before && /: 0[.][0-9]% of the last/) }'
 "$build/design_trials" | tail -n 1 | grep 'culprits 123 456 789 (converged'
+"$build/firmware/gestures" >"$build/firmware/gestures.txt"
+"$(dirname "$0")/firmware/outcome.sh" gestures "$build/firmware/gestures.txt"
 
 # Stopped and resumed in new processes, a run ends as one that never stopped.
 rm -f "$build/resume.snapshot"

@@ -4,7 +4,8 @@
 
 #include "check.h"
 
-enum { ROWS = 50, DIM = 3, TOLD_ROW = 7, BYTES = DBAL_MEMORY_SIZE(DBAL_SEPARATOR, DIM, 32) };
+/* The memory has room for a third class. */
+enum { ROWS = 50, DIM = 3, TOLD_ROW = 7, BYTES = DBAL_MULTICLASS_SIZE(DBAL_SEPARATOR, DIM, 32, 3) };
 
 static const int32_t zeros[ROWS];
 static float data[ROWS][DIM];
@@ -28,6 +29,7 @@ static struct {
     uint8_t items[DIM];
     dbal_entry entries[1];
     dbal_suspect suspects[1];
+    dbal_correction corrections[1];
     dbal_audit audit;
     dbal_interval interval;
     dbal_split split;

@@ -66,6 +66,28 @@ static inline dbal_result small_curve(dbal_config *config) {
     return small_settings(config, DBAL_SMALL_CURVE);
 }
 
+/* A separator among up to five classes, with more labels. */
+#define SMALL_MULTICLASS_CLASSES 5
+#define SMALL_MULTICLASS_MAX_LABELS 150
+#define SMALL_MULTICLASS_SHORTLIST 8
+#define SMALL_MULTICLASS_SAMPLE_ROWS 12
+
+#define SMALL_MULTICLASS_BYTES                                                                     \
+    DBAL_MULTICLASS_SIZE_FOR(DBAL_SMALL_MULTICLASS_SEPARATOR, SMALL_SEPARATOR_DIM,                 \
+                             SMALL_MULTICLASS_MAX_LABELS, SMALL_MULTICLASS_CLASSES,                \
+                             SMALL_SEPARATOR_COMMITTEE, SMALL_MULTICLASS_SHORTLIST,                \
+                             SMALL_MULTICLASS_SAMPLE_ROWS, 0)
+
+static inline dbal_result small_multiclass(dbal_config *config) {
+    dbal_result result = small_settings(config, DBAL_SMALL_MULTICLASS_SEPARATOR);
+    if (result != DBAL_OK) return result;
+    config->classes = SMALL_MULTICLASS_CLASSES;
+    config->max_labels = SMALL_MULTICLASS_MAX_LABELS;
+    config->shortlist = SMALL_MULTICLASS_SHORTLIST;
+    config->sample_rows = SMALL_MULTICLASS_SAMPLE_ROWS;
+    return DBAL_OK;
+}
+
 /* A disjunction, for any core. It serves a pool, or with source = DBAL_TRIALS, designed trials. */
 #define SMALL_DISJUNCTION_DIM 128
 #define SMALL_DISJUNCTION_MAX_LITERALS 4

@@ -24,6 +24,14 @@ any_direction)
         END { exit !(NR == 2 && error["curve:"] < 0.03 && error["separator:"] > 0.1) }
     ' "$2"
     ;;
+gestures)
+    awk '
+        { print }
+        / labels$/ && $2 > 0 { gestures++ }
+        /^converged/ { accurate = $4 < 0.02 * $6 }
+        END { exit !(gestures == 5 && accurate) }
+    ' "$2"
+    ;;
 fault_finder) grep -x '[0-9][0-9] trials: leaks in 9 70 113' "$2" ;;
 *) exit 2 ;;
 esac

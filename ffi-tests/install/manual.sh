@@ -61,6 +61,7 @@ route_firmware() {
         cd "$checkout"
         make run TARGET=thumbv7em-none-eabihf PROGRAM=examples-c/firmware/detector.c | grep resumed
         make run TARGET=thumbv7em-none-eabihf PROGRAM=examples-c/firmware/any_direction.c | grep curve:
+        make run TARGET=thumbv7em-none-eabihf PROGRAM=examples-c/firmware/gestures.c | grep converged
         make run TARGET=thumbv6m-none-eabi PROGRAM=examples-c/firmware/fault_finder.c | grep 'leaks in'
         # shellcheck disable=SC2086 # one flag a word is intended
         arm-none-eabi-gcc -mcpu=cortex-m0 -mthumb -Iinclude $YOUR_FLAGS_AND_SOURCES \

@@ -95,7 +95,7 @@ test-memory: $(BUILD)/ffi-tests/memory.elf
 ## Each firmware example runs on its board.
 
 FIRMWARE := examples-c/firmware
-EXAMPLES_thumbv7em-none-eabihf := detector any_direction
+EXAMPLES_thumbv7em-none-eabihf := detector any_direction gestures
 EXAMPLES_thumbv6m-none-eabi := fault_finder
 EXAMPLE_TESTS := $(EXAMPLES_$(TARGET):%=test-example-%)
 
