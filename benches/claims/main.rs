@@ -4,7 +4,7 @@
 //!     cargo bench --bench claims -- [PART]... [--first-seed N]
 //!
 //! The parts are labels, stop, culprits, rare, invariance, far, maps, misfit, batches, streams, suspects,
-//! audit, trials, calibration, small and published.
+//! audit, trials, calibration, classes, small and published.
 //! With `--data FOLDER`, small and maps also read pendigits_1v7.csv and curved/segment_1and2.csv there.
 
 mod calibration;
@@ -15,6 +15,7 @@ mod invariance;
 mod learning;
 mod maps;
 mod misfit;
+mod multiclass;
 mod practice;
 mod published;
 mod small;
@@ -98,6 +99,7 @@ fn main() -> ExitCode {
         ("audit", practice::audit),
         ("trials", practice::trials),
         ("calibration", calibration::calibration),
+        ("classes", multiclass::classes),
         ("small", small::profiles),
         ("published", published::guarantee),
     ];

@@ -10,20 +10,22 @@ from time import monotonic
 from dbal import PoorFitWarning
 from threadpoolctl import threadpool_limits
 
-from . import curve_speed, features, predict, real, regressions, scale, speed, stops
+from . import classes, curve_speed, features, predict, real, regressions, scale, speed, stops
 from .report import Report
 
 PARTS = {
     "speed": speed.run,
     "curve-speed": curve_speed.run,
     "real": real.run,
+    "classes": classes.run,
+    "classes-speed": classes.run_speed,
     "stops": stops.run,
     "scale": scale.run,
     "predict": predict.run,
     "features": features.run,
     "regressions": regressions.run,
 }
-NEED_DATA = {"real", "stops", "regressions"}
+NEED_DATA = {"real", "classes", "stops", "regressions"}
 
 
 def main() -> int:

@@ -8,6 +8,7 @@ import numpy as np
 from .problems import Labels, Rows
 
 LEAST_ROWS = 250
+COUNTS = (10, 20, 40, 80, 160)
 
 
 class Split(NamedTuple):
@@ -40,6 +41,15 @@ class DataSet(NamedTuple):
         return Split(self.rows[pool], self.labels[pool], self.rows[test], self.labels[test])
 
     @property
+    def classes(self) -> int:
+        return int(self.labels.max()) + 1
+
+    @property
+    def counts(self) -> tuple[int, ...]:
+        """The labels after which the test error is measured."""
+        return COUNTS if self.classes == 2 else tuple(2 * count for count in COUNTS)
+
+    @property
     def shape(self) -> str:
         return "{:,} × {:,}".format(*self.rows.shape)
 
@@ -49,8 +59,12 @@ def read(file: Path) -> DataSet:
         table = np.loadtxt(file, delimiter=",", skiprows=1, ndmin=2)
     except ValueError as error:
         raise SystemExit(f"{file}: {error}") from None
-    if len(table) < LEAST_ROWS or set(table[:, -1]) != {0, 1} or not np.isfinite(table).all():
-        raise SystemExit(f"{file} needs {LEAST_ROWS} rows of finite numbers, each ending in 0 or 1")
+    labels = set(table[:, -1])
+    is_labelled = labels == set(range(max(len(labels), 2)))
+    if len(table) < LEAST_ROWS or not is_labelled or not np.isfinite(table).all():
+        raise SystemExit(
+            f"{file} needs {LEAST_ROWS} rows of finite numbers, each ending in a label from 0 up"
+        )
     return DataSet(file.stem, table[:, :-1].copy(), table[:, -1].astype(np.uint8))
 
 

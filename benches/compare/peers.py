@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Sequence
 from importlib.metadata import version
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -19,12 +20,10 @@ from .datasets import DataSet
 from .margin import Estimator
 from .report import SCRATCH
 
-COUNTS = (10, 20, 40, 80, 160)
-# After so many seeds, a peer with so many times the best one's error runs no more.
-HEAT_SEEDS = 4
+# After a fifth of the seeds, a peer with so many times the best one's error runs no more.
 HOPELESS = 1.25
-# A forest takes fifty times as long as the others.
-FOREST_SEEDS = 8
+# A forest, or an SVM of many classes, takes far longer, so it runs only this share of the seeds.
+SLOW_SHARE = 0.4
 
 # Errors in percent: a row for each seed, and a column for each count of labels.
 Curves = NDArray[np.float64]
@@ -67,18 +66,18 @@ FOUR_PEERS = [
 def error_curve(data: DataSet, peer: Peer, seed: int, code: str) -> list[float]:
     """`code` is only for the cache's key."""
     split = data.split(seed).scaled(peer.each_column)
-    # The pool is shuffled, so these are random rows, until both classes have been seen.
+    # The pool is shuffled, so these are random rows, until two classes have been seen.
     first = int(split.labels[0])
     start = int(np.argmax(split.labels != first)) + 1
     model, errors = peer.estimator(seed), []
     rounds = margin.margin_loop(model, split.pool, split.labels, list(range(start)))
     next(rounds)
     with threadpool_limits(1), margin.unchecked():
-        for count in range(1, COUNTS[-1] + 1):
+        for count in range(1, data.counts[-1] + 1):
             if count >= start:
                 next(rounds)
-            if count in COUNTS:
-                predicted = margin.scores(model, split.test) > 0 if count >= start else first
+            if count in data.counts:
+                predicted = margin.predictions(model, split.test) if count >= start else first
                 errors.append(split.error(predicted))
     return errors
 
@@ -86,8 +85,7 @@ def error_curve(data: DataSet, peer: Peer, seed: int, code: str) -> list[float]:
 def curves_of(data: DataSet, peer: Peer, seeds: int, jobs: int) -> Curves:
     cached = Memory(SCRATCH / "cache", verbose=0).cache(error_curve)
     sources = (inspect.getsource(code) for code in (margin, datasets, Peer))
-    code = "".join([*sources, str(COUNTS), version("scikit-learn")])
-    seeds = min(seeds, FOREST_SEEDS) if peer.kind == "forest" else seeds
+    code = "".join([*sources, version("scikit-learn")])
     return np.array(
         Parallel(jobs)(delayed(cached)(data, peer, seed, code) for seed in range(seeds))
     )
@@ -98,11 +96,15 @@ def best_peers(
 ) -> list[tuple[Peer, Curves]]:
     """For each set, the peer with the lowest error on it, and that peer's curves."""
 
+    def seeds_for(data: DataSet, peer: Peer) -> int:
+        is_slow = peer.kind == "forest" or (peer.kind == "SVM" and data.classes > 2)
+        return ceil(SLOW_SHARE * seeds) if is_slow else seeds
+
     def best(data: DataSet) -> tuple[Peer, Curves]:
-        heat = [curves_of(data, peer, min(HEAT_SEEDS, seeds), jobs) for peer in peers]
+        heat = [curves_of(data, peer, ceil(seeds / 5), jobs) for peer in peers]
         bar = HOPELESS * min(curves.mean() for curves in heat)
         left = [peer for peer, curves in zip(peers, heat, strict=True) if curves.mean() <= bar]
-        final = [curves_of(data, peer, seeds, jobs) for peer in left]
+        final = [curves_of(data, peer, seeds_for(data, peer), jobs) for peer in left]
         return min(zip(left, final, strict=True), key=lambda entry: float(entry[1].mean()))
 
     return [best(data) for data in tqdm(sets, "peers")]

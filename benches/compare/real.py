@@ -9,9 +9,9 @@ from tqdm import tqdm
 
 from . import plots
 from .curves import dbal_curves
-from .datasets import DataSet, read_folder
+from .datasets import COUNTS, DataSet, read_folder
 from .learning import REAL_MODELS, Model
-from .peers import COUNTS, FOUR_PEERS, Curves, Peer, best_peers, with_each_scaling
+from .peers import FOUR_PEERS, Curves, Peer, best_peers, with_each_scaling
 from .report import Report, Row, number
 
 SEEDS = 20
@@ -40,11 +40,12 @@ def compare(
     sets: Sequence[DataSet],
     peers: Sequence[Peer],
     bars: dict[Model, Bars],
+    seeds: int = SEEDS,
 ) -> dict[str, dict[str, Curves]]:
     def judged(what: str, value: float, bar: float | None) -> str:
         return report.at_most(f"{name}, {what}", value, bar) if bar else number(value)
 
-    seeds = QUICK_SEEDS if report.quick else SEEDS
+    seeds = QUICK_SEEDS if report.quick else seeds
     best = best_peers(sets, peers, seeds, report.jobs)
     rows: list[Row] = []
     ratios: dict[Model, list[float]] = {model: [] for model in REAL_MODELS}

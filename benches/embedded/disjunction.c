@@ -17,7 +17,7 @@ uint32_t workload_learn(uint32_t seed, int sliced, const dbal_learner **taught) 
     uint32_t labels = 0;
     size_t row;
 
-    world_start(seed);
+    world_start(seed, 2);
     METERED(small_disjunction, &config);
     config.seed = seed;
     METERED(dbal_init, &config, memory, sizeof memory, &learner);

@@ -13,7 +13,7 @@ int main(void) {
     size_t row;
     int wrong = 0;
 
-    world_start(1);
+    world_start(1, 2);
     CHECK(small_separator(&config) == DBAL_OK);
     CHECK(dbal_init(&config, memory, sizeof memory, &learner) == DBAL_OK);
     CHECK(dbal_set_pool(learner, &pool) == DBAL_OK);

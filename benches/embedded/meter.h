@@ -6,9 +6,11 @@
 
 #include "dbal.h"
 
+#define NAME_OF(function) #function
+
 /* Calls a function that returns a dbal_result, and passes that on. An error ends the program. */
 #define METERED(function, ...)                                                                     \
-    (meter_start(stack_pointer()), meter_stop(#function, function(__VA_ARGS__)))
+    (meter_start(stack_pointer()), meter_stop(NAME_OF(function), function(__VA_ARGS__)))
 
 static inline __attribute__((always_inline)) uint32_t *stack_pointer(void) {
     uint32_t *pointer;

@@ -28,7 +28,7 @@ uint32_t workload_learn(uint32_t seed, int sliced, const dbal_learner **taught) 
     dbal_result result = DBAL_PASS;
     uint32_t labels = 0;
 
-    world_start(seed);
+    world_start(seed, 2);
     METERED(small_stream, &config);
     config.seed = seed;
     METERED(dbal_init, &config, memory, sizeof memory, &learner);

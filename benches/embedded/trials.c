@@ -17,7 +17,7 @@ uint32_t workload_learn(uint32_t seed, int sliced, const dbal_learner **taught) 
     dbal_learner *learner;
     uint32_t labels = 0;
 
-    world_start(seed);
+    world_start(seed, 2);
     METERED(small_disjunction, &config);
     config.source = DBAL_TRIALS;
     config.seed = seed;

@@ -10,8 +10,10 @@ enum { POOL_ROWS = 4096, FLIPPED_PERCENT = 3, CULPRITS = 3 };
 extern const int16_t readings[POOL_ROWS][SMALL_SEPARATOR_DIM];
 extern const uint8_t item_sets[POOL_ROWS][SMALL_DISJUNCTION_DIM / 8];
 
-/* Draws new hidden rules, and restarts the noise. */
-void world_start(uint32_t seed);
+/* Draws new hidden rules among so many classes, and restarts the noise. */
+void world_start(uint32_t seed, uint32_t classes);
+
+extern uint32_t world_classes;
 
 /* A label as it is told: now and then wrong. */
 int32_t with_noise(int32_t label);
@@ -25,7 +27,7 @@ extern size_t culprits[CULPRITS];
 /* From exported.c: what an exported separator makes of a reading. */
 int32_t classify(const uint32_t *model, size_t words, const int16_t *reading);
 
-/* Whether a separator is wrong on under a tenth of the readings. A guess is wrong on half. */
+/* Whether a separator is wrong on under a fifth as many readings as a guess would be. */
 static inline int fits_readings(const dbal_learner *learner) {
     enum { TESTED = 512 };
     int wrong = 0;
@@ -35,7 +37,7 @@ static inline int fits_readings(const dbal_learner *learner) {
         METERED(dbal_predict, learner, &row, &label);
         wrong += label != reading_label(readings[i]);
     }
-    return wrong < TESTED / 10;
+    return wrong < (int)(TESTED - TESTED / world_classes) / 5;
 }
 
 static inline int names_culprits(const dbal_learner *learner) {

@@ -11,7 +11,7 @@
 
 ## Beside the peers
 
-PARTS := speed curve-speed real stops scale predict features
+PARTS := speed curve-speed real classes classes-speed stops scale predict features
 WIDE := build/bench/wide
 COMPARE = PYTHONPATH=benches $(VENV)/bin/python -m compare $(if $(DATA),--data '$(DATA)') \
 	$(if $(QUICK),--quick) $(JOBS:%=--jobs %)
@@ -19,6 +19,7 @@ COMPARE = PYTHONPATH=benches $(VENV)/bin/python -m compare $(if $(DATA),--data '
 # Each part installs and builds only what it needs.
 NEEDS_speed := $(VENV)/peers
 NEEDS_real := $(if $(DATA),$(WIDE)/written)
+NEEDS_classes := $(NEEDS_real)
 NEEDS_stops := $(NEEDS_real)
 NEEDS_features := build/calls bindings/js/dist/index.js
 
@@ -52,7 +53,7 @@ build/calls: benches/calls/calls.c build/libdbal.a include/dbal.h
 EMBEDDED := benches/embedded
 SIZE_TARGETS := thumbv7em-none-eabihf thumbv6m-none-eabi thumbv7em-none-eabi \
 	riscv32imac-unknown-none-elf
-WORKLOADS_thumbv7em-none-eabihf := separator stream curve exported
+WORKLOADS_thumbv7em-none-eabihf := separator stream curve classes exported
 WORKLOADS_thumbv6m-none-eabi := disjunction trials
 WORKLOADS_thumbv7em-none-eabi := separator disjunction
 WORKLOADS_riscv32imac-unknown-none-elf := separator disjunction
@@ -93,7 +94,7 @@ build/pools.c: $(EMBEDDED)/make_pools.c $(EMBEDDED_HEADERS)
 	build/make_pools > $@
 
 $(BUILD)/$(EMBEDDED)/exported.figures: $(EMBEDDED)/exported_main.c
-$(patsubst %,$(BUILD)/$(EMBEDDED)/%.figures,separator stream curve disjunction trials): $(EMBEDDED)/main.c
+$(patsubst %,$(BUILD)/$(EMBEDDED)/%.figures,separator stream curve classes disjunction trials): $(EMBEDDED)/main.c
 
 $(BUILD)/$(EMBEDDED)/%.figures: $(EMBEDDED)/%.c $(addprefix $(EMBEDDED)/,meter.c world.c flash.sh) \
 		build/pools.c $(BOARD_FILES) $(BUILD)/libdbal.a $(EMBEDDED_HEADERS)
