@@ -117,9 +117,13 @@ test-cpp-board: $(NO_HEAP)
 
 lint: lint-cpp
 
-lint-cpp:
+lint-cpp: build/cpp/linted
+
+build/cpp/linted: $(CXX_SOURCES) include/dbal.h include/dbal.hpp ffi-tests/cpp/common.hpp .clang-tidy .clang-format
+	@mkdir -p $(@D)
 	clang-format --dry-run --Werror $(CXX_SOURCES) include/dbal.hpp ffi-tests/cpp/common.hpp
 	clang-tidy --quiet --header-filter='\.hpp$$' $(CXX_SOURCES) -- $(CXX_FLAGS)
+	touch $@
 
 ## Samples. The Rust ones are doctests, which test-rust runs.
 
