@@ -51,7 +51,7 @@ static void an_export_predicts_the_same(const dbal_learner *learner) {
     OK(dbal_predict(learner, &pool, predicted));
     CHECK(classes == CLASSES && memcmp(same, predicted, sizeof same) == 0);
     CHECK(dbal_model_predict(DBAL_EXPORTED_SEPARATOR, words, WORDS, &pool, same) ==
-          DBAL_ERROR_WRONG_CLASS);
+          DBAL_ERROR_DAMAGED_MODEL);
 }
 
 static void a_wrong_label_is_corrected(dbal_learner *learner) {
