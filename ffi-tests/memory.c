@@ -3,6 +3,13 @@
 
 static const int is_32_bit = SIZE_MAX == UINT32_MAX;
 
+/* The tests for 64-bit Arm run under an emulator too. */
+#ifdef __aarch64__
+static const int is_arm = 1;
+#else
+static const int is_arm = 0;
+#endif
+
 static uint32_t up_to(uint32_t most) { return 1 + next_random() % most; }
 
 enum { SEPARATOR, SMALL_SEPARATOR, CURVE, SMALL_CURVE, DISJUNCTION, CLASSES };
@@ -182,9 +189,7 @@ int main(void) {
     the_macros_are_close_upper_bounds();
     the_multiclass_macros_are_close_upper_bounds();
     /* On an emulated board these would take minutes. */
-    if (!is_32_bit) {
-        neither_junk_nor_address_matters();
-        nor_do_they_with_more_classes();
-    }
+    if (!is_32_bit) neither_junk_nor_address_matters();
+    if (!is_32_bit && !is_arm) nor_do_they_with_more_classes();
     return 0;
 }
